@@ -1,0 +1,1 @@
+"""An exam question generator and auto-grader for machine learning courses."""

@@ -1,0 +1,1 @@
+"""Loads and validates question files and exam files."""

@@ -1,0 +1,1 @@
+"""The bounded expression language of question files."""

@@ -1,0 +1,1 @@
+"""Draws variants, assembles sheets and fills in their text."""

@@ -1,0 +1,61 @@
+"""A variant's words with its numbers filled in, ready for any layout. All text is Markdown with `$` maths.
+
+What a sheet may show and what gives the answer away are separate types, so a layout cannot leak a key.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from quizgen.bank.question import Kind, Tolerance
+from quizgen.figures.figure import Figure, Image
+
+# By the name in the text's `![alt](name)`. A name is a plain file name made from a hash of the picture.
+Pictures = Mapping[str, Figure | Image]
+
+
+@dataclass(frozen=True, slots=True)
+class PartText:
+    label: str
+    kind: Kind
+    marks: Fraction
+    ask: str
+    options: tuple[str, ...]  # lettered from A; an option may be a picture
+    tolerance: Tolerance  # applies to a number or a list
+    width: int  # list: coordinates per item
+    ordered: bool  # list: whether order matters
+    variables: tuple[str, ...]  # formula: the symbols to use
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionText:
+    number: int
+    title: str
+    marks: Fraction
+    body: str
+    parts: tuple[PartText, ...]
+    formulas: tuple[str, ...]  # lines for the formula sheet
+    pictures: Pictures
+
+
+@dataclass(frozen=True, slots=True)
+class MistakeText:
+    name: str
+    answer: str
+    feedback: str
+
+
+@dataclass(frozen=True, slots=True)
+class KeyText:
+    label: str
+    answer: str  # such as "$\frac{27}{28} \approx 0.964$" or "B"
+    plain: str  # short and without markup, such as "0.964"
+    reasons: tuple[str, ...]  # why each option is right or wrong; may be empty strings
+    mistakes: tuple[MistakeText, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SolutionText:
+    working: str
+    keys: tuple[KeyText, ...]
+    pictures: Pictures

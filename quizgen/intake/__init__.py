@@ -1,0 +1,1 @@
+"""Rosters, class files and scans in; plain submissions out."""

@@ -1,0 +1,1 @@
+"""Reads a typed answer and judges it. Pure: no files, no database."""

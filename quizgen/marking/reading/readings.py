@@ -1,0 +1,58 @@
+"""What a reader may know, and what it returns. A reading never depends on the key."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    decimal_mark: Literal[".", ","] | None = None  # if the exam or the file settles it
+    low: Fraction | None = None  # the part's range
+    high: Fraction | None = None
+    log_base: Literal["e", 2, 10] | None = None  # of a bare `log`, if the question states it
+    whole: bool = False  # the part asks for a count
+
+
+@dataclass(frozen=True, slots=True)
+class Blank:
+    """No answer was given."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unsure:
+    """A person must look."""
+
+    reason: str
+    suggestions: tuple[str, ...] = ()  # each can be typed, and then reads without doubt
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: Fraction | None  # None for "undefined"; an irrational number has at least 30 digits
+    shown: str
+
+
+@dataclass(frozen=True, slots=True)
+class Numbers:
+    items: tuple[tuple[Fraction, ...], ...]  # each has the number of coordinates that was asked for
+    shown: str
+
+
+@dataclass(frozen=True, slots=True)
+class Picks:
+    positions: frozenset[int]  # among the sheet's options, from 0
+    shown: str
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    words: str  # as `normalise_term` gives them
+    shown: str
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    at: Callable[[Mapping[str, Fraction]], Fraction | None]  # None where it has no value
+    shown: str

@@ -1,0 +1,1 @@
+"""Documents, spreadsheets and LMS packages. Decides nothing about marks."""

@@ -1,0 +1,1 @@
+"""exam.db. All SQL lives here."""
