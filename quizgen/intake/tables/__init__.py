@@ -1,0 +1,1 @@
+"""Any CSV, TSV, xlsx, xls or ods file as rows of text."""

@@ -1,0 +1,70 @@
+"""Rows of text, whatever kind of file they came from."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import dropwhile, islice
+from typing import NamedTuple
+
+HEADER_ROWS = 50  # how far down a header may lie, not counting empty rows
+
+
+class Number(str):
+    """The text of a spreadsheet's number cell. Its decimal mark is certainly a point."""
+
+    __slots__ = ()
+
+
+class Mangled(str):
+    """The text of a cell in which a spreadsheet did not keep what was typed."""
+
+    doubt: str
+
+    def __new__(cls, text: str, doubt: str) -> "Mangled":
+        cell = super().__new__(cls, text)
+        cell.doubt = doubt
+        return cell
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: list[str]
+    fault: str = ""  # why the row cannot be read; it then has no cells
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    file: str  # its name, without the folder
+    rows: Callable[[], Iterator[Row]]  # those that are not empty, read afresh at each call
+    worksheet: str = ""  # its name, if the workbook has several
+    separator: str = ""
+    text: str = ""  # the whole of a text file
+    guessed_encoding: str = ""
+
+    def head(self) -> list[Row]:
+        """The rows among which to look for a header."""
+        return list(islice(self.rows(), HEADER_ROWS))
+
+    def below(self, header: Row) -> Iterator[Row]:
+        """The rows under a header. One that overruns it has a fault: its cells may have moved along."""
+        width = len(header.cells)
+        for row in dropwhile(lambda row: row.number <= header.number, self.rows()):
+            if len(row.cells) > width and "".join(row.cells[width:]).strip():
+                fault = (
+                    f"This row has {len(row.cells)} cells and the header has {width}. Put quotes round any "
+                    f"cell that holds {self.separator!r}, or give every column a heading."
+                )
+                yield Row(row.number, [], fault)
+            elif row.cells != header.cells:  # files that were joined together repeat their header
+                yield row
+
+    def place(self, row: Row) -> str:
+        return f"worksheet '{self.worksheet}', row {row.number}" if self.worksheet else f"row {row.number}"
+
+
+def excerpt(text: str) -> str:
+    """A user's text, made fit to quote in a one-line message."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in text[:60]).strip()
+    return f"'{shown}...'" if len(text) > 60 else f"'{shown}'"

@@ -1,0 +1,1 @@
+"""Spreadsheets that quizgen hands out: answers to fill in, marks and gradebook files."""
