@@ -1,0 +1,48 @@
+"""Turns totals into grades. Exact, so that a total on a boundary gets the higher grade."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from quizgen.marking.results import SheetResult
+
+
+@dataclass(frozen=True, slots=True)
+class GradeBand:
+    name: str | None  # None for totals below every boundary
+    least: Fraction  # percentage
+    students: int
+
+
+@dataclass(frozen=True, slots=True)
+class Grades:
+    bands: tuple[GradeBand, ...]  # highest first
+    undecided: int  # students whose grade depends on an answer that awaits review
+
+
+def grade_of(total: Fraction, out_of: Fraction, boundaries: Mapping[str, Fraction]) -> str | None:
+    """The highest grade whose least percentage the total reaches, if there is one."""
+    reached = [name for name, least in boundaries.items() if out_of and 100 * total >= least * out_of]
+    return max(reached, key=boundaries.__getitem__, default=None)
+
+
+def count_grades(results: Sequence[SheetResult], boundaries: Mapping[str, Fraction]) -> Grades | None:
+    if not boundaries:
+        return None
+    counts: Counter[str | None] = Counter()
+    undecided = 0
+    for result in results:
+        if result.total is None or not result.out_of:
+            continue
+        grade = grade_of(result.total, result.out_of, boundaries)
+        at_stake = sum(part.out_of for part in result.parts if part.marks is None)
+        if at_stake and grade_of(result.total + at_stake, result.out_of, boundaries) != grade:
+            undecided += 1
+        else:
+            counts[grade] += 1
+    highest_first = sorted(boundaries, key=boundaries.__getitem__, reverse=True)
+    bands = [GradeBand(name, boundaries[name], counts[name]) for name in highest_first]
+    if bands[-1].least > 0:
+        bands.append(GradeBand(None, Fraction(0), counts[None]))
+    return Grades(tuple(bands), undecided)
