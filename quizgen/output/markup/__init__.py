@@ -1,0 +1,68 @@
+"""Turns a question's Markdown into Typst, HTML, GitHub's Markdown or plain text.
+
+The dialect is CommonMark with tables, `$` and `$$` maths and `![alt](name)` pictures. Raw HTML stays text.
+Maths that cannot be printed raises `QuizgenError`, naming the command. Conversions are remembered.
+"""
+
+import re
+
+from markupsafe import Markup
+
+from quizgen.errors import QuizgenError
+from quizgen.output.markup.html import HtmlWriter, Maths
+from quizgen.output.markup.markdown import MarkdownWriter
+from quizgen.output.markup.parse import Span
+from quizgen.output.markup.plain import PlainWriter
+from quizgen.output.markup.typst import TypstWriter
+from quizgen.output.markup.writer import PictureUrl
+
+HTML = HtmlWriter("mathml")
+MARKDOWN = MarkdownWriter()
+TYPST = TypstWriter()
+_HTML_BY_MATHS = {"mathml": HTML, "tex": HtmlWriter("tex")}
+_PLAIN = PlainWriter()
+
+
+def to_html(markdown: str, picture_url: PictureUrl = str, maths: Maths = "mathml") -> Markup:
+    r"""Blocks of HTML. `maths="tex"` leaves maths in `\( \)` and `\[ \]` for an LMS to typeset."""
+    return Markup(_HTML_BY_MATHS[maths].write(markdown, picture_url))
+
+
+def to_inline_html(markdown: str, picture_url: PictureUrl = str, maths: Maths = "mathml") -> Markup:
+    """As `to_html`, without a paragraph around it: for a label, an option or a cell."""
+    return Markup(_HTML_BY_MATHS[maths].write_inline(markdown, picture_url))
+
+
+def to_typst(markdown: str, picture_url: PictureUrl = str) -> str:
+    return TYPST.write(markdown, picture_url)
+
+
+def to_markdown(markdown: str, picture_url: PictureUrl = str) -> str:
+    return MARKDOWN.write(markdown, picture_url)
+
+
+def to_plain(markdown: str) -> str:
+    # A table's columns are padded to fit its numbers, so its conversion cannot be reused for others.
+    return _PLAIN.write_afresh(markdown) if "|" in markdown else _PLAIN.write(markdown)
+
+
+class _Checker(TypstWriter):
+    def span(self, span: Span) -> str:
+        if span.kind == "text" and (stray := re.search(r"\\[a-zA-Z]{2,}|[\^_]\{|\$\$", span.text)):
+            raise QuizgenError(
+                f"'{stray[0]}' would be printed as it stands, in: {span.text.strip()[:80]}. "
+                "Put maths between dollars, with no space just inside them and no digit just outside."
+            )
+        if span.kind == "picture" and not span.text.strip():
+            raise QuizgenError(
+                f"The picture '{span.target}' has no alt text. Write it as ![what it shows](file)."
+            )
+        return super().span(span)
+
+
+_CHECKER = _Checker()
+
+
+def check_markup(markdown: str) -> None:
+    """Raises `QuizgenError` if any of the text would not be printed as its author meant."""
+    _CHECKER.write(markdown)

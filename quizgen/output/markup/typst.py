@@ -1,0 +1,146 @@
+"""Markdown to Typst markup. It calls the functions of templates/typst/markup.typ."""
+
+import re
+from collections.abc import Iterable
+from math import ceil
+from typing import assert_never
+from xml.etree.ElementTree import Element
+
+from quizgen.output.markup.latex import RELATIONS, parse_maths, refusal, split_line, text_of
+from quizgen.output.markup.parse import (
+    Block,
+    Code,
+    Display,
+    Items,
+    Paragraph,
+    Quote,
+    Rule,
+    Span,
+    Spans,
+    Table,
+)
+from quizgen.output.markup.plain_maths import plain_maths
+from quizgen.output.markup.typst_maths import (
+    Unsupported,
+    aligned_rows,
+    typst_maths,
+    typst_string,
+)
+from quizgen.output.markup.widths import estimate_text, estimate_width
+from quizgen.output.markup.writer import Writer, inline_latex, is_pictures, is_web_address, printable
+
+_FUNCTIONS = {"strong": "strong", "em": "emph", "s": "strike"}
+_ALWAYS_FITS = 22  # ems, even in large print
+_CELL_PADDING = 1.4  # ems
+_LONG_WORD = re.compile(r"[^\s\d]\S{39,}|\d{40,}")
+
+
+class TypstWriter(Writer):
+    """All words are written as strings, so no character in them is ever markup."""
+
+    curly_quotes = True
+
+    def text(self, text: str) -> str:
+        return _words(" ".join(printable(text).split()))
+
+    def address(self, url: str) -> str:
+        return typst_string(url)
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Paragraph(spans, heading=True):
+                return f"#subheading[{self.spans(spans)}]"
+            case Paragraph(spans):
+                return f"#pictures[{self.spans(spans)}]" if is_pictures(block) else self.spans(spans)
+            case Display(latex):
+                return _display(latex)
+            case Code(text):
+                return f"#raw(block: true, {typst_string(text)})"
+            case Rule():
+                return "#line(length: 100%, stroke: 0.4pt)"
+            case Quote(blocks):
+                return f"#quote(block: true)[{self.blocks(blocks)}]"
+            case Items(start, items):
+                bodies = ", ".join(f"[{self.blocks(item)}]" for item in items)
+                return f"#list({bodies})" if start is None else f"#enum(start: {start}, {bodies})"
+            case Table():
+                return self._table(block)
+            case _:
+                assert_never(block)
+
+    def _table(self, table: Table) -> str:
+        rows = "".join(f"({''.join(f'[{self.spans(cell)}], ' for cell in row)}), " for row in table.rows)
+        columns = list(zip(*table.rows, strict=True))
+        width = sum(max(map(_least_width, column)) + _CELL_PADDING for column in columns)
+        return (
+            f"#data-table(({rows}), aligns: ({', '.join(table.aligns)},), "
+            f"row-headers: {str(table.row_headers).lower()}, estimate: {ceil(width)})"
+        )
+
+    def span(self, span: Span) -> str:
+        match span.kind:
+            case "text":
+                return _words(span.text)
+            case "code":
+                return f"#raw({typst_string(span.text)})"
+            case "maths" | "display":
+                return _inline(inline_latex(span))
+            case "break":
+                return "#linebreak()"
+            case "picture":
+                return f"#picture({self.picture_slot(span)}, {typst_string(span.text or span.target)})"
+            case "link" if is_web_address(span.target):
+                return f"#link({typst_string(span.target)})[{self.spans(span.children)}]"
+            case "link":
+                return self.spans(span.children)
+        return f"#{_FUNCTIONS[span.kind]}[{self.spans(span.children)}]"
+
+
+def _words(text: str) -> str:
+    return f"#breakable({typst_string(text)})" if _LONG_WORD.search(text) else f"#{typst_string(text)}"
+
+
+def _least_width(cell: Spans) -> float:
+    """Of the longest word or formula, since a cell can wrap only between those."""
+    widths = [0.0]
+    for span in cell:
+        if span.kind in ("maths", "display"):
+            widths.append(estimate_width(parse_maths(span.text, False)))
+        else:
+            widths += [_least_width(span.children), *map(estimate_text, span.text.split())]
+    return max(widths)
+
+
+def _source(elements: Iterable[Element], latex: str) -> str:
+    try:
+        return typst_maths(elements) or '""'
+    except Unsupported as error:
+        raise refusal(str(error), latex) from None
+
+
+def _alt(root: Element) -> str:
+    return typst_string(plain_maths(root) or "blank")
+
+
+def _inline(latex: str) -> str:
+    root = parse_maths(latex, False)
+    maths = f"maths({_alt(root)}, ${_source(root, latex)}$)"
+    # Typst breaks a line between a formula's terms, but not inside a bracket or a fraction.
+    longest = max((estimate_width([element]) for element in root), default=0)
+    return f"#shrink({maths}, inline: true)" if longest > 2 * _ALWAYS_FITS else f"#{maths}"
+
+
+def _display(latex: str) -> str:
+    root = parse_maths(latex, True)
+    whole = _source(root, latex)
+    if len(root) == 1 and (rows := aligned_rows(root[0])):
+        whole = " \\ ".join(rows)
+    width = ceil(estimate_width(root))
+    if width <= _ALWAYS_FITS:
+        return f"#displayed({_alt(root)}, ${whole}$)"
+    pieces = "".join(f'("{_role(piece)}", ${_source(piece, latex)}$), ' for piece in split_line(root))
+    return f"#displayed({_alt(root)}, ${whole}$, estimate: {width}, pieces: () => ({pieces}))"
+
+
+def _role(piece: list[Element]) -> str:
+    return "term" if piece[0].tag != "mo" else "relation" if text_of(piece[0]) in RELATIONS else "sign"
