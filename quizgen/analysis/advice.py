@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from quizgen.analysis.mistakes import MistakeCount
 from quizgen.analysis.parts import PartStatistics
+from quizgen.analysis.scores import Estimate
 from quizgen.analysis.suspects import Suspect
 from quizgen.analysis.topics import SECURE, Mastery
+from quizgen.marking.results import Item
 
 LEAST_FOR_ADVICE = 5
-WEAK_TOPIC = 0.65
+_WEAK_TOPIC = 0.65
 _HARD_PART = 0.5
 _COMMON_MISTAKE = 0.15
 _OFTEN_BLANK = 0.3
@@ -23,6 +25,9 @@ class Advice:
     hardest: PartStatistics | None  # to work through, unless other advice already covers it
     skipped: tuple[PartStatistics, ...]  # often left blank, the most often first
     secure: tuple[Mastery, ...]  # no need to go over these
+    # Hard parts on which the stronger students did no better. That may be chance, so they are not
+    # suspects, but a teacher should look at the key before teaching from it.
+    unconfirmed: tuple[Item, ...]
 
 
 def advise(
@@ -37,16 +42,25 @@ def advise(
     topics = [topic for topic in topics if topic.students >= LEAST_FOR_ADVICE]
     common = _common([mistake for mistake in mistakes if doubted.isdisjoint(mistake.items)])
     skipped = [part for part in parts if part.blank_share >= _OFTEN_BLANK]
-    weak = [topic for topic in topics if topic.mean < WEAK_TOPIC and not doubted.issuperset(topic.items)]
+    weak = [topic for topic in topics if topic.mean < _WEAK_TOPIC and not doubted.issuperset(topic.items)]
     covered = {item for mistake in common for item in mistake.items} | {part.item for part in skipped}
-    hard = [part for part in parts if (part.facility or 0) < _HARD_PART and part.item not in covered]
+    hard = [part for part in parts if _is_hard(part) and part.item not in covered]
     return Advice(
         topics=tuple(weak[:_MOST_OF_A_KIND]),
         mistakes=common,
         hardest=min(hard, key=lambda part: part.facility or 0, default=None),
         skipped=tuple(sorted(skipped, key=lambda part: -part.blank_share)),
         secure=tuple(topic for topic in reversed(topics) if topic.mean >= SECURE),
+        unconfirmed=tuple(part.item for part in parts if _is_hard(part) and _leans_backwards(part)),
     )
+
+
+def _is_hard(part: PartStatistics) -> bool:
+    return part.facility is not None and part.facility < _HARD_PART
+
+
+def _leans_backwards(part: PartStatistics) -> bool:
+    return isinstance(part.discrimination, Estimate) and part.discrimination.value < 0
 
 
 def _common(mistakes: Sequence[MistakeCount]) -> tuple[MistakeCount, ...]:

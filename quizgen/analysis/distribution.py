@@ -6,19 +6,21 @@ from fractions import Fraction
 
 import numpy as np
 
-from quizgen.analysis.scores import ROUNDING, Scores
+from quizgen.analysis.scores import ROUNDING, Floats, Scores
 
 LEAST_FOR_SPREAD = 5
-_MOST_MARKS_SHOWN_SINGLY = 25
-_LEAST_FOR_NARROW_BINS = 100
+_LARGE_CLASS = 100
+_MOST_BINS, _MOST_BINS_IF_LARGE = 16, 26
+_WIDTHS = (1, 2, 3, 4, 5, 10)
+_MOST_MARKS = 150
 
 
 @dataclass(frozen=True, slots=True)
 class Bin:
-    """Totals from `low` up to but not including `high`. The last bin includes full marks."""
+    """Totals that, rounded down, lie from `first` to `last` on the distribution's scale."""
 
-    low: float
-    high: float
+    first: int
+    last: int
     final: int
     provisional: int
 
@@ -41,7 +43,7 @@ class Distribution:
     lowest: float
     highest: float
     spread: Spread | None
-    by_mark: bool  # whether there is a bin for each whole mark, from none to full
+    scale: int  # what the bins are out of: the marks of the exam if they are few and whole, or else 100
     bins: tuple[Bin, ...]
 
 
@@ -53,10 +55,7 @@ def describe(scores: Scores) -> Distribution | None:
     maxima = {sheet.out_of for sheet in scores.sheets}
     out_of = maxima.pop() if len(maxima) == 1 else None
     provisional = [bool(sheet.pending) for sheet, kept in zip(scores.sheets, known, strict=True) if kept]
-    steps, by_mark = _steps(out_of, len(shares))
-    count = steps + 1 if by_mark else steps
-    places = np.minimum((shares * steps + ROUNDING).astype(int), count - 1)
-    found = Counter(zip(places.tolist(), provisional, strict=True))
+    scale = int(out_of) if out_of and out_of.denominator == 1 and out_of <= _MOST_MARKS else 100
     lower, median, upper = map(float, np.quantile(shares, [0.25, 0.5, 0.75]))
     enough = len(shares) >= LEAST_FOR_SPREAD
     return Distribution(
@@ -67,15 +66,19 @@ def describe(scores: Scores) -> Distribution | None:
         lowest=float(shares.min()),
         highest=float(shares.max()),
         spread=Spread(float(shares.std(ddof=1)), lower, upper) if enough else None,
-        by_mark=by_mark,
-        bins=tuple(Bin(i / steps, (i + 1) / steps, found[i, False], found[i, True]) for i in range(count)),
+        scale=scale,
+        bins=_bins(shares * scale, provisional, scale),
     )
 
 
-def _steps(out_of: Fraction | None, students: int) -> tuple[int, bool]:
-    # On a short exam some tenths of the scale hold two possible totals and others one, which would
-    # draw peaks that are not there. So it gets a bin for each mark.
-    if out_of is not None and out_of.denominator == 1 and out_of <= _MOST_MARKS_SHOWN_SINGLY:
-        return int(out_of), True
-    fine = out_of is not None and out_of >= 100 and students >= _LEAST_FOR_NARROW_BINS
-    return (20 if fine else 10), False
+def _bins(totals: Floats, provisional: list[bool], scale: int) -> tuple[Bin, ...]:
+    # Bins are whole marks wide. Tenths of the scale would hold two possible totals here and three there,
+    # and so draw peaks that are not in the class.
+    most = _MOST_BINS_IF_LARGE if len(totals) >= _LARGE_CLASS else _MOST_BINS
+    width = next(width for width in _WIDTHS if scale < most * width)
+    # Among wide bins, full marks join the last one rather than stand in a sliver of their own.
+    firsts = range(0, scale + 1 if width <= 2 else scale, width)
+    lasts = [*(first - 1 for first in firsts[1:]), scale]
+    places = np.minimum((totals + ROUNDING) // width, len(firsts) - 1).astype(int)
+    found = Counter(zip(places.tolist(), provisional, strict=True))
+    return tuple(Bin(first, lasts[i], found[i, False], found[i, True]) for i, first in enumerate(firsts))

@@ -38,3 +38,10 @@ def test_what_may_be_the_right_answer_is_not_taught_against():
 def test_four_students_are_not_a_pattern():
     advice = summary_of([["swap", 0, 0, BLANK, 4]] * 4).advice
     assert not any([advice.topics, advice.mistakes, advice.hardest, advice.skipped, advice.secure])
+
+
+def test_a_hard_part_that_leans_backwards_comes_with_a_caution():
+    strong, weak = [1, 1, 1, 1], [1, 0, 1, 0]
+    found = summary_of([[*strong, 4]] * 4 + [[*strong, 0]] * 8 + [[*weak, 4]] * 5 + [[*weak, 0]] * 7)
+    assert found.keys.suspects == ()
+    assert [item.question for item in found.advice.unconfirmed] == ["three"]

@@ -67,10 +67,18 @@ def test_distribution(marks):
     assert [one.final for one in found.bins] == np.bincount(marks.sum(1), minlength=16).tolist()
 
 
-def test_a_total_on_the_edge_of_a_bin_is_in_the_higher_one():
-    exam = exam_of(question("long", [30]))
-    found = summary_of([[mark] for mark in range(31)], exam).distribution
-    assert [one.final for one in found.bins] == [3] * 9 + [4]
+@pytest.mark.parametrize("out_of", [1, 26, 49, 100, 150])
+def test_an_even_spread_of_totals_draws_no_peaks(out_of):
+    found = summary_of([[mark] for mark in range(out_of + 1)], exam_of(question("q", [out_of]))).distribution
+    assert [one.final for one in found.bins] == [one.last + 1 - one.first for one in found.bins]
+    assert len({one.final for one in found.bins[:-1]}) == 1
+    assert sum(one.final for one in found.bins) == out_of + 1
+
+
+def test_sheets_out_of_different_totals_are_compared_by_percentage():
+    found = summary_of([[1, DROPPED], [1, 0]], plain_exam(1, 2)).distribution
+    assert (found.out_of, found.scale, found.mean) == (None, 100, 0.75)
+    assert [(one.first, one.last) for one in found.bins if one.final] == [(50, 59), (90, 100)]
 
 
 def test_difficulty_and_discrimination(marks):
