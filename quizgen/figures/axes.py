@@ -1,0 +1,102 @@
+"""Chooses an axis's range, grid lines and numbers."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from quizgen.figures.arguments import Point
+from quizgen.figures.lettering import text_width
+from quizgen.figures.numerals import decimal, exact_places, numeral
+
+MAX_DIVISIONS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    title: str
+    low: Fraction
+    high: Fraction
+    step: Fraction  # between grid lines, which lie on its multiples
+
+    def share(self, value: Fraction) -> float:
+        """How far along the axis the value lies, from 0 to 1."""
+        if not self.low <= value <= self.high:
+            ends = f"{numeral(self.low)} to {numeral(self.high)}"
+            raise ValueError(f"{numeral(value)} lies off the figure's axis, which runs from {ends}.")
+        return float((value - self.low) / (self.high - self.low))
+
+    def grid(self) -> list[Fraction]:
+        first, last = math.ceil(self.low / self.step), math.floor(self.high / self.step)
+        return [index * self.step for index in range(first, last + 1)]
+
+    def describe(self) -> str:
+        return f"{self.title} from {numeral(self.low)} to {numeral(self.high)}".strip()
+
+
+def unit_axis(title: str, divisions: int) -> Axis:
+    return Axis(title, Fraction(0), Fraction(1), Fraction(1, divisions))
+
+
+def fitting_divisions(values: Iterable[Fraction], small: bool) -> int:
+    """Divisions of 0 to 1 that put every value on a grid line, if a readable grid can."""
+    usual, common = (5 if small else 10), 1
+    for value in values:
+        common = math.lcm(common, value.denominator)
+        if common > MAX_DIVISIONS:
+            return 10 if small else MAX_DIVISIONS
+    if usual % common == 0:
+        return usual
+    return 4 if common == 2 else common
+
+
+def fitted_axis(title: str, values: Iterable[Fraction], ends: Point | None, most_lines: int) -> Axis:
+    """An axis with a round step, between the given ends or else round ones that hold the values."""
+    if ends:
+        low, high = ends
+    else:
+        listed = list(values)
+        low, high = min(listed), max(listed)
+        if low == high:
+            low, high = low - 1, high + 1
+        if 0 < low <= high / 3:
+            low = Fraction(0)
+    if high - low < max(abs(low), abs(high), Fraction(1)) / 10**9:
+        raise ValueError("The values on an axis are too close together to draw. Use another unit or origin.")
+    power = Fraction(10) ** math.floor(math.log10((high - low) / most_lines))
+    step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor * most_lines >= high - low)
+    if not ends:
+        low, high = math.floor(low / step) * step, math.ceil(high / step) * step
+    return Axis(title, low, high, step)
+
+
+@lru_cache(maxsize=256)
+def ticks(axis: Axis, length: float, size: float, upright: bool) -> tuple[tuple[float, str], ...]:
+    """Each grid line's share of the axis, and its number. As many lines are numbered as have room."""
+    grid = axis.grid()
+    gap = length * float(axis.step / (axis.high - axis.low))
+    for every in _strides(axis):
+        stride = axis.step * every
+        numbers = {value: _number(value, stride, axis) for value in grid if value % stride == 0}
+        widest = max((text_width(number, size) for number in numbers.values()), default=0)
+        if gap * every >= (1.6 * size if upright else widest + 0.6 * size):
+            break
+    return tuple((axis.share(value), numbers.get(value, "")) for value in grid)
+
+
+def _strides(axis: Axis) -> list[int]:
+    """Every how many lines a number could stand, so that the numbers are round."""
+    if axis.low == 0 and axis.high == 1 and axis.step.numerator == 1:
+        return [every for every in range(1, axis.step.denominator + 1) if axis.step.denominator % every == 0]
+    strides = (1, 2, 4, 5, 10, 20)
+    return [every for every in strides if numeral(axis.step * every).strip("0.") in ("1", "2", "5")]
+
+
+def _number(value: Fraction, stride: Fraction, axis: Axis) -> str:
+    places = exact_places(stride)
+    if value == 0 or value == axis.high == 1:
+        return str(value)
+    if places is None or stride.denominator in (8, 16):
+        return f"{value * stride.denominator}/{stride.denominator}"
+    return decimal(value, places)

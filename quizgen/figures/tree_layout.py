@@ -1,0 +1,140 @@
+"""Lays a tree out in levels, with subtrees as close together as their outlines allow.
+
+"Along" is the direction from a parent to its children, and "across" is the other. Branches are drawn with
+right angles, so each label has its child's lane to itself and cannot meet another.
+"""
+
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import NamedTuple
+
+from quizgen.figures.drawing import Box, Drawing, Spot
+from quizgen.figures.lettering import LINE_HEIGHT, block_size, wrap
+
+_GAP = 6  # between neighbours
+_STEM = 8  # from a parent to the fork
+_LEAD = 5  # from the fork to a label
+_ARROW = 10  # from a label to the child
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    text: str
+    name: str
+    edge: str  # the label of the branch that leads here
+    children: tuple["Node", ...]
+
+
+class _Style(NamedTuple):
+    sideways: bool
+    size: float
+    line_width: float
+    gap: float
+
+    def turn(self, pair: Spot) -> Spot:
+        """From (across, along) to (x, y), or back."""
+        return (pair[1], pair[0]) if self.sideways else pair
+
+
+# From the most comfortable to the most compact.
+_STYLES = (
+    _Style(False, 10, 95, 16),
+    _Style(False, 9, 70, _GAP),
+    _Style(False, 9, 45, _GAP),
+    _Style(False, 8, 30, 4),
+    _Style(True, 9, 80, _GAP),
+    _Style(True, 8, 45, 4),
+    _Style(True, 7.5, 25, 3),
+)
+
+
+@dataclass(slots=True)
+class _Placed:
+    node: Node
+    lines: list[str]
+    label: list[str]
+    box: Spot  # sizes, as (across, along)
+    label_box: Spot
+    children: list["_Placed"]
+    offset: float = 0  # across, from the parent
+    outline: list[Spot] = field(default_factory=list)  # the subtree's extent across, at each level
+
+
+def draw_tree(root: Node) -> Drawing:
+    """In the first style that fits the page, or else the last."""
+    for style in _STYLES:
+        drawing, placed = Drawing(), _place(root, style)
+        _draw(drawing, placed, 0, _levels(placed), style)
+        if drawing.fits():
+            break
+    return drawing
+
+
+def _place(node: Node, style: _Style) -> _Placed:
+    lines = ([node.name] if node.name else []) + wrap(node.text, style.line_width, style.size)
+    label = wrap(node.edge, style.line_width, style.size - 0.5)
+    width, height = block_size(lines or [""], style.size)
+    box = style.turn((max(width + style.size + 1, 22), height + 7))
+    children = [_place(child, style) for child in node.children]
+    placed = _Placed(node, lines, label, box, style.turn(block_size(label, style.size - 0.5)), children)
+    below: list[Spot] = []
+    for child in children:
+        clearances = (
+            taken[1] - wanted[0] + style.gap for taken, wanted in zip(below, child.outline, strict=False)
+        )
+        child.offset = max(clearances, default=0)
+        moved = [(low + child.offset, high + child.offset) for low, high in child.outline]
+        below = [((old or new)[0], (new or old)[1]) for old, new in zip_longest(below, moved)]
+    middle = _middle(children)
+    for child in children:
+        child.offset -= middle
+    half = max(box[0], placed.label_box[0]) / 2
+    placed.outline = [(-half, half), *((low - middle, high - middle) for low, high in below)]
+    return placed
+
+
+def _middle(children: list[_Placed]) -> float:
+    """Over the middle child if there is one, so that its branch runs straight."""
+    if len(children) % 2:
+        return children[len(children) // 2].offset
+    return children[-1].offset / 2 if children else 0
+
+
+class _Level(NamedTuple):
+    fork: float  # where, along, the branches to this level part
+    start: float  # where its boxes begin
+
+
+def _levels(root: _Placed) -> list[_Level]:
+    levels, row = [_Level(0, 0)], [root]
+    while children := [child for placed in row for child in placed.children]:
+        fork = levels[-1].start + max(placed.box[1] for placed in row) + _STEM
+        levels.append(_Level(fork, fork + _LEAD + max(child.label_box[1] for child in children) + _ARROW))
+        row = children
+    return levels
+
+
+def _draw(drawing: Drawing, placed: _Placed, across: float, levels: list[_Level], style: _Style) -> None:
+    start, length = levels[0].start, placed.box[1]
+    for child in placed.children:
+        _draw_branch(drawing, child, (across, start + length), levels[1], style)
+        _draw(drawing, child, across + child.offset, levels[1:], style)
+    box = Box.around(style.turn((across, start + length / 2)), *style.turn(placed.box))
+    drawing.rectangle("decision" if placed.children else "leaf", box, rounding=0 if placed.children else 7)
+    line_height = style.size * LINE_HEIGHT
+    for index, line in enumerate(placed.lines):
+        y = box.centre[1] + (index - (len(placed.lines) - 1) / 2) * line_height
+        role = "heading" if index == 0 and placed.node.name else "label"
+        drawing.text(line, (box.centre[0], y), style.size, role=role)
+
+
+def _draw_branch(drawing: Drawing, child: _Placed, origin: Spot, level: _Level, style: _Style) -> None:
+    across, tip = origin[0] + child.offset, level.start
+    middle, half = (level.fork + _LEAD + tip - _ARROW) / 2, child.label_box[1] / 2
+    half += 1 if half and style.sideways else 0
+    before = [origin, (origin[0], level.fork), (across, level.fork), (across, middle - half)]
+    after = [(across, middle + half), (across, tip - 4)]
+    head = [(across - 2.2, tip - 5), (across + 2.2, tip - 5), (across, tip)]
+    drawing.lines("branch", [[style.turn(spot) for spot in line] for line in (before, after)])
+    drawing.lines("arrow", [[style.turn(spot) for spot in head]], closed=True)
+    drawing.text(child.label, style.turn((across, middle)), style.size - 0.5, role="branch-label")
