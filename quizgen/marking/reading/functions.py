@@ -1,0 +1,80 @@
+"""Constants and functions to any precision, including those that `decimal` lacks."""
+
+import decimal
+from decimal import Context, Decimal, localcontext
+from functools import lru_cache
+
+from quizgen.marking.reading.doubts import Doubt
+from quizgen.marking.reading.numerals import LARGEST_EXPONENT, OUT_OF_BOUNDS
+
+LOGARITHMS = frozenset({"ln", "log2", "log10"})
+_LARGEST_ANGLE = 10**6
+_GUARD_DIGITS = 12
+
+
+@lru_cache(maxsize=32)
+def precision_of(digits: int) -> Context:
+    traps = [decimal.Overflow, decimal.Underflow, decimal.InvalidOperation, decimal.DivisionByZero]
+    return Context(digits, decimal.ROUND_HALF_EVEN, -LARGEST_EXPONENT, LARGEST_EXPONENT, traps=traps)
+
+
+@lru_cache(maxsize=32)
+def constant(name: str, digits: int) -> Decimal:
+    precision = precision_of(digits)
+    return precision.exp(1) if name == "e" else precision.plus(_pi(digits + _GUARD_DIGITS))
+
+
+# A class's answers repeat the same few arguments, and each logarithm costs more than reading the text.
+@lru_cache(maxsize=4096)
+def apply(name: str, x: Decimal, digits: int) -> Decimal:
+    precision = precision_of(digits)
+    if name == "exp":
+        return precision.exp(x)
+    if name == "ln":
+        return precision.ln(x)
+    if name == "sqrt":
+        return precision.sqrt(x)
+    if name in LOGARITHMS:
+        return precision.divide(apply("ln", x, digits), apply("ln", Decimal(name[3:]), digits))
+    with localcontext(Context(digits + _GUARD_DIGITS, traps=precision.traps)):
+        value = _hyperbolic(name, x) if name.endswith("h") else _circular(name, x, digits)
+    return precision.plus(value)
+
+
+def _hyperbolic(name: str, x: Decimal) -> Decimal:
+    cosh = (x.exp() + (-x).exp()) / 2
+    sinh = _series(x, 1, x * x) if abs(x) < 1 else (x.exp() - (-x).exp()) / 2
+    return cosh if name == "cosh" else sinh if name == "sinh" else sinh / cosh
+
+
+def _circular(name: str, x: Decimal, digits: int) -> Decimal:
+    if abs(x) > _LARGEST_ANGLE:
+        raise Doubt(OUT_OF_BOUNDS)
+    noise = abs(x).scaleb(3 - digits)  # sin(pi) is zero, though pi was rounded
+    x = x.remainder_near(2 * _pi(digits + _GUARD_DIGITS))
+    sine, cosine = (
+        value if abs(value) > noise else Decimal(0)
+        for value in (_series(x, 1, -x * x), _series(Decimal(1), 0, -x * x))
+    )
+    return sine if name == "sin" else cosine if name == "cos" else sine / cosine
+
+
+def _series(term: Decimal, power: int, square: Decimal) -> Decimal:
+    """The Taylor series that starts at `term` and has every second power."""
+    total = term
+    while True:
+        power += 2
+        term = term * square / (power * (power - 1))
+        if total + term == total:
+            return total
+        total += term
+
+
+@lru_cache(maxsize=32)
+def _pi(digits: int) -> Decimal:
+    """By the Gauss-Legendre method, which doubles the digits at each step."""
+    with localcontext(Context(digits + 5)):
+        a, b, t = Decimal(1), Decimal("0.5").sqrt(), Decimal("0.25")
+        for step in range(digits.bit_length()):
+            a, b, t = (a + b) / 2, (a * b).sqrt(), t - 2**step * ((a - b) / 2) ** 2
+        return (a + b) ** 2 / (4 * t)

@@ -1,0 +1,212 @@
+"""Reads an answer that should be a list of numbers or of points."""
+
+import re
+from fractions import Fraction
+
+from quizgen.marking.reading.characters import is_blank, plain_text
+from quizgen.marking.reading.doubts import Doubt
+from quizgen.marking.reading.number import number_in
+from quizgen.marking.reading.readings import Blank, Context, Numbers, Unsure
+from quizgen.marking.reading.remarks import is_name, outside_brackets, without_enumerator
+from quizgen.marking.reading.spreadsheets import refuse_dates, refuse_errors
+from quizgen.marking.reading.words import CHANGES_MEANING
+
+_COMMAS = "Its commas may be decimal marks or may separate the numbers."
+_ROWS = re.compile(r"(?:,? ?[;\n])+")
+_WORDS = re.compile(r"(?i),? (?:and|then|&) |→|-+>")
+_SPACED_COMMA = re.compile(r", | ,|(?<![0-9]),|,(?![0-9])")
+_COMMA = re.compile(",")
+_SPACE = re.compile(r"(?<![-+*/^=≈:]) (?![+*/^=≈%]|- )")
+_BETWEEN_BRACKETS = re.compile(r"(?<=[)\]}]) ?-? ?(?=[(\[{])")
+_EQUALS = re.compile(r"[=≈:]|\b(?:is|are)\b")
+_WRAPPING = re.compile(r"^(?:(?:np\.|numpy\.)?array|(?:torch\.)?tensor|c)(?=\()|(?<=[)\]])(?:\^\(?T\)?|'|T)$")
+_NUMBERED_LABEL = re.compile(r"([^\W\d]+?)_?([0-9]+) ?[=≈:]")
+_EMPTY = re.compile(r"(?i)none|empty|∅|[(\[] ?[)\]]")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+def read_numbers(text: str, context: Context, width: int) -> Blank | Unsure | Numbers:
+    """Read items of `width` coordinates each."""
+    if is_blank(text):
+        return Blank()
+    try:
+        return _numbers(text, context, width)
+    except Doubt as doubt:
+        return Unsure(doubt.reason, doubt.usable_suggestions(lambda other: _numbers(other, context, width)))
+
+
+def _numbers(text: str, context: Context, width: int) -> Numbers:
+    text = plain_text(text)
+    refuse_errors(text)
+    refuse_dates(text)
+    text = _without_label(without_enumerator(text).rstrip(".,; "))
+    if _EMPTY.fullmatch(text):
+        return Numbers((), "none")
+    _refuse_disorder(text)
+    rows = [[item] for item in _items(text, context)] if width == 1 else _points(text, context, width)
+    if not rows:
+        raise Doubt("No number was found in it.")
+    read = [[_coordinate(item, rows, context) for item in row] for row in rows]
+    shown = _joined([[shown for _, shown in row] for row in read])
+    return Numbers(tuple(tuple(value for value, _ in row) for row in read), shown)
+
+
+def _joined(rows: list[list[str]]) -> str:
+    return ", ".join(row[0] if len(row) == 1 else f"({', '.join(row)})" for row in rows)
+
+
+def _coordinate(text: str, rows: list[list[str]], context: Context) -> tuple[Fraction, str]:
+    try:
+        number = number_in(text, context)
+    except Doubt as doubt:
+        percentages = [_joined([[f"{item}%" for item in row] for row in rows])]
+        repairs = [
+            _joined([[other if item == text else item for item in row] for row in rows])
+            for other in doubt.suggestions
+        ]
+        suggestions = percentages if doubt.suggestions == (f"{text}%",) else repairs
+        raise Doubt(f"“{text[:30]}” in the list: {doubt.reason}", *suggestions) from None
+    if number.value is None:
+        raise Doubt("One of its numbers is undefined.")
+    return number.value, number.shown
+
+
+def _without_label(text: str) -> str:
+    """Drop the `w =` of `w = [1, 2]`, but leave `w1 = 1, w2 = 2` for each item to deal with."""
+    signs = list(outside_brackets(_EQUALS, text))
+    if signs:
+        label, rest = text[: signs[0].start()].strip(), text[signs[0].end() :].strip()
+        names = all(is_name(name.strip()) for name in _unwrapped(label).split(",")) or is_name(label)
+        if (not label or names) and len(signs) == 1 and not CHANGES_MEANING.search(label):
+            text = rest
+    return _WRAPPING.sub("", text)
+
+
+def _refuse_disorder(text: str) -> None:
+    labels = _NUMBERED_LABEL.findall(text)
+    numbers = [int(number) for _, number in labels]
+    if len({name for name, _ in labels}) == 1 and numbers != sorted(numbers):
+        raise Doubt("Its labels are not in order.")
+
+
+def _split(pattern: re.Pattern[str], text: str) -> list[str]:
+    pieces, start = [], 0
+    for match in outside_brackets(pattern, text):
+        pieces.append(text[start : match.start()].strip())
+        start = match.end()
+    return [*pieces, text[start:].strip()]
+
+
+def _unwrapped(text: str) -> str:
+    """The text without a pair of brackets that holds all of it."""
+    if text[:1] == "<" and text[-1:] == ">":
+        return text[1:-1].strip()
+    if not text or _CLOSERS.get(text[0]) != text[-1]:
+        return text
+    depth = 0
+    for character in text[:-1]:
+        depth += (character in "([{") - (character in ")]}")
+        if depth == 0:
+            return text
+    return text[1:-1].strip().rstrip(",;").strip()
+
+
+def _items(text: str, context: Context, alone: bool = True) -> list[str]:
+    """Cut at the strongest separator. What lies between strong separators may hold a decimal comma."""
+    bracketed = False
+    while (inside := _unwrapped(text)) != text:
+        text, bracketed = inside, True
+    if not text:
+        raise Doubt("Its list has a gap.")
+    alone = alone or bracketed
+    for separator in (_ROWS, _WORDS):
+        if len(pieces := _split(separator, text)) > 1:
+            return [item for piece in pieces for item in _items(piece, context, alone=False)]
+    if len(pieces := _split(_SPACED_COMMA, text)) > 1:
+        _refuse_uneven_commas(pieces, context)
+        return [item for piece in pieces for item in _between_commas(piece, context)]
+    if len(pieces := _spaced(text, alone)) > 1:
+        return [item for piece in pieces for item in _items(piece, context, alone=False)]
+    return _at_bare_commas(text, context, alone, bracketed)
+
+
+def _between_commas(text: str, context: Context) -> list[str]:
+    if not text or _unwrapped(text) != text:
+        return _items(text, context)
+    return _at_bare_commas(text, context, alone=False, bracketed=False)
+
+
+def _refuse_uneven_commas(pieces: list[str], context: Context) -> None:
+    """`0,2, 0,5` has decimal commas, but `1,2, 3` may only lack a space."""
+    pairs = [piece for piece in pieces if re.fullmatch(r"-?[0-9]+,[0-9]+", piece)]
+    if not pairs or context.decimal_mark == ",":
+        return
+    points = any("." in piece for piece in pieces)
+    if points or not (len(pairs) == len(pieces) or all(re.match("-?0,", pair) for pair in pairs)):
+        listed = ", ".join(pieces)
+        raise Doubt(_COMMAS, re.sub(",(?! )", ", ", listed), re.sub(",(?! )", ".", listed))
+
+
+def _spaced(text: str, alone: bool) -> list[str]:
+    pieces = _split(_SPACE, text)
+    if len(pieces) < 2 or not all(re.search(r"[0-9]|^(?:e|pi)$", piece) for piece in pieces):
+        return [text]
+    if re.fullmatch(r"-?[1-9][0-9]* [0-9]+/[0-9]+", text):
+        if not alone:
+            return [text]
+        raise Doubt("It may be one mixed number or two numbers.", ", ".join(pieces))
+    return pieces
+
+
+def _at_bare_commas(text: str, context: Context, alone: bool, bracketed: bool) -> list[str]:
+    pieces = _split(_COMMA, text)
+    if len(pieces) == 1 or (re.fullmatch(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]+", text) and not alone):
+        return [text]
+    if "." in text or context.whole or (all("/" in piece for piece in pieces[1:]) and "/" in pieces[0]):
+        return pieces
+    if len(pieces) == 2 and not alone:
+        return [text]
+    wholes, decimals = pieces[::2], pieces[1::2]
+    pairable = len(wholes) == len(decimals) and all(re.fullmatch("[0-9]+%?", piece) for piece in decimals)
+    likely = context.decimal_mark == "," or (
+        context.decimal_mark is None and not bracketed and all(piece in ("0", "-0") for piece in wholes)
+    )
+    padded = any(re.match("0[0-9]", piece) for piece in pieces)
+    if padded or (pairable and likely):
+        paired = ", ".join(map(".".join, zip(wholes, decimals, strict=False)))
+        raise Doubt(_COMMAS, *([paired] if pairable else []), *([] if padded else [", ".join(pieces)]))
+    return pieces
+
+
+def _points(text: str, context: Context, width: int) -> list[list[str]]:
+    while (inside := _unwrapped(text)) != text and _holds_points(inside):
+        text = inside
+    pieces = [text]
+    separators = [_ROWS, _WORDS]
+    if (_holds_points(text) and len(_split(_ROWS, text)) == 1) or text.endswith((")", "]", "}")):
+        separators += [_COMMA, _BETWEEN_BRACKETS]
+    for separator in separators:
+        pieces = [part for piece in pieces for part in _split(separator, piece) if part]
+    rows = [_coordinates(_without_label(piece), context, width) for piece in pieces]
+    if any(len(row) != width for row in rows):
+        flat = [item for row in rows for item in row]
+        grouped = _joined([flat[start : start + width] for start in range(0, len(flat), width)])
+        raise Doubt(f"Each point needs {width} coordinates, in brackets.", grouped)
+    return rows
+
+
+def _holds_points(text: str) -> bool:
+    """Whether it has a bracket with a separator inside, or is rows of a matrix."""
+    inner = re.search(r"[(\[{](?:[^()\[\]{}]|\([^()]*\))*?(?:[,;|]|[0-9.] +-?[0-9.])", text)
+    rows = _split(_ROWS, text)
+    return inner is not None or (len(rows) > 1 and all(re.search(", |[0-9] -?[0-9]", row) for row in rows))
+
+
+def _coordinates(text: str, context: Context, width: int) -> list[str]:
+    """The number of coordinates is known, which settles `(0,5)` and `(0,5; 1)`."""
+    inside = _unwrapped(text)
+    for separator in (re.compile(r"[;|]"), _SPACED_COMMA, _SPACE, _COMMA):
+        pieces = _split(separator, inside)
+        if len(pieces) == width and all(pieces) and not any(piece.endswith(",") for piece in pieces):
+            return pieces
+    return _items(text, context)

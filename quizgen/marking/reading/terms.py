@@ -1,0 +1,52 @@
+"""Reads an answer that should be a short term."""
+
+import re
+import unicodedata
+
+from quizgen.marking.reading.characters import is_blank, plain_text, tidy
+from quizgen.marking.reading.doubts import Doubt
+from quizgen.marking.reading.names import spell_out
+from quizgen.marking.reading.readings import Blank, Term, Unsure
+from quizgen.marking.reading.spreadsheets import refuse_errors
+
+_OPENING = re.compile(
+    r"(?:(?:i think|i believe|i would say|id say)(?: that)? )?"
+    r"(?:(?:(?:the |my |final )*(?:answer|term|ans)(?: is)?|(?:it|this|that) is|its|thats) )?"
+    r"(?:(?:called|known as) )?(?:(?:the|an?) )?(?=\S)"
+)
+_ENUMERATOR = re.compile(r"(?i)^(?:q[0-9]+[a-z]?[.:)]?|\(?[a-z]\)) +")
+_WORD = re.compile(
+    r"[0-9]+\.[0-9]+|(?:[^\W_]|[^\x00-\u036f\s\u2000-\u2bff\U0001f000-\U0001ffff])+|[+#<>=≠¬]+"
+)
+_AMERICAN = re.compile(r"(?<=[a-z]{3})([iy])z(?=(?:e|es|ed|er|ers|ing|ation|ations)$)")
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": None})
+
+
+def read_term(text: str) -> Blank | Unsure | Term:
+    if is_blank(text):
+        return Blank()
+    try:
+        plain = plain_text(text)
+        refuse_errors(plain)
+    except Doubt as doubt:
+        return Unsure(doubt.reason)
+    words = _words(plain)
+    return Term(words, words) if words else Unsure("No word was found in it.")
+
+
+def normalise_term(text: str) -> str:
+    """The words that matter, in lower case, without accents, and with a space between each."""
+    try:
+        return _words(plain_text(text))
+    except Doubt:
+        return _words(tidy(text))
+
+
+def _words(text: str) -> str:
+    text = unicodedata.normalize("NFD", _ENUMERATOR.sub("", text).casefold())
+    text = spell_out(re.sub("[\u0300-\u036f]", "", text).replace("е", "\0")).replace("\0", "е")
+    text = re.sub(r"(?<=\b[a-z])\.(?=[a-z]\b)|_ ?(?=[0-9])", "", text.translate(_UNACCENTED))  # r.o.c., L_2
+    words = [_AMERICAN.sub(r"\1s", word) for word in _WORD.findall(text.replace("&", " and "))]
+    joined = " ".join(words).replace("neighbor", "neighbour")
+    opening = _OPENING.match(joined)
+    return joined[opening.end() :] if opening else joined

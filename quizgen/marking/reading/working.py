@@ -1,0 +1,101 @@
+"""Finds the one value that an answer gives, among its labels, working and restatements."""
+
+import re
+from itertools import combinations
+
+from quizgen.marking.reading.chains import Value, agree, as_percentage, to_mark
+from quizgen.marking.reading.doubts import Choices, Disagreement, Doubt, NotMathematics
+from quizgen.marking.reading.evaluation import ZeroOverZero, evaluate
+from quizgen.marking.reading.grammar import parse
+from quizgen.marking.reading.names import names_for
+from quizgen.marking.reading.readings import Context
+from quizgen.marking.reading.remarks import TWO_ANSWERS, Link, bare, can_be_skipped, links_of
+from quizgen.marking.reading.tree import Binary, written
+from quizgen.marking.reading.words import UNDEFINED
+
+MOST_VALUES = 12
+
+_NO_VARIABLES = names_for(())
+_BRACKETED_END = re.compile(r"(.*[0-9)%])( ?)[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]")
+_PLAIN_VALUE = re.compile(r"-?[0-9.,]+(?:/[0-9]+| ?%)?")
+_SAYS_SO = re.compile(r"(?i)[=≈~]|or\b|i\.?e\b|about|approx|exactly")
+
+
+def value_of(text: str, context: Context, choices: Choices) -> Value:
+    node = parse(text, _NO_VARIABLES, context, choices)
+    return Value(node, evaluate(node))
+
+
+def marked_value(links: list[Link], context: Context, choices: Choices) -> Value | None:
+    """The value to mark, or None if the answer is "undefined"."""
+    undefined = any(UNDEFINED.fullmatch(bare(link.text)) for link in links)
+    values = _values(links, undefined, context, choices)
+    if undefined:
+        if values:
+            raise Disagreement(TWO_ANSWERS, "undefined", written(values[-1].node))
+        return None
+    if not values:
+        raise NotMathematics("No number was found in it.")
+    if len(values) == 1:
+        return values[0]
+    if len(values) > MOST_VALUES:
+        raise Doubt("It has too many values to compare.")
+    if any("%" in link.text for link in links):
+        values = [_in_percent(value, values[-1]) for value in values]
+    if not all(agree(first, second) for first, second in combinations(values, 2)):
+        chain = all(link.joint in ("=", "") for link in links)
+        reason = "Its steps do not agree with each other." if chain else TWO_ANSWERS
+        raise Disagreement(reason, *(written(value.node) for value in reversed(values)))
+    return to_mark(values, context.whole)
+
+
+def _values(links: list[Link], undefined: bool, context: Context, choices: Choices) -> list[Value]:
+    values: list[Value] = []
+    for index, link in enumerate(links):
+        text = bare(link.text)
+        names_a_result = index == 0 and link.joint == "=" and text.lower() in ("e", "pi", "π")
+        if UNDEFINED.fullmatch(text) or (names_a_result and len(links) > 1):
+            continue
+        try:
+            values += _restated(text, context, choices) or [value_of(text, context, choices)]
+        except ZeroOverZero:
+            if not undefined:
+                raise
+        except NotMathematics:
+            offered = link.joint == "or" or (index > 0 and links[index - 1].joint == "or" and not link.joint)
+            if len(links) == 1 or offered or not can_be_skipped(link):
+                raise
+    return values
+
+
+def _restated(text: str, context: Context, choices: Choices) -> list[Value]:
+    """Both values of `27/28 (0.964)`. Nothing if the bracket is a factor, as in `2(0.5 + 0.3)`."""
+    match = _BRACKETED_END.fullmatch(text) or re.fullmatch(r"(.*[a-z]{3}s)( )\((.*)\)", text)
+    if not match:
+        return []
+    before, space, inside = bare(match[1]), match[2], match[3].strip()
+    if _SAYS_SO.match(inside) or "=" in inside:
+        inner = [value_of(bare(link.text), context, choices) for link in links_of(inside)]
+        return [value_of(before, context, choices), *inner]
+    plain = [_PLAIN_VALUE.fullmatch(side) is not None for side in (before, inside)]
+    if not any(plain) or re.search(r"(?i)log_?[0-9]+$", before):
+        return []
+    try:
+        first, second = value_of(before, context, choices), value_of(inside, context, choices)
+    except Doubt:
+        return []
+    agreed = agree(first, second)
+    if (before[-1] == "%") != inside.endswith("%") and all(plain):
+        return [first, second]
+    if agreed and space and before != inside:
+        return [first, second]
+    if (all(plain) and space) or (agreed and before != inside and all(plain)):
+        product = written(Binary("*", first.node, second.node))
+        raise Doubt("Its bracket may hold a factor or a second answer.", before, inside, product)
+    return []
+
+
+def _in_percent(value: Value, last: Value) -> Value:
+    """In `27/28 * 100 = 96.4%`, the first link is a percentage too."""
+    share = as_percentage(value)
+    return share if share and not agree(value, last) else value
