@@ -14,11 +14,11 @@ from quizgen.marking.results import Item, PartResult
 LEAST_FOR_KEY_CHECK = 15
 
 # Trends are in standard errors, and positive when the stronger students are right more often.
-_REVERSED_TREND = -1.65
+_REVERSED_TREND = -1.3
 _VOUCHING_TREND = 1.0
-# Even a poor part with a sound key correlates this well. A reversed one must fall far short of it.
-_POOR_CORRELATION = 0.1
-_SHORTFALL = 2.9
+# A modest part with a sound key correlates this well. A reversed one must fall far short of it.
+_MODEST_CORRELATION = 0.2
+_SHORTFALL = 3.3
 _HARDLY_ANY = 0.12
 # On a part that is hard but fair, the stronger half fall no further than this below their usual share.
 _HARD_BUT_FAIR = 0.4
@@ -113,8 +113,8 @@ def _judge(item: Item, attempts: list[_Attempt]) -> Suspect | None:
 
 def _pattern(stronger: Half, weaker: Half, usual: float, trend: float) -> Pattern | None:
     rate = stronger.right / stronger.students
-    poor_trend = _POOR_CORRELATION * math.sqrt(stronger.students + weaker.students - 1)
-    runs_backwards = trend <= min(_REVERSED_TREND, poor_trend - _SHORTFALL)
+    modest_trend = _MODEST_CORRELATION * math.sqrt(stronger.students + weaker.students - 1)
+    runs_backwards = trend <= min(_REVERSED_TREND, modest_trend - _SHORTFALL)
     if runs_backwards and rate <= 0.5 and weaker.right > rate * weaker.students:
         return "reversed"
     if rate <= _HARDLY_ANY and trend < _VOUCHING_TREND:
