@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Role = Literal["code", "id", "student", "email", "name", "first", "last", "time", "part", "answer"]
@@ -58,6 +59,7 @@ class Label(NamedTuple):
     distance: int  # 0 if it is the whole heading, 1 if it starts it, 2 if it comes later
 
 
+@lru_cache(maxsize=256)
 def simplify(heading: str) -> str:
     """Only the letters and digits, in lower case and without accents."""
     bare = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading[:_LONGEST]).casefold()))
@@ -102,6 +104,13 @@ def label_in(heading: str) -> Label | None:
 def label_order(label: str) -> tuple[int, str]:
     """Sorts Q2a before Q10a."""
     return len(label), label
+
+
+def is_canvas(headings: Sequence[str]) -> bool:
+    """Whether these head a Canvas gradebook export, in which `ID` is Canvas's own number for a student."""
+    simple = [simplify(heading) for heading in headings]
+    starts_alike = simple[:2] == ["student", "id"] or simple[:3] == ["lastname", "firstname", "id"]
+    return starts_alike and "section" in simple
 
 
 def is_heading(text: str) -> bool:

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 from quizgen.bank.exam import Student
 from quizgen.errors import Problem, QuizgenError
-from quizgen.intake.headings import Role, columns_by_role, simplify
+from quizgen.intake.headings import Role, columns_by_role, is_canvas, simplify
 from quizgen.intake.matching import fold
 from quizgen.intake.tables.files import read_tables
 from quizgen.intake.tables.table import Mangled, Row, Table, excerpt
@@ -18,6 +19,7 @@ _IDENTITY: tuple[Role, ...] = ("id", "student", "email", "name", "first", "last"
 _CANVAS_EXTRAS = ("section", "integrationid", "rootaccount")
 _CANVAS_NON_STUDENTS = ("pointspossible", "studenttest", "teststudent")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+e\+\d+", re.IGNORECASE)
+_MARKUP = re.compile(r"[<>{}\[\]%]| = ")  # a file of some other kind, not a bare list of names
 _MOST_FAULTS_SHOWN = 10
 
 
@@ -45,12 +47,14 @@ def read_roster(path: Path) -> Roster:
     _refuse(table, [(row, row.fault) for row in rows if row.fault])
     notices = [f"Only the worksheet '{table.worksheet}' was read."] if table.worksheet else []
     if header:
-        if _is_canvas(header):
+        if is_canvas(header.cells):
             rows = [row for row in rows if _is_canvas_student(row, header)]
         layout = _layout_from_header(header, rows, notices)
     else:
+        rows = list(dropwhile(_is_title, rows)) if not _is_title(rows[-1]) else rows
         layout = _layout_from_cells(table, rows)
-        notices.append("No header was found, so every row was taken as a student.")
+        first = excerpt(" ".join(rows[0].cells))
+        notices.append(f"No header was found, so every row from {first} down was taken as a student.")
     students = _students(table, rows, layout, notices)
     if not students:
         raise QuizgenError("This roster has no students. Put one on each row under the header.", table.file)
@@ -71,13 +75,6 @@ def _header(table: Table) -> Row | None:
 
     best = max(table.head(), key=fitness)
     return best if fitness(best)[0] else None
-
-
-def _is_canvas(header: Row) -> bool:
-    return {"id", "section"} <= set(map(simplify, header.cells)) and simplify(header.cells[0]) in (
-        "student",
-        "lastname",
-    )
 
 
 def _is_canvas_student(row: Row, header: Row) -> bool:
@@ -124,6 +121,11 @@ def _unnamed_id_column(header: Row, rows: Sequence[Row], known: set[int]) -> int
     return None
 
 
+def _is_title(row: Row) -> bool:
+    filled = [cell for cell in row.cells if cell.strip()]
+    return len(filled) == 1 and not _is_id(filled[0].strip()) and not _is_email(filled[0])
+
+
 def _layout_from_cells(table: Table, rows: Sequence[Row]) -> _Layout:
     width = max(len(row.cells) for row in rows[:1000])
     sample = {at: [cell for row in rows[:1000] if (cell := row.cell(at).strip())] for at in range(width)}
@@ -135,7 +137,8 @@ def _layout_from_cells(table: Table, rows: Sequence[Row]) -> _Layout:
     odd_first = any(not _is_id(rows[0].cell(at).strip()) for at in ids[:1]) or any(
         not _is_email(rows[0].cell(at)) for at in emails[:1]
     )
-    if odd_first or len(ids) > 1 or len(names) > 2:
+    markup = any(_MARKUP.search(cell) for cells in columns.values() for cell in cells)
+    if odd_first or markup or len(ids) > 1 or len(names) > 2:
         raise QuizgenError(
             "No header was recognised. Head the columns with 'id', 'name' and 'email'; any one is enough.",
             table.file,

@@ -29,9 +29,9 @@ def possible_times(cells: Iterable[str]) -> list[Times]:
     """
     matches = {cell: match for cell in set(cells) if (match := _match(cell))}
     readings = [_read_all(matches, day_first) for day_first in (True, False)]
-    most = max(map(len, readings))
-    best = [reading for reading in readings if len(reading) == most]
-    return best[:1] if best[0] == best[-1] else best
+    readable = readings[0].keys() | readings[1].keys()
+    complete = [reading for reading in readings if len(reading) == len(readable)]
+    return complete[:1] if readings[0] == readings[1] else complete or readings
 
 
 def _match(cell: str) -> re.Match[str] | None:

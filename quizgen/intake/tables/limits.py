@@ -21,6 +21,8 @@ class Limit:
 
 FILE_BYTES = Limit(500_000_000, "bytes")
 UNPACKED_BYTES = Limit(1_000_000_000, "bytes when unpacked")
+COMPRESSION = Limit(200, "unpacked bytes for each byte")  # real workbooks stay far below this
+SMALL_UNPACKED_BYTES = 20_000_000  # below this, any compression is harmless
 ROWS = Limit(10_000_000, "rows")
 COLUMNS = Limit(16_384, "columns")
 CELLS = Limit(40_000_000, "cells")

@@ -27,7 +27,10 @@ def survey(archive: ZipFile, file: str) -> Mapping[str, Errors]:
     """The failed formulas of each worksheet, by its name."""
     # Calamine finds parts whatever their case or kind of slash.
     parts = {part.filename.replace("\\", "/").lower(): part for part in archive.infolist()}
-    limits.UNPACKED_BYTES.check(sum(part.file_size for part in archive.infolist()), file)
+    unpacked = sum(part.file_size for part in archive.infolist())
+    limits.UNPACKED_BYTES.check(unpacked, file)
+    if unpacked > limits.SMALL_UNPACKED_BYTES:
+        limits.COMPRESSION.check(unpacked // sum(part.compress_size for part in archive.infolist()), file)
     if len(parts) < len(archive.infolist()):
         raise ValueError("two parts have one name")
 

@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from functools import partial
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
@@ -49,13 +50,13 @@ def _zipped(content: bytes, file: str) -> Worksheets:
 
 
 def _zipped_rows(sheet: "CalamineSheet", errors: Errors) -> Iterator[Row]:
-    if sheet.start is None or sheet.end is None:
-        return
-    margin = [""] * sheet.start[1]  # calamine returns the empty rows above, but not the columns to the left
-    width = max([sheet.end[1], *(column for _, column in errors)]) + 1
+    (_, left), (_, right) = sheet.start or (0, 0), sheet.end or (0, 0)
+    margin = [""] * left  # calamine returns the empty rows above, but not the columns to the left
+    width = max([right, *(column for _, column in errors)]) + 1
     rows_with_errors = {row for row, _ in errors}
-    for index, values in enumerate(sheet.iter_rows()):
-        cells: list[Cell] = [*margin, *values]
+    rows = sheet.iter_rows() if sheet.start else ()
+    for index, (values, _) in enumerate(zip_longest(rows, range(max(rows_with_errors, default=-1) + 1))):
+        cells: list[Cell] = [*margin, *(values or ())]
         cells += [""] * (width - len(cells))
         if index in rows_with_errors:
             cells = [errors.get((index, column), cell) for column, cell in enumerate(cells)]
