@@ -1,0 +1,122 @@
+"""Compiles Typst to tagged PDFs, the same bytes each time, and merges PDFs for printing."""
+
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+import typst
+
+from quizgen.errors import Problem, QuizgenError
+from quizgen.resources import TEMPLATES
+
+MAIN_FILE = "main.typ"
+
+_NO_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
+_PACKAGE = re.compile(rb'(?:import|include)\s*"@')
+
+
+@dataclass(frozen=True, slots=True)
+class Typeset:
+    pdf: bytes
+    missing: str = ""  # the characters that no font has
+
+    def notices(self, who: str) -> tuple[Problem, ...]:
+        if not self.missing:
+            return ()
+        shown = ", ".join(f"{character} (U+{ord(character):04X})" for character in self.missing[:6])
+        message = (
+            f"No font has {shown}{' and more' if len(self.missing) > 6 else ''}, so the PDF shows empty "
+            "boxes. Install a font for this script (the free Noto fonts cover most) and export the PDFs "
+            "again. Or put one in a folder, and name that as `fonts` in the exam file."
+        )
+        return (Problem(message, place=who),)
+
+
+class Typesetter:
+    """Keep one for many documents, and use it from one thread: it remembers fonts and layouts."""
+
+    def __init__(self, font_folders: Sequence[str] = ()) -> None:
+        self._font_folders = list(font_folders)
+
+    @cached_property
+    def _usual(self) -> typst.Compiler:
+        return self._compiler(system_fonts=False)
+
+    @cached_property
+    def _with_system_fonts(self) -> typst.Compiler:
+        return self._compiler(system_fonts=True)
+
+    def _compiler(self, system_fonts: bool) -> typst.Compiler:
+        fonts = typst.Fonts(include_system_fonts=system_fonts, font_paths=self._font_folders)
+        # Without a root of its own, a document could read the working directory.
+        return typst.Compiler(root=Path(TEMPLATES, "typst"), font_paths=fonts)
+
+    def pdf(self, files: Mapping[str, bytes], sys_inputs: Mapping[str, str] | None = None) -> Typeset:
+        """`files` holds main.typ and whatever it reads, by name.
+
+        Use few different names, since Typst remembers every one. The machine's own fonts are slow to find
+        and differ between machines, so they are used only for a document that needs them.
+        """
+        for name, source in files.items():
+            if name.endswith(".typ") and _PACKAGE.search(source):
+                raise QuizgenError("Typst packages would be downloaded. Copy in what you need instead.", name)
+        inputs = dict(sys_inputs or {})
+        # Under PDF/UA, Typst refuses a character that no font has. Otherwise it prints a box in silence.
+        try:
+            return Typeset(_compile(self._usual, files, inputs, ["ua-1"]))
+        except typst.TypstError as error:
+            missing = _missing(error)
+        if missing:
+            try:
+                return Typeset(_compile(self._with_system_fonts, files, inputs, ["ua-1"]))
+            except typst.TypstError as error:
+                missing = _missing(error)
+        try:
+            return Typeset(_compile(self._with_system_fonts, files, inputs, []), missing)
+        except typst.TypstError as error:
+            raise QuizgenError(
+                f"Typst could not make the PDF. If you use your own templates or pictures, check them.\n"
+                f"{error.diagnostic[:1200].rstrip()}"
+            ) from None
+
+
+def _compile(
+    compiler: typst.Compiler, files: Mapping[str, bytes], inputs: dict[str, str], standards: list[str]
+) -> bytes:
+    # The stubs do not know that several files may be given.
+    pdf = compiler.compile(dict(files), sys_inputs=inputs, pdf_standards=standards, timestamp=0)  # type: ignore[type-var, arg-type]
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def _missing(error: typst.TypstError) -> str:
+    texts = "".join(_NO_GLYPH.findall(error.diagnostic))
+    texts = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), texts)
+    return "".join(dict.fromkeys(texts))
+
+
+def merge(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
+    """One file. With `double_sided`, blank pages make each document start on a new leaf. Tags are lost."""
+    import pypdfium2
+
+    stream = io.BytesIO()
+    with pypdfium2.PdfDocument.new() as merged:
+        for pdf in pdfs:
+            with pypdfium2.PdfDocument(pdf) as document:
+                merged.import_pages(document)
+                if double_sided and len(document) % 2:
+                    merged.new_page(*document.get_page_size(0)).close()
+        merged.save(stream)
+    return _without_clock(stream.getvalue())
+
+
+def _without_clock(pdf: bytes) -> bytes:
+    """PDFium stamps the time and a random id. Both are replaced by as many bytes, so no offset moves."""
+    pdf = re.sub(rb"/CreationDate\(D:[^)]*\)", lambda date: b" " * len(date[0]), pdf, count=1)
+    body, keyword, trailer = pdf.rpartition(b"trailer")
+    identifier = sha256(body).hexdigest()[:32].upper().encode()
+    return body + keyword + re.sub(rb"(?<=<)[0-9A-F]{32}(?=>)", identifier, trailer)
