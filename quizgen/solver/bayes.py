@@ -39,9 +39,7 @@ def sequence_probability(probabilities: Numbers, counts: Numbers) -> Number:
     chances = check.probabilities(probabilities, "probabilities")
     times = [check.whole(n, "counts[...]", 0, check.MAX_ITEMS) for n in check.items(counts, "counts")]
     check.same_length(probabilities=chances, counts=times)
-    if sum(times) > check.MAX_ITEMS:
-        raise ValueError(f"'counts' can add up to at most {check.MAX_ITEMS:,} words.")
-    return product(tuple(chance for chance, n in zip(chances, times, strict=True) for _ in range(n)))
+    return product(zip(chances, times, strict=True))
 
 
 def naive_bayes(priors: Numbers, word_counts: Rows, document: Numbers, alpha: Number = 1) -> Numbers:
@@ -70,7 +68,7 @@ def hmm_path_probability(
     check.same_length(states=path, words=seen)
     steps = (moves[before][after] for before, after in pairwise(path))
     outputs = (emits[state][word] for state, word in zip(path, seen, strict=True))
-    return product((start[path[0]], *steps, *outputs))
+    return product((chance, 1) for chance in (start[path[0]], *steps, *outputs))
 
 
 def _chances(table: Rows, name: str) -> Rows:

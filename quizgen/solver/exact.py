@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from decimal import Context, Decimal
 from fractions import Fraction
+from math import lcm
 
 import sympy
 
@@ -20,18 +21,25 @@ def ratio(top: Number, bottom: Number) -> Number:
 
 
 def total(terms: Iterable[Number]) -> Number:
+    listed, denominator = list(terms), 1
+    for term in listed:
+        denominator = lcm(denominator, term.as_coeff_Mul(rational=True)[0].q)
+        if denominator.bit_length() > MAX_BITS:
+            raise ValueError("The sum has too many digits to work out exactly. Use fewer or rounder numbers.")
     # One Add of all the terms: adding them in turn takes quadratic time.
-    return sympy.Add(*terms)
+    return sympy.Add(*listed)
 
 
 def dot(left: Numbers, right: Numbers) -> Number:
     return total(a * b for a, b in zip(left, right, strict=True))
 
 
-def product(factors: Numbers) -> Number:
-    if sum(map(_bits, factors)) > MAX_BITS:
+def product(powers: Iterable[tuple[Number, int]]) -> Number:
+    """Of factors, each given with the number of times that it occurs."""
+    listed = list(powers)
+    if sum(_bits(factor) * times for factor, times in listed) > MAX_BITS:
         raise ValueError("The product has too many digits to work out exactly. Use fewer factors.")
-    return sympy.Mul(*factors)
+    return sympy.Mul(*(factor**times for factor, times in listed))
 
 
 def exp(power: Number) -> Number:

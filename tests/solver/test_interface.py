@@ -2,6 +2,7 @@ import inspect
 import pkgutil
 import subprocess
 import sys
+from fractions import Fraction
 from importlib import import_module
 from itertools import product
 
@@ -64,6 +65,7 @@ def test_any_kind_of_argument_gives_numbers_or_a_sentence(name):
         ("count_matrix", [["a"], ["b"], ["a"]], "every label"),
         ("smoothed_probability", [5, 3, 10], "cannot be more"),
         ("sequence_probability", [[0.123456789], [9000]], "too many digits"),
+        ("gini", [[Fraction(1, 10**30 + n) for n in range(500)]], "sum has too many digits"),
         ("information_gain", [[[1, 2], [3]]], "same length"),
     ],
 )
