@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from quizgen.figures.arguments import Point
 from quizgen.figures.lettering import text_width
-from quizgen.figures.numerals import decimal, exact_places, numeral
+from quizgen.figures.numerals import exact_places, numeral
 
 MAX_DIVISIONS = 20
 
@@ -41,14 +41,12 @@ def unit_axis(title: str, divisions: int) -> Axis:
 
 def fitting_divisions(values: Iterable[Fraction], small: bool) -> int:
     """Divisions of 0 to 1 that put every value on a grid line, if a readable grid can."""
-    usual, common = (5 if small else 10), 1
+    common = 1
     for value in values:
         common = math.lcm(common, value.denominator)
         if common > MAX_DIVISIONS:
             return 10 if small else MAX_DIVISIONS
-    if usual % common == 0:
-        return usual
-    return 4 if common == 2 else common
+    return {1: 5, 2: 4}.get(common, common)
 
 
 def fitted_axis(title: str, values: Iterable[Fraction], ends: Point | None, most_lines: int) -> Axis:
@@ -59,10 +57,10 @@ def fitted_axis(title: str, values: Iterable[Fraction], ends: Point | None, most
         listed = list(values)
         low, high = min(listed), max(listed)
         if low == high:
-            low, high = low - 1, high + 1
+            low, high = low - (abs(low) or 1), high + (abs(high) or 1)
         if 0 < low <= high / 3:
             low = Fraction(0)
-    if high - low < max(abs(low), abs(high), Fraction(1)) / 10**9:
+    if high - low < max(abs(low) / 10**5, abs(high) / 10**5, Fraction(1, 10**9)):
         raise ValueError("The values on an axis are too close together to draw. Use another unit or origin.")
     power = Fraction(10) ** math.floor(math.log10((high - low) / most_lines))
     step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor * most_lines >= high - low)
@@ -78,7 +76,7 @@ def ticks(axis: Axis, length: float, size: float, upright: bool) -> tuple[tuple[
     gap = length * float(axis.step / (axis.high - axis.low))
     for every in _strides(axis):
         stride = axis.step * every
-        numbers = {value: _number(value, stride, axis) for value in grid if value % stride == 0}
+        numbers = {value: _number(value, stride) for value in grid if value % stride == 0}
         widest = max((text_width(number, size) for number in numbers.values()), default=0)
         if gap * every >= (1.6 * size if upright else widest + 0.6 * size):
             break
@@ -89,14 +87,10 @@ def _strides(axis: Axis) -> list[int]:
     """Every how many lines a number could stand, so that the numbers are round."""
     if axis.low == 0 and axis.high == 1 and axis.step.numerator == 1:
         return [every for every in range(1, axis.step.denominator + 1) if axis.step.denominator % every == 0]
-    strides = (1, 2, 4, 5, 10, 20)
-    return [every for every in strides if numeral(axis.step * every).strip("0.") in ("1", "2", "5")]
+    return [1, 2, 5, 10]
 
 
-def _number(value: Fraction, stride: Fraction, axis: Axis) -> str:
-    places = exact_places(stride)
-    if value == 0 or value == axis.high == 1:
-        return str(value)
-    if places is None or stride.denominator in (8, 16):
-        return f"{value * stride.denominator}/{stride.denominator}"
-    return decimal(value, places)
+def _number(value: Fraction, stride: Fraction) -> str:
+    if value.denominator == 1 or (exact_places(stride) is not None and stride.denominator not in (8, 16)):
+        return numeral(value)
+    return f"{value * stride.denominator}/{stride.denominator}"

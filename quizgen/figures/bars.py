@@ -7,7 +7,7 @@ from quizgen.figures.axes import Axis, fitted_axis, unit_axis
 from quizgen.figures.drawing import Box, Drawing
 from quizgen.figures.figure import Figure
 from quizgen.figures.lettering import block_size, text_width, wrap
-from quizgen.figures.numerals import numeral, reading
+from quizgen.figures.numerals import decimal, numeral, reading
 from quizgen.figures.plot import Plot
 
 _Heights = tuple[Fraction | str, ...]  # text stands in for a bar that is withheld
@@ -83,7 +83,7 @@ def _draw_bars(plot: Plot, heights: _Heights, numbered: bool) -> None:
             top = plot.spot((middle, height))[1]
             drawing.rectangle("bar", Box(x - 0.3 * slot, min(top, base), x + 0.3 * slot, max(top, base)))
         if isinstance(height, str) or numbered:
-            caption = height if isinstance(height, str) else numeral(height)
+            caption = height if isinstance(height, str) else _caption(height, plot.y)
             size = min(plot.number_size, round((slot - 1) / max(text_width(caption, 1), 1), 1))
             if size < 6.5:
                 raise ValueError(f"There is no room to print '{caption}' on a bar. Round it, or draw fewer.")
@@ -107,7 +107,13 @@ def _draw_names(plot: Plot, names: tuple[str, ...]) -> None:
             plot.drawing.text(block, (x, frame.bottom + 3 + block_size(block, size)[1] / 2), size)
 
 
+def _caption(height: Fraction, axis: Axis) -> str:
+    """A probability next to nothing is 0.000, not a row of zeros and three figures."""
+    caption = numeral(height)
+    return decimal(height, 3) if len(caption) > 6 and abs(height) < 1 <= axis.high - axis.low else caption
+
+
 def _say(height: Fraction | str, axis: Axis, numbered: bool) -> str:
     if isinstance(height, str):
         return f"no bar, marked {height}"
-    return numeral(height) if numbered else reading(height, axis.step)
+    return _caption(height, axis) if numbered else reading(height, axis.step)

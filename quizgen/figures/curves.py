@@ -52,7 +52,8 @@ def roc_space(
 ) -> Figure:
     """ROC space with its diagonal and up to 20 labelled classifiers, as `{"A": [fpr, tpr], ...}`.
 
-    `grid` and `small` are as for `roc_curve`.
+    Classifiers at one point share a label. Keep the others 0.05 apart, or their marks run together. `grid`
+    and `small` are as for `roc_curve`.
     """
     marked = check.marks(classifiers, "classifiers")
     plot = _unit_plot(_ROC_TITLES, marked.values(), grid, small)

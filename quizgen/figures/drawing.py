@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Literal, NamedTuple, TypeAlias
 
 from quizgen.figures.figure import Figure
-from quizgen.figures.lettering import LINE_HEIGHT, block_size
+from quizgen.figures.lettering import BOLD_WIDTH, LINE_HEIGHT, block_size
 
 Spot: TypeAlias = tuple[float, float]
 Anchor: TypeAlias = Literal["start", "middle", "end"]
@@ -18,7 +18,6 @@ Anchor: TypeAlias = Literal["start", "middle", "end"]
 MAX_WIDTH = 430
 MAX_HEIGHT = 560
 MARGIN = 4
-ROOM = MAX_WIDTH - 2 * MARGIN - 2  # less what rounding outwards may add
 TEXT_SIZE = 10.0
 SMALL_TEXT_SIZE = 9.0
 
@@ -124,6 +123,7 @@ class Drawing:
             drop = (index + 0.5) * size * LINE_HEIGHT - height / 2 + 0.31 * size
             start = (x + drop, y) if turned else (x, y + drop)
             self._words.append(((role, size, anchor), (_short(start[0]), _short(start[1]), turned, line)))
+        width *= BOLD_WIDTH if role == "heading" else 1
         shift = {"start": width / 2, "middle": 0, "end": -width / 2}[anchor]
         centre = (x, y - shift) if turned else (x + shift, y)
         self._boxes.append(Box.around(centre, *((height, width) if turned else (width, height))))

@@ -2,15 +2,15 @@
 
 import math
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, pairwise
 
 from quizgen.figures import arguments as check
 from quizgen.figures.arguments import Point
-from quizgen.figures.axes import fitted_axis, unit_axis
+from quizgen.figures.axes import Axis, fitted_axis, unit_axis
 from quizgen.figures.drawing import MAX_SERIES, Box, Drawing
 from quizgen.figures.figure import Figure
 from quizgen.figures.lettering import LINE_HEIGHT
-from quizgen.figures.numerals import decimal, reading
+from quizgen.figures.numerals import decimal, numeral, reading
 from quizgen.figures.plot import Plot
 
 
@@ -92,9 +92,10 @@ def sigmoid_curve(
     plot = Plot(Drawing(), Box(0, 0, 84, 84) if is_small else Box(0, 0, 270, 150), x, y, is_small)
     plot.draw_axes()
     _draw_zero_lines(plot)
-    heights = (f"{reading(at, x.step)}: {decimal(_sigmoid(slope * at + offset), 2)}" for at in x.grid())
-    said = [f"A smooth curve. {plot.describe_axes()} Its height at each grid line is {'; '.join(heights)}."]
-    said += _draw_levels(plot, levels)
+    inputs = _inputs_to_describe(x, slope, offset)
+    heights = (f"{decimal(_sigmoid(slope * at + offset), 2)} at {numeral(at)}" for at in inputs)
+    said = [f"A smooth curve. {plot.describe_axes()} Its height is {'; '.join(heights)}."]
+    said += _draw_levels(plot, levels, 22 if marked else 3)
     if check.flag(crossings, "crossings"):
         for level in levels.values():
             at = _input_for(level, slope, offset)
@@ -114,15 +115,16 @@ def _draw_zero_lines(plot: Plot) -> None:
         plot.line("zero", [(plot.x.low, zero), (plot.x.high, zero)])
 
 
-def _draw_levels(plot: Plot, levels: dict[str, Fraction]) -> list[str]:
+def _draw_levels(plot: Plot, levels: dict[str, Fraction], clearance: float) -> list[str]:
     """Each label stands to the right of the frame, pushed down if the one above is in its way."""
     said, free = [], -math.inf
     for label, level in sorted(levels.items(), key=lambda item: -item[1]):
         plot.line("threshold", [(plot.x.low, level), (plot.x.high, level)])
         right, y = plot.spot((plot.x.high, level))
         label_y = max(y, free)
-        plot.drawing.lines("leader", [[(right, y), (right + 22, y), (right + 27, label_y)]])
-        plot.drawing.text(label, (right + 29, label_y), plot.number_size, "start")
+        bend = right + clearance
+        plot.drawing.lines("leader", [[(right, y), (bend, y), (bend + 5, label_y)]])
+        plot.drawing.text(label, (bend + 7, label_y), plot.number_size, "start")
         free = label_y + plot.number_size * LINE_HEIGHT
         said.append(f"A dashed line labelled {label} is level at {reading(level, plot.y.step)}.")
     return said
@@ -137,6 +139,15 @@ def _input_for(level: Fraction, slope: float, offset: float) -> Fraction | None:
         return None
     at = (math.log(float(level) / (1 - float(level))) - offset) / slope
     return Fraction(at) if math.isfinite(at) else None
+
+
+def _inputs_to_describe(axis: Axis, slope: float, offset: float) -> list[Fraction]:
+    """The grid lines, and more between them where the curve is steep. Never the crossings themselves."""
+    inputs = axis.grid()
+    for left, right in pairwise(axis.grid()):
+        if abs(_sigmoid(slope * left + offset) - _sigmoid(slope * right + offset)) > 0.15:
+            inputs += [left + fifths * axis.step / 5 for fifths in range(1, 5)]
+    return sorted(inputs)
 
 
 def _sample_sigmoid(slope: float, offset: float, low: Fraction, high: Fraction) -> list[Point]:

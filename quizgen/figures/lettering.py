@@ -19,6 +19,7 @@ _EMS = {
 }
 _WIDTHS = {character: width for characters, width in _EMS.items() for character in characters}
 LINE_HEIGHT = 1.2
+BOLD_WIDTH = 1.1
 
 
 def text_width(text: str, size: float) -> float:

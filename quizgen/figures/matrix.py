@@ -44,8 +44,8 @@ def confusion_matrix(
         shown[row - 1][column - 1] = "?"
     if check.choice(rows, "rows", ("true", "predicted")) == "predicted":
         shown, titles = [list(column) for column in zip(*shown, strict=True)], titles[::-1]
-    for size, turned in ((TEXT_SIZE, False), (SMALL_TEXT_SIZE, False), (SMALL_TEXT_SIZE, True), (7.0, True)):
-        drawing = _draw(shown, count, names, titles, size, turned)
+    for size, tight in ((TEXT_SIZE, False), (SMALL_TEXT_SIZE, False), (SMALL_TEXT_SIZE, True), (7.0, True)):
+        drawing = _draw(shown, count, names, titles, size, tight)
         if drawing.fits():
             break
     return drawing.figure("matrix", check.alt(alt, _describe(shown, names, titles)))
@@ -60,24 +60,25 @@ def _with_totals(table: list[tuple[object, ...]]) -> list[tuple[object, ...]]:
 
 
 def _draw(
-    shown: list[list[str]], classes: int, names: list[str], titles: list[str], size: float, turned: bool
+    shown: list[list[str]], classes: int, names: list[str], titles: list[str], size: float, tight: bool
 ) -> Drawing:
     """The first `classes` rows and columns are ruled; any after them are totals."""
     drawing = Drawing()
-    heads = [[name] if turned else wrap(name, 62, size) for name in names]
+    heads = [[name] if tight else wrap(name, 62, size) for name in names]
     sides = [wrap(name, 90, size) for name in names]
     body = [[wrap(cell, 70, size) for cell in row] for row in shown]
     blocks = [block_size(cell, size) for row in body for cell in row]
-    width = max(cell_width for cell_width, _ in blocks) + (0.6 if turned else 1.6) * size
-    width = max(width, 2 * size if turned else max(46, *(block_size(head, size)[0] + 8 for head in heads)))
+    width = max(cell_width for cell_width, _ in blocks) + (0.6 if tight else 1.6) * size
+    width = max(width, 2 * size if tight else max(46, *(block_size(head, size)[0] + 8 for head in heads)))
     height = max(block[1] for block in [*blocks, *(block_size(side, size) for side in sides)])
-    height += (0.8 if turned else 1.5) * size
+    height += (0.8 if tight else 1.5) * size
     for row, column in product(range(len(shown)), repeat=2):
         box = Box(column * width, row * height, (column + 1) * width, (row + 1) * height)
         if max(row, column) < classes:
             drawing.rectangle("cell", box)
         drawing.text(body[row][column], box.centre, size)
     drawing.rectangle("border", Box(0, 0, classes * width, classes * height))
+    turned = tight and any(text_width(name, size) > width - 3 for name in names)
     for index, (head, side) in enumerate(zip(heads, sides, strict=True)):
         x = (index + 0.5) * width
         if turned:

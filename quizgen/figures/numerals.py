@@ -22,7 +22,8 @@ def exact_places(value: Fraction) -> int | None:
 def numeral(value: Fraction) -> str:
     """A short decimal or a simple fraction if one is exact, or else three places or figures."""
     places = exact_places(value)
-    if places is not None:
+    # A longer decimal is an irrational number's stand-in, and would only clutter the figure.
+    if places is not None and (places <= 4 or abs(value) * 10**places < 10**8):
         return decimal(value, places)
     if value.denominator <= 30:
         return str(value).replace("-", "−")

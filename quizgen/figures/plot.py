@@ -7,7 +7,7 @@ from typing import NamedTuple
 from quizgen.figures.arguments import Point
 from quizgen.figures.axes import Axis, ticks
 from quizgen.figures.drawing import SMALL_TEXT_SIZE, TEXT_SIZE, Box, Drawing, Spot
-from quizgen.figures.labelling import Labeller
+from quizgen.figures.labelling import Surroundings, draw_labels
 from quizgen.figures.lettering import LINE_HEIGHT, block_size, text_width, wrap
 from quizgen.figures.numerals import reading
 
@@ -81,14 +81,13 @@ class Plot:
         for name, point in marks.items():
             names.setdefault(self.spot(point), []).append(name)
         left, top, right, bottom = self.frame
-        labeller = Labeller(self.drawing, Box(left + 1, top - 18, right + 22, bottom - 1), self.title_size)
-        for line in [*self._lines, [(left, top), (right, top), (right, bottom)]]:
-            labeller.avoid_line(line)
-        for spot in [*self._dots, *names]:
-            labeller.avoid_point(spot)
-        for spot, together in names.items():
-            if any(together):
-                labeller.label(", ".join(together), spot)
+        area = Box(left + 1, top - 18, right + 22, bottom - 1)
+        lines = [*self._lines, [(left, top), (right, top), (right, bottom)]]
+        labels = {spot: ", ".join(together) for spot, together in names.items() if any(together)}
+        if labels:
+            draw_labels(
+                self.drawing, labels, self.title_size, Surroundings(area, [*self._dots, *names], lines)
+            )
         for spot in names:
             self.drawing.circle("mark", spot, 2.6 if self._small else 3.3)
 

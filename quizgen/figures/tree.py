@@ -12,16 +12,17 @@ _MOST_BRANCHES = 8
 _KEYS = {"text", "name", "branches"}
 
 
-def decision_tree(tree: object, *, alt: object = None) -> Figure:
+def decision_tree(tree: object, *, plain: object = False, alt: object = None) -> Figure:
     """A tree of up to 40 nodes, drawn downwards, or from left to right if it would be too wide.
 
     A leaf is its text. A decision is `["Windy?", if_yes, if_no]`, or `["Outlook", {"sun": ..., "rain": ...}]`
     to label its branches. Either can also be `{"text": ..., "name": "A", "branches": {...}}`, where the
-    optional `name` is printed in the node so that a question can refer to it.
+    optional `name` is printed in the node so that a question can refer to it. `plain` draws
+    leaves like any other node, for a question that asks which they are.
     """
     root = _Reader().node(tree, "")
     said = f"A tree diagram that starts at {_called(root)}. {' '.join(_describe(root, ()))}".strip()
-    return draw_tree(root).figure("tree", check.alt(alt, said))
+    return draw_tree(root, check.flag(plain, "plain")).figure("tree", check.alt(alt, said))
 
 
 @dataclass

@@ -9,12 +9,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from quizgen.figures.drawing import Box, Drawing, Spot
-from quizgen.figures.lettering import LINE_HEIGHT, block_size, wrap
-
-_GAP = 6  # between neighbours
-_STEM = 8  # from a parent to the fork
-_LEAD = 5  # from the fork to a label
-_ARROW = 10  # from a label to the child
+from quizgen.figures.lettering import BOLD_WIDTH, LINE_HEIGHT, block_size, text_width, wrap
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +24,11 @@ class _Style(NamedTuple):
     sideways: bool
     size: float
     line_width: float
-    gap: float
+    gap: float  # between neighbours
+    stem: float = 8  # from a parent to the fork
+    lead: float = 5  # from the fork to a label
+    arrow: float = 10  # from a label to the child
+    plain: bool = False  # whether leaves look like other nodes
 
     def turn(self, pair: Spot) -> Spot:
         """From (across, along) to (x, y), or back."""
@@ -39,12 +38,14 @@ class _Style(NamedTuple):
 # From the most comfortable to the most compact.
 _STYLES = (
     _Style(False, 10, 95, 16),
-    _Style(False, 9, 70, _GAP),
-    _Style(False, 9, 45, _GAP),
-    _Style(False, 8, 30, 4),
-    _Style(True, 9, 80, _GAP),
+    _Style(False, 9, 70, 6),
+    _Style(False, 9, 52, 6),
+    _Style(False, 8.5, 95, 4, 4, 3, 8),
+    _Style(False, 8, 45, 4, 4, 3, 8),
+    _Style(True, 9, 80, 6),
     _Style(True, 8, 45, 4),
-    _Style(True, 7.5, 25, 3),
+    _Style(False, 7.5, 25, 3, 4, 3, 8),
+    _Style(True, 7.5, 25, 3, 4, 3, 8),
 )
 
 
@@ -60,11 +61,11 @@ class _Placed:
     outline: list[Spot] = field(default_factory=list)  # the subtree's extent across, at each level
 
 
-def draw_tree(root: Node) -> Drawing:
+def draw_tree(root: Node, plain: bool) -> Drawing:
     """In the first style that fits the page, or else the last."""
     for style in _STYLES:
         drawing, placed = Drawing(), _place(root, style)
-        _draw(drawing, placed, 0, _levels(placed), style)
+        _draw(drawing, placed, 0, _levels(placed, style), style._replace(plain=plain))
         if drawing.fits():
             break
     return drawing
@@ -74,6 +75,7 @@ def _place(node: Node, style: _Style) -> _Placed:
     lines = ([node.name] if node.name else []) + wrap(node.text, style.line_width, style.size)
     label = wrap(node.edge, style.line_width, style.size - 0.5)
     width, height = block_size(lines or [""], style.size)
+    width = max(width, BOLD_WIDTH * text_width(node.name, style.size))
     box = style.turn((max(width + style.size + 1, 22), height + 7))
     children = [_place(child, style) for child in node.children]
     placed = _Placed(node, lines, label, box, style.turn(block_size(label, style.size - 0.5)), children)
@@ -105,11 +107,13 @@ class _Level(NamedTuple):
     start: float  # where its boxes begin
 
 
-def _levels(root: _Placed) -> list[_Level]:
+def _levels(root: _Placed, style: _Style) -> list[_Level]:
     levels, row = [_Level(0, 0)], [root]
     while children := [child for placed in row for child in placed.children]:
-        fork = levels[-1].start + max(placed.box[1] for placed in row) + _STEM
-        levels.append(_Level(fork, fork + _LEAD + max(child.label_box[1] for child in children) + _ARROW))
+        fork = levels[-1].start + max(placed.box[1] for placed in row) + style.stem
+        levels.append(
+            _Level(fork, fork + style.lead + max(child.label_box[1] for child in children) + style.arrow)
+        )
         row = children
     return levels
 
@@ -120,7 +124,10 @@ def _draw(drawing: Drawing, placed: _Placed, across: float, levels: list[_Level]
         _draw_branch(drawing, child, (across, start + length), levels[1], style)
         _draw(drawing, child, across + child.offset, levels[1:], style)
     box = Box.around(style.turn((across, start + length / 2)), *style.turn(placed.box))
-    drawing.rectangle("decision" if placed.children else "leaf", box, rounding=0 if placed.children else 7)
+    if placed.children or style.plain:
+        drawing.rectangle("decision", box)
+    else:
+        drawing.rectangle("leaf", box, rounding=7)
     line_height = style.size * LINE_HEIGHT
     for index, line in enumerate(placed.lines):
         y = box.centre[1] + (index - (len(placed.lines) - 1) / 2) * line_height
@@ -130,7 +137,7 @@ def _draw(drawing: Drawing, placed: _Placed, across: float, levels: list[_Level]
 
 def _draw_branch(drawing: Drawing, child: _Placed, origin: Spot, level: _Level, style: _Style) -> None:
     across, tip = origin[0] + child.offset, level.start
-    middle, half = (level.fork + _LEAD + tip - _ARROW) / 2, child.label_box[1] / 2
+    middle, half = (level.fork + style.lead + tip - style.arrow) / 2, child.label_box[1] / 2
     half += 1 if half and style.sideways else 0
     before = [origin, (origin[0], level.fork), (across, level.fork), (across, middle - half)]
     after = [(across, middle + half), (across, tip - 4)]

@@ -14,7 +14,7 @@ _OFFSET = 33  # of each circle's centre from the middle
 _CROSSING = math.sqrt(_RADIUS**2 - _OFFSET**2)
 _HALF_WIDTH = 150
 _MOST_DOTS = 30
-_DOT_PITCH = 10
+_DOT_PITCH = 9
 _CENTRES = {"left": (-62.0, 0.0), "both": (0.0, 0.0), "right": (62.0, 0.0), "outside": (122.0, 36.0)}
 
 

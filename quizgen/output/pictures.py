@@ -53,4 +53,5 @@ def png_bytes(picture: Figure | Image, layouts: Layouts) -> bytes:
 def _fonts() -> "typst.Fonts":
     import typst
 
-    return typst.Fonts(include_system_fonts=False)
+    # The system's too, for the scripts that the bundled fonts lack. Finding them is slow, so it is done once.
+    return typst.Fonts()

@@ -53,6 +53,10 @@ GALLERY = {
     "roc-small-sevenths": lambda: draw("roc_curve", THIRDS, small=True),
     "roc-space": lambda: draw("roc_space", CORNERS),
     "roc-space-crowded": lambda: draw("roc_space", CROWD),
+    "roc-space-cluster": lambda: draw("roc_space", {name[-1]: point for name, point in CROWD.items()}),
+    "roc-every-point": lambda: draw(
+        "roc_curve", ROC, marks={f"t = 0.{92 - 9 * n}": p for n, p in enumerate(ROC)}
+    ),
     "pr": lambda: draw("pr_curve", PR, marks={"P": PR[3]}, baseline=F(4, 7)),
     "pr-steps": lambda: draw("pr_curve", PR, steps=True, shade=True),
     "sigmoid": lambda: draw("sigmoid_curve", thresholds=(0.5, 0.8)),
