@@ -64,7 +64,7 @@ class Typesetter:
         for name, source in files.items():
             if name.endswith(".typ") and _PACKAGE.search(source):
                 raise QuizgenError("Typst packages would be downloaded. Copy in what you need instead.", name)
-        inputs = dict(sys_inputs or {})
+        inputs = dict(sys_inputs) if sys_inputs else None
         # Under PDF/UA, Typst refuses a character that no font has. Otherwise it prints a box in silence.
         try:
             return Typeset(_compile(self._usual, files, inputs, ["ua-1"]))
@@ -85,7 +85,7 @@ class Typesetter:
 
 
 def _compile(
-    compiler: typst.Compiler, files: Mapping[str, bytes], inputs: dict[str, str], standards: list[str]
+    compiler: typst.Compiler, files: Mapping[str, bytes], inputs: dict[str, str] | None, standards: list[str]
 ) -> bytes:
     # The stubs do not know that several files may be given.
     pdf = compiler.compile(dict(files), sys_inputs=inputs, pdf_standards=standards, timestamp=0)  # type: ignore[type-var, arg-type]

@@ -1,0 +1,194 @@
+"""Writes one document's texts in its format, and gathers the pictures that they use."""
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from pathlib import PurePosixPath
+
+from quizgen.bank.exam import Exam, Student
+from quizgen.errors import QuizgenError
+from quizgen.figures.figure import Figure, Image
+from quizgen.generation.texts import KeyText, PartText, QuestionText, SolutionText
+from quizgen.marking.results import PartResult
+from quizgen.marking.sheet import OPTION_LETTERS, Key
+from quizgen.output.documents.formats import Format
+from quizgen.output.documents.hints import marks_number, marks_phrase, part_hint, tolerance_sentence
+from quizgen.output.documents.views import (
+    KeyView,
+    MistakeView,
+    OptionView,
+    PaperView,
+    PartView,
+    QuestionView,
+    ReasonView,
+    ResultView,
+    SolutionView,
+)
+from quizgen.output.layouts import Layouts
+from quizgen.output.markup import to_plain
+from quizgen.output.pictures import media_type, picture_bytes
+from quizgen.output.wording import Wording
+
+FIGURES_FOLDER = "figures"
+
+_CALCULATED = ("number", "count", "list", "formula")
+_SAFE_LINES = 42  # a question that is guessed to be shorter than this fits a page without being measured
+
+
+class Composer:
+    def __init__(self, exam: Exam, form: Format, layouts: Layouts, wording: Wording) -> None:
+        self._exam, self._form, self._layouts, self._wording = exam, form, layouts, wording
+        self._known: dict[str, Figure | Image] = {}
+        self._addresses: dict[str, str] = {}
+        self.pictures: dict[str, bytes] = {}  # by address, unless they are inside the document
+
+    def text(self, text: str) -> str:
+        return self._form.safe(self._form.writer.text(text)) if text else ""
+
+    def _inline(self, markdown: str) -> str:
+        return self._form.safe(self._form.writer.write_inline(markdown, self._address)) if markdown else ""
+
+    def _blocks(self, markdown: str) -> str:
+        return self._form.safe(self._form.writer.write(markdown, self._address))
+
+    def _address(self, name: str) -> str:
+        if name not in self._addresses:
+            if name not in self._known:
+                raise QuizgenError(
+                    f"The picture '{name}' is not part of the exam. Only a question can hold one."
+                )
+            self._addresses[name] = self._add_picture(name, self._known[name])
+        return self._addresses[name]
+
+    def _add_picture(self, name: str, picture: Figure | Image) -> str:
+        content = picture_bytes(picture, self._layouts)
+        if self._form.pictures == "inside":
+            return f"data:{media_type(picture)};base64,{b64encode(content).decode()}"
+        numbered = f"/picture-{len(self.pictures)}{PurePosixPath(name).suffix}"
+        address = f"{FIGURES_FOLDER}/{name}" if self._form.pictures == "beside" else numbered
+        self.pictures[address] = content
+        return address
+
+    def paper(
+        self, title: str, code: str, student: Student | None, questions: Sequence[QuestionText]
+    ) -> PaperView:
+        paper, words = self._exam.paper, self._wording["paper"]
+        total = marks_phrase(sum((question.marks for question in questions), Fraction(0)), self._wording)
+        time = paper.time_allowed and words["time_allowed"].format(time=paper.time_allowed)
+        rules = [words["answer_all"], self.rounding_rule(), words["own_numbers"]]
+        return PaperView(
+            title=self.text(title),
+            course=self.text(paper.course),
+            details=tuple(
+                map(self.text, filter(None, (paper.date, time, words["total"].format(marks=total))))
+            ),
+            instructions=self._blocks(paper.instructions),
+            rules=tuple(map(self.text, filter(None, rules))),
+            name=self.text(student.name if student else ""),
+            student=self.text(student.id if student else ""),
+            code=code,
+            practice=paper.practice,
+        )
+
+    def rounding_rule(self) -> str:
+        return tolerance_sentence(self._exam.tolerance, self._wording, self._exam.decimal_mark)
+
+    def formulas(self, questions: Sequence[QuestionText]) -> tuple[str, ...]:
+        if not self._exam.paper.formula_sheet:
+            return ()
+        lines = dict.fromkeys(line for question in questions for line in question.formulas)
+        return tuple(map(self._inline, lines))
+
+    def question(self, question: QuestionText) -> QuestionView:
+        self._known.update(question.pictures)
+        calculated = sum(part.marks for part in question.parts if part.kind in _CALCULATED)
+        working_lines = min(int(calculated) + 1, 10) if calculated else 0
+        return QuestionView(
+            heading=self.text(self._wording["paper"]["question"].format(number=question.number)),
+            title=self._inline(question.title),
+            marks=self.text(marks_phrase(question.marks, self._wording)),
+            body=self._blocks(question.body),
+            parts=tuple(map(self._part, question.parts)),
+            working_lines=working_lines,
+            long=bool(question.pictures) or self._exam.paper.large_print or _lines(question) > _SAFE_LINES,
+        )
+
+    def _part(self, part: PartText) -> PartView:
+        longest = max((25 if option.startswith("![") else len(option) for option in part.options), default=0)
+        columns = 4 if longest <= 12 else 2 if longest <= 32 else 1
+        return PartView(
+            label=part.label,
+            kind=part.kind,
+            marks=self.text(marks_phrase(part.marks, self._wording)),
+            ask=self._inline(part.ask),
+            hint=self.text(part_hint(part, self._exam.tolerance, self._wording, self._exam.decimal_mark)),
+            options=tuple(map(OptionView, OPTION_LETTERS, map(self._inline, part.options))),
+            option_columns=min(columns, 2) if self._exam.paper.large_print else columns,
+        )
+
+    def solution(
+        self,
+        question: QuestionText,
+        solution: SolutionText,
+        keys: Sequence[Key],
+        results: Mapping[str, PartResult],
+    ) -> SolutionView:
+        """With `results`, by label, a student's own mistakes take the place of the likely ones."""
+        view = self.question(question)
+        self._known.update(solution.pictures)
+        mistakes = [
+            MistakeView(text.label, self._inline(mistake.answer), self._inline(mistake.feedback))
+            for text in solution.keys
+            for mistake in text.mistakes
+            if not results
+        ]
+        return SolutionView(
+            question=view,
+            keys=tuple(
+                self._key(part, text, key, results.get(part.label))
+                for part, text, key in zip(view.parts, solution.keys, keys, strict=True)
+            ),
+            working=self._blocks(solution.working),
+            mistakes=tuple(mistakes),
+        )
+
+    def _key(self, part: PartView, text: KeyText, key: Key, result: PartResult | None) -> KeyView:
+        reasons = text.reasons or ("",) * len(part.options)
+        options = tuple(
+            ReasonView(shown.letter, shown.text, option.correct, self._inline(why))
+            for shown, option, why in zip(part.options, key.options, reasons, strict=True)
+        )
+        long = len(to_plain(text.answer)) > (20 if self._exam.paper.large_print else 40)
+        return KeyView(
+            part, self._inline(text.answer), long, options, self._result(result, text) if result else None
+        )
+
+    def _result(self, result: PartResult, text: KeyText) -> ResultView:
+        words = self._wording["feedback"]
+        marks = "?" if result.marks is None else marks_number(result.marks)
+        feedback = next((mistake.feedback for mistake in text.mistakes if mistake.name == result.mistake), "")
+        notes = [result.note]
+        if result.override:
+            notes = [words["teacher"].format(reason=result.override.reason)]
+        return ResultView(
+            label=result.label,
+            typed=self.text(result.typed.strip()),
+            read_as=self.text(result.read_as or ""),
+            verdict=result.verdict,
+            outcome=self.text(self._wording["verdict"][result.verdict]),
+            marks=self.text(words["score"].format(marks=marks, out_of=marks_number(result.out_of))),
+            mistake=self._inline(feedback),
+            notes=tuple(map(self.text, filter(None, notes))),
+        )
+
+
+def _lines(question: QuestionText) -> int:
+    """A generous guess at the question's height."""
+    texts = [question.body, *(text for part in question.parts for text in (part.ask, *part.options))]
+    breaks = sum(1 + text.count("\n") + 2 * text.count("\\\\") + text.count("$$") for text in texts)
+    return (
+        breaks
+        + len(question.body) // 90
+        + sum(len(text) // 55 for text in texts[1:])
+        + 2 * len(question.parts)
+    )

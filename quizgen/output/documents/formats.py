@@ -1,0 +1,25 @@
+"""The formats of a document. Adding one takes a writer, a folder of templates, and a line here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from markupsafe import Markup
+
+from quizgen.output.markup import HTML, MARKDOWN, TYPST
+from quizgen.output.markup.writer import Writer
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    template: str  # with a place for the document's name
+    writer: Writer
+    pictures: Literal["beside", "inside", "compiled"]  # as files, as data addresses, or given to Typst
+    safe: Callable[[str], str] = str  # tells the template not to escape a text again
+
+
+FORMATS = {
+    "md": Format("markdown/{}.md", MARKDOWN, "beside"),
+    "pdf": Format("typst/{}.typ", TYPST, "compiled"),
+    "html": Format("html/{}.html", HTML, "inside", Markup),
+}

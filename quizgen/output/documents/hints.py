@@ -1,0 +1,81 @@
+"""Tells a student how to answer. All of it is plain text, and none of it depends on the key."""
+
+from fractions import Fraction
+
+from quizgen.bank.exam import DecimalMark
+from quizgen.bank.question import Tolerance
+from quizgen.formula.printing import decimal_places, fixed, plain
+from quizgen.generation.texts import PartText
+from quizgen.output.wording import Wording
+
+
+def tolerance_sentence(
+    tolerance: Tolerance, wording: Wording, decimal_mark: DecimalMark | None = None
+) -> str:
+    """The rounding rule, for the instructions."""
+    words = wording["rounding"]
+    key, fields = _rule(tolerance, wording, decimal_mark)
+    sentences = [words[key].format(**fields), _tiny(tolerance, wording, decimal_mark)]
+    if decimal_mark:
+        sentences.append(words["comma" if decimal_mark == "," else "point"])
+    return " ".join(filter(None, sentences))
+
+
+def part_hint(
+    part: PartText, stated: Tolerance | None, wording: Wording, decimal_mark: DecimalMark | None = None
+) -> str:
+    """What to put beside a part's box. Its rounding rule is left out if it is the one already `stated`."""
+    words = wording["hint"]
+    sentences = []
+    if part.kind == "list":
+        point = f"({'; '.join('xyz'[: part.width]) if part.width <= 3 else 'a; b; ...'})"
+        if part.width > 1:
+            sentences.append(
+                words["points"].format(point=point if decimal_mark == "," else point.replace(";", ","))
+            )
+        else:
+            sentences.append(words["numbers_with_commas" if decimal_mark == "," else "numbers"])
+        sentences.append(words["ordered" if part.ordered else "unordered"])
+    elif part.kind != "number":
+        sentences.append(words[part.kind].format(variables=", ".join(part.variables)))
+    if part.kind in ("number", "list") and part.tolerance != stated:
+        key, fields = _rule(part.tolerance, wording, decimal_mark)
+        sentences.append(wording["rounding"][f"part_{key}"].format(**fields))
+        sentences.append(_tiny(part.tolerance, wording, decimal_mark))
+    return " ".join(filter(None, sentences))
+
+
+def _rule(tolerance: Tolerance, wording: Wording, mark: DecimalMark | None) -> tuple[str, dict[str, object]]:
+    """The key of the rule's wording, and what to fill in."""
+    margins = {}
+    if tolerance.absolute is not None:
+        margins["absolute"] = _decimal(tolerance.absolute, mark)
+    if tolerance.relative is not None:
+        margins["relative"] = f"{_decimal(tolerance.relative * 100, mark)}%"
+    if len(margins) == 2:
+        return "within", {"margin": wording["rounding"]["either"].format(**margins)}
+    if margins:
+        return "within", {"margin": "".join(margins.values())}
+    if tolerance.figures is not None:
+        return "figures", {"figures": tolerance.figures}
+    return {0: "no_places", 1: "one_place"}.get(tolerance.places, "places"), {"places": tolerance.places}
+
+
+def _tiny(tolerance: Tolerance, wording: Wording, mark: DecimalMark | None) -> str:
+    if (tolerance.absolute, tolerance.relative, tolerance.figures) != (None, None, None):
+        return ""
+    unit = _decimal(Fraction(1, 10**tolerance.places), mark)
+    return wording["rounding"]["tiny"].format(unit=unit, figures=max(tolerance.places, 2))
+
+
+def _decimal(number: Fraction, mark: DecimalMark | None) -> str:
+    return str(plain(number)).replace(".", mark or ".")
+
+
+def marks_number(marks: Fraction) -> str:
+    places = decimal_places(marks)
+    return fixed(marks, 2 if places is None else min(places, 2))
+
+
+def marks_phrase(marks: Fraction, wording: Wording) -> str:
+    return wording["paper"]["one_mark" if marks == 1 else "marks"].format(count=marks_number(marks))

@@ -1,0 +1,229 @@
+"""Makes each sheet's documents: the paper, its solutions and a student's feedback."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from quizgen.bank.exam import Exam
+from quizgen.errors import Problem
+from quizgen.generation.texts import QuestionText, SolutionText
+from quizgen.generation.writing import write_question, write_solution
+from quizgen.marking.results import SheetResult
+from quizgen.marking.sheet import Sheet
+from quizgen.output.documents.composer import Composer
+from quizgen.output.documents.formats import FORMATS
+from quizgen.output.documents.hints import marks_number
+from quizgen.output.documents.views import SolutionView
+from quizgen.output.layouts import Layouts
+from quizgen.output.markup.typst_maths import typst_string
+from quizgen.output.wording import load_wording
+
+if TYPE_CHECKING:
+    from quizgen.output.pdf import Typesetter
+
+SHEETS_FOLDER = "sheets"
+SOLUTIONS_FOLDER = "solutions"
+FEEDBACK_FOLDER = "results/feedback"
+
+
+@dataclass(frozen=True, slots=True)
+class Printed:
+    files: Mapping[str, bytes]  # by path in the exam folder
+    notices: tuple[Problem, ...] = ()
+
+    @staticmethod
+    def together(batches: Iterable["Printed"]) -> "Printed":
+        files: dict[str, bytes] = {}
+        notices: dict[Problem, None] = {}
+        for batch in batches:
+            files |= batch.files
+            notices |= dict.fromkeys(batch.notices)
+        return Printed(files, tuple(notices))
+
+
+class Draft(NamedTuple):
+    """A document that is written, but not yet compiled."""
+
+    format: str
+    text: str
+    pictures: Mapping[str, bytes]
+
+
+class Printer:
+    """Prints for one exam. Make one for each process, and use it from one thread."""
+
+    def __init__(self, exam: Exam) -> None:
+        self.exam = exam
+        self.layouts = Layouts(exam.templates)
+        self.wording = load_wording(self.layouts)
+        self._words: dict[str, dict[str, dict[str, str]]] = {}
+
+    def files(self, sheet: Sheet, formats: Collection[str]) -> Printed:
+        """The sheet and its solutions."""
+        paths = (f"{SHEETS_FOLDER}/{sheet.code}", f"{SOLUTIONS_FOLDER}/{sheet.code}")
+        return self._both(sheet, self.exam.paper.title, formats, paths)
+
+    def paper(self, sheet: Sheet, formats: Collection[str]) -> Printed:
+        """The sheet alone."""
+        questions = list(map(write_question, sheet.questions))
+        drafts = (self._sheet(sheet, self.exam.paper.title, questions, form) for form in formats)
+        return Printed.together(self.finish(d, f"{SHEETS_FOLDER}/{sheet.code}", who(sheet)) for d in drafts)
+
+    def practice(self, sheet: Sheet, formats: Collection[str]) -> Printed:
+        """A sheet and solutions to go with the feedback on the sheet of the same code."""
+        title = self.wording["feedback"]["practice_title"].format(title=self.exam.paper.title)
+        path = f"{FEEDBACK_FOLDER}/{sheet.code}-practice"
+        return self._both(sheet, title, formats, (path, f"{path}-solutions"))
+
+    def feedback(
+        self, sheet: Sheet, result: SheetResult, formats: Collection[str], practice: bool
+    ) -> Printed:
+        questions, solutions = _texts(sheet)
+        words = self.wording["feedback"]
+        total = words["result"].format(
+            total=marks_number(result.total or Fraction(0)), out_of=marks_number(result.out_of)
+        )
+        remarks = [words["provisional"].format(count=result.pending)] * bool(result.pending)
+        remarks += [words["practice"]] * practice
+        printed = []
+        for form in formats:
+            composer = self.composer(form)
+            draft = self.draft(
+                "feedback",
+                form,
+                composer,
+                paper=composer.paper(self.exam.paper.title, sheet.code, sheet.student, questions),
+                solutions=_solution_views(composer, sheet, questions, solutions, result),
+                total=composer.text(total),
+                remarks=list(map(composer.text, remarks)),
+            )
+            printed.append(self.finish(draft, f"{FEEDBACK_FOLDER}/{sheet.code}", who(sheet)))
+        return Printed.together(printed)
+
+    def typst_sources(self, sheet: Sheet) -> list[dict[str, bytes]]:
+        """All that Typst is given for the sheet and for its solutions."""
+        return [self._typst_files(draft) for draft in self._drafts(sheet, self.exam.paper.title, ["pdf"])[0]]
+
+    def _both(self, sheet: Sheet, title: str, formats: Collection[str], paths: tuple[str, str]) -> Printed:
+        return Printed.together(
+            self.finish(draft, path, who(sheet))
+            for pair in self._drafts(sheet, title, formats)
+            for draft, path in zip(pair, paths, strict=True)
+        )
+
+    def _drafts(self, sheet: Sheet, title: str, formats: Collection[str]) -> list[tuple[Draft, Draft]]:
+        questions, solutions = _texts(sheet)
+        return [
+            (
+                self._sheet(sheet, title, questions, form),
+                self._solutions(sheet, title, questions, solutions, form),
+            )
+            for form in formats
+        ]
+
+    def _sheet(self, sheet: Sheet, title: str, questions: Sequence[QuestionText], form: str) -> Draft:
+        composer = self.composer(form)
+        return self.draft(
+            "sheet",
+            form,
+            composer,
+            paper=composer.paper(title, sheet.code, sheet.student, questions),
+            questions=list(map(composer.question, questions)),
+            formulas=composer.formulas(questions),
+        )
+
+    def _solutions(
+        self,
+        sheet: Sheet,
+        title: str,
+        questions: Sequence[QuestionText],
+        solutions: Sequence[SolutionText],
+        form: str,
+    ) -> Draft:
+        composer = self.composer(form)
+        return self.draft(
+            "solutions",
+            form,
+            composer,
+            paper=composer.paper(title, sheet.code, sheet.student, questions),
+            solutions=_solution_views(composer, sheet, questions, solutions, None),
+        )
+
+    def composer(self, form: str) -> Composer:
+        return Composer(self.exam, FORMATS[form], self.layouts, self.wording)
+
+    def draft(self, document: str, form: str, composer: Composer, **variables: object) -> Draft:
+        if form not in self._words:
+            self._words[form] = {
+                table: {key: composer.text(text) for key, text in texts.items()}
+                for table, texts in self.wording.items()
+            }
+        text = self.layouts.render(
+            FORMATS[form].template.format(document),
+            words=self._words[form],
+            large_print=self.exam.paper.large_print,
+            size=self.exam.paper.size,
+            **variables,
+        )
+        return Draft(form, text, composer.pictures)
+
+    def finish(self, draft: Draft, stem: str, whose: str) -> Printed:
+        """The document's file, at `stem` plus its suffix, and any pictures that go beside it."""
+        path = f"{stem}.{draft.format}"
+        if draft.format == "pdf":
+            typeset = self.typesetter.pdf(self._typst_files(draft))
+            return Printed({path: typeset.pdf}, typeset.notices(whose))
+        folder = stem.rpartition("/")[0]
+        pictures = {f"{folder}/{address}": content for address, content in draft.pictures.items()}
+        return Printed({**pictures, path: draft.text.encode()})
+
+    @cached_property
+    def typesetter(self) -> "Typesetter":
+        from quizgen.output.pdf import Typesetter
+
+        return Typesetter(self.exam.fonts)
+
+    def _typst_files(self, draft: Draft) -> dict[str, bytes]:
+        pictures = {address.lstrip("/"): content for address, content in draft.pictures.items()}
+        return {"main.typ": draft.text.encode(), **self._typst_library, **pictures}
+
+    @cached_property
+    def _typst_library(self) -> dict[str, bytes]:
+        settings = self.layouts.render(
+            "typst/settings.typ",
+            size=self.exam.paper.size,
+            large_print=self.exam.paper.large_print,
+            language=self.wording["paper"]["language"],
+            page_wording=typst_string(self.wording["paper"]["page"]),
+        )
+        library = {
+            name: self.layouts.source(f"typst/{name}").encode() for name in ("markup.typ", "style.typ")
+        }
+        return {"settings.typ": settings.encode(), **library}
+
+
+def who(sheet: Sheet) -> str:
+    """Names a sheet in a message."""
+    if sheet.student is None:
+        return f"sheet {sheet.code}"
+    return f"{sheet.student.name} (student {sheet.student.id}, sheet {sheet.code})".lstrip()
+
+
+def _texts(sheet: Sheet) -> tuple[list[QuestionText], list[SolutionText]]:
+    return list(map(write_question, sheet.questions)), list(map(write_solution, sheet.questions))
+
+
+def _solution_views(
+    composer: Composer,
+    sheet: Sheet,
+    questions: Sequence[QuestionText],
+    solutions: Sequence[SolutionText],
+    result: SheetResult | None,
+) -> list[SolutionView]:
+    results = {part.label: part for part in result.parts} if result else {}
+    return [
+        composer.solution(question, solution, issued.variant.keys, results)
+        for question, solution, issued in zip(questions, solutions, sheet.questions, strict=True)
+    ]

@@ -1,0 +1,153 @@
+// The look of every PDF. This file is plain Typst, not a Jinja template.
+#import "settings.typ": *
+#import "markup.typ": *
+
+#let accent = if large-print { black } else { rgb("#1f3a5f") }
+#let muted = if large-print { black } else { luma(85) }
+#let tint = rgb("#eef2f7")
+#let hairline = 0.4pt + luma(150)
+#let small-size = if large-print { 1em } else { 0.88em }
+#let small = text.with(size: small-size, fill: muted)
+#let label-width = 2.7em
+#let verdict-colours = (
+  correct: rgb("#1a6b35"), follow_through: rgb("#1a6b35"), partial: rgb("#8a5a00"),
+  wrong: rgb("#a32020"), blank: luma(85), review: rgb("#8a5a00"),
+)
+
+// Typst reuses the layout of a paragraph only under the very same styles. So the footer looks up its
+// words, which differ between sheets, instead of holding them.
+#let footer(numbered) = context small({
+  query(<foot>).map(found => found.value).at(0, default: none)
+  if numbered {
+    h(1fr)
+    page-wording.replace("{page}", str(here().page())).replace("{pages}", str(counter(page).final().first()))
+  }
+})
+
+#let document-style(title: [], foot: [], numbered: true, body) = {
+  set document(title: title)
+  set text(font: "New Computer Modern", size: text-size, lang: language)
+  set page(paper: paper-size, margin: (x: side-margin, top: 18mm, bottom: 22mm), footer: footer(numbered))
+  set par(leading: 0.62em, spacing: 0.95em)
+  set list(indent: 0.3em, spacing: 0.62em)
+  set enum(indent: 0.3em, spacing: 0.62em)
+  show raw: set text(size: 1.1em)
+  show heading: set text(size: text-size, weight: "regular")
+  show heading: set block(above: 0pt, below: 0pt)
+  [#metadata(foot)<foot>]
+  body
+}
+
+#let masthead(course, title, details) = block(width: 100%, below: 1.1em, {
+  if course != [] { block(below: 0.9em, text(size: 1.1em, fill: muted, course)) }
+  heading(level: 1, text(size: if large-print { 1.4em } else { 1.9em }, weight: "bold", fill: accent, title))
+  block(above: 1em, details.join[#h(0.6em)·#h(0.6em)])
+})
+
+// Each field is a caption and a value. One with no value leaves room to write it in.
+#let identity(..fields) = grid(
+  columns: if large-print { (1fr,) } else { (2.2fr, 1.2fr, 1fr).slice(-fields.pos().len()) },
+  stroke: hairline,
+  inset: (x: 0.7em, y: 0.6em),
+  ..fields.pos().map(((caption, value)) => stack(
+    spacing: 0.6em,
+    small(caption),
+    if value == [] { v(1.2em) } else { text(size: 1.15em, weight: "bold", value) },
+  )),
+)
+
+#let panel(title, body) = block(width: 100%, fill: tint, inset: 0.85em, above: 0.9em, {
+  block(sticky: true, below: 0.7em, text(weight: "bold", fill: accent, title))
+  body
+})
+
+#let section(name, title: [], marks: []) = block(
+  width: 100%, above: 1.7em, below: 0.85em, sticky: true, stroke: (bottom: 0.7pt + accent), inset: (bottom: 0.45em),
+  heading(level: 2, text(size: 1.12em, fill: accent, strong(name) + h(0.8em) + title) + h(1fr) + box(small(marks))),
+)
+
+#let minor(name) = block(above: 1.3em, below: 0.8em, sticky: true, text(weight: "bold", fill: accent, name))
+
+// Keeps a question on one page, unless it is taller than a page.
+#let together(body, long: false) = if long {
+  block(above: 1.7em, layout(space => {
+    block(width: 100%, breakable: measure(body, width: space.width).height > space.height, body)
+  }))
+} else {
+  block(width: 100%, above: 1.7em, breakable: false, body)
+}
+
+// Labels hang in the margin of a block. A grid would look the same, but takes three times as long to set.
+#let labelled(label, body, width: label-width, end: 0pt, ..options) = block(
+  width: 100%,
+  inset: if rtl-language { (right: width, left: end) } else { (left: width, right: end) },
+  ..options,
+  h(-width) + box(width: width, label) + body,
+)
+
+#let answer-box(width) = rect(width: width, height: 2.3em, stroke: 0.6pt + luma(60), radius: 1.5pt)
+
+#let options(columns, ..items) = {
+  let shown = items.pos().map(((letter, body)) => labelled(strong(letter), body, width: 1.7em, above: 0.75em))
+  if columns == 1 { return shown.join() }
+  block(above: 0.8em, grid(columns: (1fr,) * columns, column-gutter: 0.8em, row-gutter: 0.75em, ..shown))
+}
+
+#let part(label, marks, ask, hint: [], kind: "number", choices: none) = {
+  let asked = ask + h(0.5em) + if hint != [] { small(style: "italic", hint) + h(0.5em) } + box(small[\[#marks\]])
+  let wide = kind in ("list", "formula")
+  let width = if choices != none { 5em } else if kind == "term" { 15em } else { 10em }
+  let row = labelled.with(strong(label), above: 1.2em, breakable: false)
+  if wide or large-print { return row(asked + choices + answer-box(if wide { 100% } else { width })) }
+  // The box stands at the foot of the part, and the space above it keeps it clear of what comes before.
+  let beside = place(end + bottom, dx: (width + 1em) * if rtl-language { -1 } else { 1 }, dy: 0.7em, answer-box(width))
+  row(asked + choices + beside, end: width + 1em, above: if choices == none { 2.2em } else { 1.6em })
+}
+
+#let verdict-text(verdict, body) = text(weight: "bold", fill: verdict-colours.at(verdict), body)
+
+#let reasons(..items) = for (letter, body, correct, word, why) in items.pos() {
+  let verdict = verdict-text(if correct { "correct" } else { "wrong" })[#word.]
+  labelled(strong(letter), body + linebreak() + small[#verdict #why], width: 1.7em, above: 0.75em)
+}
+
+// A part with its key. A long key gets a line of its own.
+#let solved(label, ask, answer, below: false, more: none) = {
+  let key = text(fill: accent, weight: "bold", answer)
+  labelled(strong(label), ask + if below { parbreak() + key } else { h(1em) + box(width: 1fr) + sym.wj + box(key) } + more)
+}
+
+#let mistakes(..rows) = {
+  set text(size: if large-print { 1em } else { 0.92em })
+  for (label, answer, feedback) in rows.pos() {
+    labelled(label, width: label-width / 0.92, above: 0.75em, text(fill: accent, answer) + h(0.9em) + feedback)
+  }
+}
+
+#let summary(header, ..cells) = table(
+  columns: (auto, 1fr, 1fr, auto, auto),
+  align: (left, left, left, left, right),
+  stroke: (_, y) => (bottom: if y == 0 { 0.6pt + accent } else { 0.3pt + luma(200) }),
+  inset: (x: 0.5em, y: 0.42em),
+  table.header(..header.map(strong)),
+  ..cells,
+)
+
+#let typed = text.with(font: "DejaVu Sans Mono", size: 0.85em)
+
+#let response(verdict, body) = block(
+  width: 100%, fill: tint, stroke: (left: 2pt + verdict-colours.at(verdict)), inset: 0.65em, breakable: false, body,
+)
+
+#let marker-key(name, ..questions) = block(width: 100%, breakable: false, stroke: (top: hairline), inset: (top: 0.5em), {
+  set text(size: if large-print { 1em } else { 0.86em })
+  block(below: 0.65em, text(fill: accent, name))
+  grid(
+    columns: (2.4em, 1fr) * if large-print { 1 } else { 2 },
+    row-gutter: 0.55em,
+    ..questions.pos().map(((number, keys)) => (
+      strong(number),
+      pad(right: 1em, keys.map(((letter, key)) => box[#text(fill: muted, emph(letter))~#key]).join(h(0.8em))),
+    )).flatten(),
+  )
+})
