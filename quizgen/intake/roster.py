@@ -20,6 +20,7 @@ _CANVAS_EXTRAS = ("section", "integrationid", "rootaccount")
 _CANVAS_NON_STUDENTS = ("pointspossible", "studenttest", "teststudent")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+e\+\d+", re.IGNORECASE)
 _MARKUP = re.compile(r"[<>{}\[\]%]| = ")  # a file of some other kind, not a bare list of names
+_SUMMARY = re.compile(r"(?:grand |overall )?(?:total|average)\b[^@]*|\d+ (?:students|rows)", re.I)
 _MOST_FAULTS_SHOWN = 10
 
 
@@ -165,8 +166,11 @@ def _students(table: Table, rows: Iterable[Row], layout: _Layout, notices: list[
     for row in rows:
         given_id, email = ("" if at is None else _tidy(row.cell(at)) for at in (layout.id, layout.email))
         name = _tidy(" ".join(row.cell(column) for column in layout.name))
-        if not (id := given_id or email or name):
+        if _SUMMARY.fullmatch(given_id or name) or not any(map(str.isalnum, given_id + name + email)):
+            notices.append(f"There is no student on {table.place(row)}, so it was passed over.")
             continue
+        given_id = given_id if any(map(str.isalnum, given_id)) else ""  # a dash stands for none
+        id = given_id or email or name
         if fault := _fault(row, layout, (id, name, email)):
             faults.append((row, fault))
         elif (earlier := seen.setdefault(fold(id), row)) is not row:

@@ -60,6 +60,12 @@ def test_a_missing_id_or_header_gives_a_notice(tmp_path):
     assert "No header" in told(read_roster(save(tmp_path, "Ann\nBo\n")).notices)
 
 
+def test_rules_and_totals_are_not_students(tmp_path):
+    roster = read_roster(save(tmp_path, "id,name\n---,---\n1,Ann\nTotal: 1,\n"))
+    assert [student.id for student in roster.students] == ["1"]
+    assert "no student on row 4" in told(roster.notices)
+
+
 def test_a_guessed_encoding_gives_a_notice(data):
     roster = read_roster(data / "class-files" / "excel-european.csv")
     assert roster.students[2].name == "José Núñez"

@@ -67,6 +67,7 @@ def _xls(content: bytes, file: str) -> Worksheets:
     """Read with xlrd, since calamine would hide failed formulas and this format cannot be surveyed simply."""
     import xlrd
 
+    _refuse_endless_chain(content)
     book = xlrd.open_workbook(file_contents=content, logfile=io.StringIO(), on_demand=True, ragged_rows=True)
     worksheets: Worksheets = {}
     cells = 0
@@ -76,6 +77,21 @@ def _xls(content: bytes, file: str) -> Worksheets:
         if not sheet.visibility:
             worksheets[sheet.name] = partial(_xls_rows, sheet, book.datemode)
     return worksheets
+
+
+def _refuse_endless_chain(content: bytes) -> None:
+    """A damaged file's chain of small sectors may loop, and xlrd would follow it until memory ran out."""
+    from xlrd.compdoc import CompDoc
+
+    document = CompDoc(content, logfile=io.StringIO())
+    for stream in document.dirlist:
+        if stream.name.lower() in ("workbook", "book") and stream.tot_size < document.min_size_std_stream:
+            sector, seen = stream.first_SID, set()
+            while sector >= 0:
+                if sector in seen:
+                    raise ValueError("a chain of sectors loops")
+                seen.add(sector)
+                sector = document.SSAT[sector]
 
 
 def _xls_rows(sheet: "xlrd.sheet.Sheet", epoch: int) -> Iterator[Row]:

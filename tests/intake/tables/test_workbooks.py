@@ -4,6 +4,7 @@
 00124  27/28  TRUE  0.1          1,5 or Zoë  =NA()
 """
 
+import struct
 import zipfile
 
 import openpyxl
@@ -128,3 +129,11 @@ def test_a_truncated_workbook_is_refused(data, tmp_path, kind):
     content = (data / "spreadsheets" / f"typed.{kind}").read_bytes()
     with pytest.raises(QuizgenError, match="damaged"):
         read_tables(save(tmp_path, content[: len(content) // 2]))
+
+
+def test_an_xls_file_whose_sectors_loop_is_refused(data, tmp_path):
+    content = (data / "spreadsheets" / "typed.xls").read_bytes()
+    chain, loop = (struct.pack("<4i", 1, 2, 3, last) for last in (4, 0))
+    assert content.count(chain) == 1
+    with pytest.raises(QuizgenError, match="damaged"):
+        read_tables(save(tmp_path, content.replace(chain, loop)))
