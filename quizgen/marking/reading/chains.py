@@ -47,7 +47,7 @@ def is_rounding(rounded: Value, number: Fraction) -> bool:
     places = rounded.places
     if places is None or (places < 2 and gap > abs(number) / 10):  # 1/2 = 1 is not rounding
         return False
-    cut_short = abs(rounded.number) < abs(number) and rounded.number * number > 0
+    cut_short = places >= 2 and abs(rounded.number) < abs(number) and rounded.number * number > 0
     return gap <= rounded.unit / 2 or (cut_short and gap < rounded.unit)
 
 

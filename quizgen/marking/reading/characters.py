@@ -25,12 +25,13 @@ _SPELLINGS = {
     "'": "‘’ʼ′´٬",
     '"': "“”„«»″「」",
     "^": "ˆ‸∧",
+    "e": "ᴇ⏨",
     "°": "º˚",
     "(": "【〔⟨〈",
     ")": "】〕⟩〉",
     "|": "∣│",
     "≈": "≃≅≒≓≐∼〜˜",
-    "=": "≡≔＝🟰",
+    "=": "≡≔←⟵🟰",
     "→": "⇒⟹⟶➔➜➡⇨",
     "\n": "\r\v\f\x85\u2028\u2029",
     " ": "\t\u2064\u2800",
@@ -40,7 +41,7 @@ _PLAIN = {ord(character): plain for plain, characters in _SPELLINGS.items() for 
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SUPERSCRIPT = re.compile(f"[{_RAISED}⁺⁻⁽⁾ⁿⁱˣʸᶻᵀᵗᵏ](?:[{_RAISED}⁺⁻⁽⁾ⁿⁱˣʸᶻᵀᵗᵏᐟ]|[.·˙⋅](?=[{_RAISED}]))*")
-_SUBSCRIPT = re.compile("[₀-₉ₐ-ₜᵢⱼ]+")
+_SUBSCRIPT = re.compile("([₀-₉ₐ-ₜᵢⱼ]+)([0-9]?)")
 _FRACTION = re.compile(rf"(?:(?<![\d.,])(\d+) ?)?([¼-¾⅐-⅞↉]|[{_RAISED}]+/[₀-₉]+)")
 _BLANK = re.compile(r"[\s?¿_.'\"-]*")
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
@@ -72,7 +73,7 @@ def tidy(text: str) -> str:
         # These come first because NFKC would make 2² into 22 and 1½ into 11/2.
         text = _FRACTION.sub(_fraction, text)
         text = _SUPERSCRIPT.sub(_superscript, text)
-        text = _SUBSCRIPT.sub(lambda match: "_" + match[0], text)
+        text = _SUBSCRIPT.sub(lambda match: f"_{match[1]} {match[2]}".rstrip(), text)
         text = _compatible(text)
     return _SPACES.sub(" ", text).strip()
 
@@ -92,7 +93,7 @@ def _visible(character: str) -> str:
 
 def _fraction(match: re.Match[str]) -> str:
     fraction = _compatible(match[2])
-    return f"({match[1]} {fraction})" if match[1] else f"({fraction})"
+    return f"({match[1]}+{fraction})" if match[1] else f"({fraction})"
 
 
 def _superscript(match: re.Match[str]) -> str:

@@ -5,6 +5,8 @@ from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
+DEEPEST = 40
+TOO_DEEP = "Its brackets are nested too deeply."
 MOST_READINGS = 12
 MOST_SUGGESTIONS = 4
 

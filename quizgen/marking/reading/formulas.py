@@ -1,5 +1,6 @@
 """Reads an answer that should be a formula in the question's symbols."""
 
+import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
@@ -10,11 +11,20 @@ from quizgen.marking.reading.evaluation import evaluate
 from quizgen.marking.reading.grammar import parse
 from quizgen.marking.reading.names import names_for
 from quizgen.marking.reading.readings import Blank, Context, Expression, Unsure
-from quizgen.marking.reading.remarks import TWO_ANSWERS, Link, is_name, is_remark, links_of
+from quizgen.marking.reading.remarks import (
+    STEPS_DISAGREE,
+    TWO_ANSWERS,
+    Link,
+    is_name,
+    is_remark,
+    links_of,
+    without_aside,
+)
 from quizgen.marking.reading.spreadsheets import refuse_errors
 from quizgen.marking.reading.tree import Node, constant_parts, written
 
 _MOST_LINKS = 8
+_WORDY_END = re.compile(r" \((?:[a-z]+ )*[a-z]{4,}\)$")
 _SAME = Fraction(1, 10**20)
 
 
@@ -41,7 +51,7 @@ def _at(node: Node, point: Mapping[str, Fraction]) -> Fraction | None:
 def _formula(text: str, variables: tuple[str, ...], context: Context) -> Node:
     text = plain_text(text)
     refuse_errors(text)
-    links = links_of(text)
+    links = _links(text, variables, context)
     if len(links) > _MOST_LINKS:
         raise Doubt("It has too many steps to compare.")
     nodes, met = every_reading(lambda choices: _last_link(links, variables, context, choices))
@@ -51,11 +61,31 @@ def _formula(text: str, variables: tuple[str, ...], context: Context) -> Node:
     return nodes[0]
 
 
+def _links(text: str, variables: tuple[str, ...], context: Context) -> list[Link]:
+    """A bare formula is tried first, so that a symbol may have a name such as `lower` or `ans`."""
+    names = names_for(variables)
+    before, colon, after = text.partition(":")
+    if colon and not after.startswith("=") and re.fullmatch(names.pattern, before.strip(), re.IGNORECASE):
+        raise Doubt(
+            "Its colon may follow a label or may mean a division.", after.strip(), f"{before}/{after}"
+        )
+    try:
+        parse(text, names, context, Choices())
+    except Doubt:
+        aside = _WORDY_END.search(text)
+        has_symbol = aside and any(word in names.variables for word in re.findall("[a-z]+", aside[0]))
+        links = links_of(without_aside(text) if aside and not has_symbol else text)
+        if links and links[-1].joint == "=":
+            raise Doubt("It stops before it is complete.") from None
+        return links
+    return [Link(text, "")]
+
+
 def _last_link(links: list[Link], variables: tuple[str, ...], context: Context, choices: Choices) -> Node:
     nodes = []
     for index, link in enumerate(links):
         leads_on = link.joint == "=" and index < len(links) - 1
-        if index == 0 and leads_on and is_name(link.text) and not {"-", "("} & set(link.text):
+        if index == 0 and leads_on and is_name(link.text) and "-" not in link.text.partition("(")[0]:
             continue
         try:
             nodes.append(parse(link.text, names_for(variables), context, choices))
@@ -67,7 +97,7 @@ def _last_link(links: list[Link], variables: tuple[str, ...], context: Context, 
         raise Doubt("No formula was found in it.")
     if not all(_same(node, nodes[-1], variables) for node in nodes[:-1]):
         chain = all(link.joint in ("=", "") for link in links)
-        reason = "Its steps do not agree with each other." if chain else TWO_ANSWERS
+        reason = STEPS_DISAGREE if chain else TWO_ANSWERS
         raise Disagreement(reason, *map(written, reversed(nodes)))
     return nodes[-1]
 

@@ -9,8 +9,7 @@
 Where people disagree about what a text means, as with `1/2x`, the parser asks its `Choices`.
 """
 
-from quizgen.marking.reading.doubts import Ambiguity, Choices, Doubt, NotMathematics
-from quizgen.marking.reading.latex import DEEPEST
+from quizgen.marking.reading.doubts import DEEPEST, TOO_DEEP, Ambiguity, Choices, Doubt, NotMathematics
 from quizgen.marking.reading.names import Names
 from quizgen.marking.reading.readings import Context
 from quizgen.marking.reading.tokens import Token, tokenise
@@ -135,7 +134,7 @@ class _Parser:
     def signed(self) -> Node:
         self.depth += 1
         if self.depth > DEEPEST:
-            raise Doubt("Its brackets are nested too deeply.")
+            raise Doubt(TOO_DEEP)
         if self.next.kind == "-":
             self.take()
             node: Node = Call("-", (self.signed(),))

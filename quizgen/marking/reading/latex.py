@@ -2,9 +2,8 @@
 
 import re
 
-from quizgen.marking.reading.doubts import Doubt
+from quizgen.marking.reading.doubts import DEEPEST, TOO_DEEP, Doubt
 
-DEEPEST = 40
 RECURS = "\u0305"  # the combining overline, which follows each digit of a recurring decimal
 
 _SYMBOLS = {
@@ -14,6 +13,7 @@ _SYMBOLS = {
     " / ": "div",
     "≈": "approx sim simeq cong doteq",
     "→": "to rightarrow Rightarrow implies longrightarrow",
+    "=": "leftarrow gets coloneqq equiv",
     "∴": "therefore",
     "≠": "ne neq",
     "≤": "le leq leqslant",
@@ -48,7 +48,7 @@ def from_latex(text: str) -> str:
     if "\\" not in text and "{" not in text and "$" not in text:
         return text
     text = _WRAPPED.sub(r"\2", text).replace("{,}", ",").replace("{.}", ".")
-    text = _MIXED.sub(lambda match: f"({match[1]} {match[2] or match[4]}/{match[3] or match[5]})", text)
+    text = _MIXED.sub(lambda match: f"({match[1]}+{match[2] or match[4]}/{match[3] or match[5]})", text)
     plain = _Rewriter(text).until("", 0)
     return re.sub(" {2,}", " ", plain).replace("^°", "°").replace("^(°)", "°").strip()
 
@@ -71,7 +71,7 @@ class _Rewriter:
 
     def rewrite(self, piece: str, depth: int) -> str:
         if depth > DEEPEST:
-            raise Doubt("Its brackets are nested too deeply.")
+            raise Doubt(TOO_DEEP)
         if piece == "{":
             inside = self.until("}", depth + 1)
             above, over, below = inside.partition(" over ")

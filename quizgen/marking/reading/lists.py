@@ -2,26 +2,38 @@
 
 import re
 from fractions import Fraction
+from itertools import accumulate
 
 from quizgen.marking.reading.characters import is_blank, plain_text
-from quizgen.marking.reading.doubts import Doubt
+from quizgen.marking.reading.doubts import DEEPEST, TOO_DEEP, Doubt
 from quizgen.marking.reading.number import number_in
 from quizgen.marking.reading.readings import Blank, Context, Numbers, Unsure
-from quizgen.marking.reading.remarks import is_name, outside_brackets, without_enumerator
+from quizgen.marking.reading.remarks import (
+    STEPS_DISAGREE,
+    is_name,
+    outside_brackets,
+    without_enumerator,
+    without_precision,
+)
 from quizgen.marking.reading.spreadsheets import refuse_dates, refuse_errors
 from quizgen.marking.reading.words import CHANGES_MEANING
 
 _COMMAS = "Its commas may be decimal marks or may separate the numbers."
 _ROWS = re.compile(r"(?:,? ?[;\n])+")
-_WORDS = re.compile(r"(?i),? (?:and|then|&) |→|-+>")
-_SPACED_COMMA = re.compile(r", | ,|(?<![0-9]),|,(?![0-9])")
+_WORDS = re.compile(r"(?i),? (?:and|then|&|\|) |→|-+>")
+_SPACED_COMMA = re.compile(r", | ,|(?<=[)\]}]),|,(?=[(\[{])")
 _COMMA = re.compile(",")
 _SPACE = re.compile(r"(?<![-+*/^=≈:]) (?![+*/^=≈%]|- )")
 _BETWEEN_BRACKETS = re.compile(r"(?<=[)\]}]) ?-? ?(?=[(\[{])")
 _EQUALS = re.compile(r"[=≈:]|\b(?:is|are)\b")
-_WRAPPING = re.compile(r"^(?:(?:np\.|numpy\.)?array|(?:torch\.)?tensor|c)(?=\()|(?<=[)\]])(?:\^\(?T\)?|'|T)$")
+_WRAPPING = re.compile(
+    r"^(?:(?:np\.|numpy\.)?array|(?:torch\.)?tensor|c|[A-DF-Z][0-9]?)(?=\()|(?<=[)\]])(?:\^\(?T\)?|'|T)$"
+)
 _NUMBERED_LABEL = re.compile(r"([^\W\d]+?)_?([0-9]+) ?[=≈:]")
 _EMPTY = re.compile(r"(?i)none|empty|∅|[(\[] ?[)\]]")
+_PAIRS = re.compile(r"(?:-?[1-9][0-9]*,[0-9]+; ?)+-?[0-9]+,[0-9]+")  # decimals, or the rows of a matrix
+_TWO_PAIRS = re.compile(r"\[?-?[0-9]+,[0-9]+; ?-?[0-9]+,[0-9]+\]?")
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -39,16 +51,45 @@ def _numbers(text: str, context: Context, width: int) -> Numbers:
     text = plain_text(text)
     refuse_errors(text)
     refuse_dates(text)
-    text = _without_label(without_enumerator(text).rstrip(".,; "))
+    if re.search(r"[ ,;]\.\.\.|\betc\b", text):
+        raise Doubt("Its list is not written out in full.")
+    text = without_precision(without_enumerator(text)).rstrip(".,; ")
+    if max(accumulate(map(_depth_change, text), initial=0)) > DEEPEST:
+        raise Doubt(TOO_DEEP)
     if _EMPTY.fullmatch(text):
         return Numbers((), "none")
     _refuse_disorder(text)
-    rows = [[item] for item in _items(text, context)] if width == 1 else _points(text, context, width)
+    rows = _chained([_rows(form, context, width) for form in _forms(text)])
     if not rows:
         raise Doubt("No number was found in it.")
     read = [[_coordinate(item, rows, context) for item in row] for row in rows]
     shown = _joined([[shown for _, shown in row] for row in read])
     return Numbers(tuple(tuple(value for value, _ in row) for row in read), shown)
+
+
+def _rows(text: str, context: Context, width: int) -> list[list[str]]:
+    text = _without_label(text)
+    return [[item] for item in _items(text, context)] if width == 1 else _points(text, context, width)
+
+
+def _forms(text: str) -> list[str]:
+    """Both lists of `w = [1/5, 1/2] = [0.2, 0.5]`."""
+    forms = _split(_EQUALS, text)
+    if len(forms) > 2 and _is_label(forms[0]):
+        del forms[0]
+    chained = all(_unwrapped(form) != form and not _is_label(form) for form in forms)
+    return forms if chained else [text]
+
+
+def _chained(forms: list[list[list[str]]]) -> list[list[str]]:
+    if any(len(form) != len(forms[0]) for form in forms):
+        raise Doubt(STEPS_DISAGREE)
+    return [[" = ".join(steps) for steps in zip(*rows, strict=True)] for rows in zip(*forms, strict=True)]
+
+
+def _is_label(text: str) -> bool:
+    names = is_name(text) or all(is_name(name.strip()) for name in _unwrapped(text).split(","))
+    return names and not CHANGES_MEANING.search(text)
 
 
 def _joined(rows: list[list[str]]) -> str:
@@ -76,8 +117,7 @@ def _without_label(text: str) -> str:
     signs = list(outside_brackets(_EQUALS, text))
     if signs:
         label, rest = text[: signs[0].start()].strip(), text[signs[0].end() :].strip()
-        names = all(is_name(name.strip()) for name in _unwrapped(label).split(",")) or is_name(label)
-        if (not label or names) and len(signs) == 1 and not CHANGES_MEANING.search(label):
+        if len(signs) == 1 and (not label or _is_label(label)):
             text = rest
     return _WRAPPING.sub("", text)
 
@@ -97,17 +137,18 @@ def _split(pattern: re.Pattern[str], text: str) -> list[str]:
     return [*pieces, text[start:].strip()]
 
 
+def _depth_change(character: str) -> int:
+    return (character in "([{") - (character in ")]}")
+
+
 def _unwrapped(text: str) -> str:
     """The text without a pair of brackets that holds all of it."""
     if text[:1] == "<" and text[-1:] == ">":
         return text[1:-1].strip()
     if not text or _CLOSERS.get(text[0]) != text[-1]:
         return text
-    depth = 0
-    for character in text[:-1]:
-        depth += (character in "([{") - (character in ")]}")
-        if depth == 0:
-            return text
+    if 0 in accumulate(map(_depth_change, text[:-1])):
+        return text
     return text[1:-1].strip().rstrip(",;").strip()
 
 
@@ -119,6 +160,8 @@ def _items(text: str, context: Context, alone: bool = True) -> list[str]:
     if not text:
         raise Doubt("Its list has a gap.")
     alone = alone or bracketed
+    if context.decimal_mark != "," and (bracketed or context.decimal_mark) and _PAIRS.fullmatch(text):
+        raise Doubt(_COMMAS, text.replace(",", "."), text.replace(",", ", "))
     for separator in (_ROWS, _WORDS):
         if len(pieces := _split(separator, text)) > 1:
             return [item for piece in pieces for item in _items(piece, context, alone=False)]
@@ -151,6 +194,8 @@ def _spaced(text: str, alone: bool) -> list[str]:
     pieces = _split(_SPACE, text)
     if len(pieces) < 2 or not all(re.search(r"[0-9]|^(?:e|pi)$", piece) for piece in pieces):
         return [text]
+    if any(re.match("0[0-9]{2}", piece) for piece in pieces):  # as in 1 040
+        return [text]
     if re.fullmatch(r"-?[1-9][0-9]* [0-9]+/[0-9]+", text):
         if not alone:
             return [text]
@@ -160,27 +205,28 @@ def _spaced(text: str, alone: bool) -> list[str]:
 
 def _at_bare_commas(text: str, context: Context, alone: bool, bracketed: bool) -> list[str]:
     pieces = _split(_COMMA, text)
-    if len(pieces) == 1 or (re.fullmatch(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]+", text) and not alone):
+    if len(pieces) == 1 or (not alone and _THOUSANDS.fullmatch(text)):
         return [text]
-    if "." in text or context.whole or (all("/" in piece for piece in pieces[1:]) and "/" in pieces[0]):
-        return pieces
-    if len(pieces) == 2 and not alone:
+    points = "." in text or context.whole or all("/" in piece for piece in pieces)
+    if not points and not alone and len(pieces) <= len(re.findall("[0-9],(?=[0-9])", text)) + 1:
         return [text]
     wholes, decimals = pieces[::2], pieces[1::2]
-    pairable = len(wholes) == len(decimals) and all(re.fullmatch("[0-9]+%?", piece) for piece in decimals)
-    likely = context.decimal_mark == "," or (
-        context.decimal_mark is None and not bracketed and all(piece in ("0", "-0") for piece in wholes)
-    )
-    padded = any(re.match("0[0-9]", piece) for piece in pieces)
-    if padded or (pairable and likely):
-        paired = ", ".join(map(".".join, zip(wholes, decimals, strict=False)))
-        raise Doubt(_COMMAS, *([paired] if pairable else []), *([] if padded else [", ".join(pieces)]))
+    paired = ", ".join(map(".".join, zip(wholes, decimals, strict=False)))
+    pairable = len(wholes) == len(decimals) and re.fullmatch(r"(?:-?[0-9]+\.[0-9]+%?(?:, |$))+", paired)
+    if any(re.match("0[0-9]", piece) for piece in pieces):
+        raise Doubt(_COMMAS, *([paired] if pairable else []))
+    zeros = context.decimal_mark is None and not bracketed and all(piece in ("0", "-0") for piece in wholes)
+    if pairable and not points and (context.decimal_mark == "," or zeros):
+        raise Doubt(_COMMAS, paired, ", ".join(pieces))
     return pieces
 
 
 def _points(text: str, context: Context, width: int) -> list[list[str]]:
     while (inside := _unwrapped(text)) != text and _holds_points(inside):
         text = inside
+    if context.decimal_mark != "." and width == 2 and _TWO_PAIRS.fullmatch(text):
+        inside = _unwrapped(text)
+        raise Doubt(_COMMAS, f"({inside.replace(',', '.')})", "(" + re.sub("; ?", "), (", inside) + ")")
     pieces = [text]
     separators = [_ROWS, _WORDS]
     if (_holds_points(text) and len(_split(_ROWS, text)) == 1) or text.endswith((")", "]", "}")):

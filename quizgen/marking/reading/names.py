@@ -22,7 +22,7 @@ _GREEK = {
     code: " " + unicodedata.name(chr(code)).split()[-1].lower().replace("lamda", "lambda")
     for code in range(ord("α"), ord("ω") + 1)
 }
-_SPELLED_OUT = _GREEK | {ord(accent): name for accent, name in _ACCENTS.items()} | {ord("е"): "e"}
+_SPELLED_OUT = _GREEK | {ord(accent): name for accent, name in _ACCENTS.items()}
 
 
 def spell_out(text: str) -> str:

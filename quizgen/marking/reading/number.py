@@ -8,24 +8,23 @@ from quizgen.marking.reading import spreadsheets
 from quizgen.marking.reading.chains import Value, as_percentage
 from quizgen.marking.reading.characters import LONGEST_ANSWER, is_blank, plain_text
 from quizgen.marking.reading.doubts import Doubt, NotMathematics, every_reading
-from quizgen.marking.reading.numerals import SEPARATOR, recurring_as_fractions, recurring_value
+from quizgen.marking.reading.numerals import SEPARATOR
 from quizgen.marking.reading.readings import Blank, Context, Number, Unsure
 from quizgen.marking.reading.remarks import conclusion, links_of
+from quizgen.marking.reading.spellings import likely_meant, respelled
 from quizgen.marking.reading.tree import Numeral, with_value, written
-from quizgen.marking.reading.words import CHANGES_SIZE, words_as_signs
 from quizgen.marking.reading.working import marked_value, value_of
 
 _DECIMAL = re.compile(r"(-?(?:0|[1-9][0-9]{0,3}))(?:\.([0-9]{1,30}))?")
+_COMMA_DECIMAL = re.compile(r"0,[0-9]{1,30}")
+_PERCENTAGE = re.compile(r"((?:0|[1-9][0-9]?)(?:\.[0-9]{1,30}|,[0-9]{1,2})?) ?%")
 _FRACTION = re.compile(r"(-?(?:0|[1-9][0-9]{0,30}))/([1-9][0-9]{0,30})")
 # Text like this has no label, remark or second value, so nothing need look for them.
 _ARITHMETIC = re.compile(
     r"(?:[-+*/^)0-9]|(?<![0-9)])\(|\.(?=[0-9])| [-+] |exp\(|ln\(|sqrt\(|e(?![a-z])|pi)++"
 )
-_MAY_BE_DATE = re.compile(r"[-/.0-9]+")
-_MAYBE_RECURRING = re.compile(r"(-?)([0-9]+)[.,]([0-9]+)\(([0-9]+)\)")
+_NEEDS_A_LOOK = re.compile(r"[-/.0-9]+|\*.*|-?[0-9.]+(?:\*10-|e\^\(?-)[0-9]+\)?")  # dates, bold type, traps
 _SPAN = re.compile(r"([0-9.]+) ?- ?([0-9.]+)%?")
-_LONE_NUMBER = re.compile(r"(?<![\w.,])-?[0-9]*[.,]?[0-9]+(?:/[0-9]+| ?%)?")
-_UNITS_OF_INFORMATION = {"e": re.compile(r"(?i)(?<![a-z])bits?\b"), 2: re.compile(r"(?i)(?<![a-z])nats?\b")}
 
 
 def read_number(text: str, context: Context) -> Blank | Unsure | Number:
@@ -62,20 +61,26 @@ def _plain_number(text: str, context: Context) -> Number | None:
     if match := _FRACTION.fullmatch(text):
         value = Fraction(int(match[1]), int(match[2]))
         return Number(value, with_value(text, value))
+    if _COMMA_DECIMAL.fullmatch(text):
+        return _plain_number(text.replace(",", "."), context)
+    if match := _PERCENTAGE.fullmatch(text):
+        figures = match[1].replace(",", ".")
+        value = Fraction(figures) / 100
+        return Number(value, with_value(f"{figures}%", value))
     return None
 
 
 def _value(text: str, context: Context) -> Value | None:
     readings: list[Value] | list[Value | None]
-    if len(text) <= LONGEST_ANSWER and _ARITHMETIC.fullmatch(text) and not _MAY_BE_DATE.fullmatch(text):
+    if len(text) <= LONGEST_ANSWER and _ARITHMETIC.fullmatch(text) and not _NEEDS_A_LOOK.fullmatch(text):
         readings, met = every_reading(lambda choices: value_of(text, context, choices))
     else:
-        plain = _prepared(text, context)
+        plain = respelled(text, context)
         links = conclusion(links_of(plain))
         try:
             readings, met = every_reading(lambda choices: marked_value(links, context, choices))
         except NotMathematics as doubt:
-            raise Doubt(doubt.reason, *_likely_meant(plain)) from None
+            raise Doubt(doubt.reason, *likely_meant(plain)) from None
     if len(readings) == 1:
         return readings[0]
     values = list({value.number: value for value in reversed(readings) if value}.values())[::-1]
@@ -84,37 +89,6 @@ def _value(text: str, context: Context) -> Value | None:
     if len(values) > 1:
         raise Doubt(met[0].reason, *(_without_doubt(value) for value in values))
     return values[0] if values else None
-
-
-def _prepared(text: str, context: Context) -> str:
-    text = plain_text(text)
-    spreadsheets.refuse_errors(text)
-    spreadsheets.refuse_dates(text)
-    if match := _MAYBE_RECURRING.fullmatch(text):
-        sign, whole, fixed, cycle = match.groups()
-        raise Doubt(
-            "Its bracket may hold recurring digits or a factor.",
-            f"{sign}{recurring_value(whole, fixed, cycle)}",
-            f"{sign}{whole}.{fixed}*{cycle}",
-        )
-    if re.fullmatch(r"[0-9]+!", text) and text not in ("1!", "2!"):
-        raise Doubt("Its ! may or may not mean a factorial.", text[:-1], f"1*{text}")
-    other_unit = _UNITS_OF_INFORMATION.get(context.log_base)
-    if other_unit and other_unit.search(text):
-        raise Doubt("Its unit is not the one that the question uses.", other_unit.sub("", text).strip())
-    text = re.sub(r"^(-?0)(?:\. | \. ?)(?=[0-9]+$)", r"\1.", text)  # a phone puts a space after a point
-    text = re.sub(r"^% ?([0-9.,]+)$", r"\1%", text)  # as written in Turkish
-    text = recurring_as_fractions(text)
-    return words_as_signs(text) if re.search("[A-Za-z]{3}|[0-9] [a-z]{2} ", text) else text
-
-
-def _likely_meant(text: str) -> list[str]:
-    """The one number in a text that has unknown words, or a number with a letter typed for a digit."""
-    if re.fullmatch(r"[-0-9.,/OolI]*[0-9][-0-9.,/OolI]*", text):
-        return [text.translate(str.maketrans("OolI", "0011"))]
-    numbers = _LONE_NUMBER.findall(text)
-    alone = len(numbers) == 1 and not re.search(r"[-+*/^(]", text.replace(numbers[0], ""))
-    return numbers if alone and not CHANGES_SIZE.search(text.replace(numbers[0], "")) else []
 
 
 def _without_doubt(value: Value) -> str:
@@ -143,6 +117,8 @@ def _refuse_misfit(text: str, value: Value, context: Context) -> None:
         raise spreadsheets.serial_doubt(number.numerator)
     if number < 0 and (span := _SPAN.fullmatch(plain_text(text))):
         raise Doubt("It may be a range of values or a subtraction.", *span.groups())
+    if number < 0 and (bullet := re.fullmatch(r"- (.+)", plain_text(text))):
+        raise Doubt("Its dash may be a bullet or a minus sign.", bullet[1], f"-{bullet[1]}")
     if context.decimal_mark and "," in text:
         other = _value(text, replace(context, decimal_mark="," if context.decimal_mark == "." else "."))
         if other and _fits(other.number, context):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from string import ascii_uppercase
+from string import ascii_lowercase, ascii_uppercase
 
 from quizgen.marking.reading.chains import Value, is_rounding
 from quizgen.marking.reading.characters import LONGEST_ANSWER, is_blank, plain_text, tidy
@@ -17,7 +17,10 @@ from quizgen.marking.reading.working import value_of
 Words = tuple[str, ...]
 
 _LOOK_ALIKES = str.maketrans("авсенкмαβεηικ", "abcehkmabehik")
-_WORD = re.compile(r"[0-9]*\.?[0-9]+|[^\W\d_]+|[^\s_*`$\"']")
+_WORD = re.compile(r"[0-9]*\.?[0-9]+(?:[,/+][0-9.]*[0-9])*|[^\W\d_]+|[^\s_*`$\"']")
+# Those that rewriting LaTeX, superscripts and fractions has put in.
+_ADDED_BRACKETS = [re.compile(pattern) for pattern in (r"(?<=[(/^])\(([\w.]+)\)", r"\(([\w.]+/[\w.]+)\)")]
+_NOT_ONE_VALUE = re.compile(r"(?i)\b(?:[a-df-z]|and|or)\b|\be ?[).:=]|^e |, |[;\n]|[^\W\d\x00-\x7fπ]")
 _KEY = re.compile(r"[A-Z](?:, ?[A-Z])*")
 _OPENING = re.compile(
     r"(?i)^(?:q[0-9]+[a-z]?[.:)]? )?(?:i think |i (?:choose|chose|pick) )?(?:it'?s |it is )?"
@@ -62,11 +65,15 @@ def _positions(text: str, options: Words) -> frozenset[int]:
             if len(found) > 1:
                 raise Doubt("It fits more than one choice of options.", *sorted(map(_letters, found)))
             return found.pop()
+    if 0 < len(set(text) & set(ascii_uppercase[: len(options)])) == len(text):  # capitals, in any order
+        return frozenset(map(ascii_uppercase.index, text))
     raise _explain(trimmed, texts)
 
 
 def _words(text: str) -> Words:
-    words = _WORD.findall(text.casefold().replace("\n", ";"))
+    for added in _ADDED_BRACKETS:
+        text = added.sub(r"\1", text)
+    words = _WORD.findall(re.sub(r"(?<=[0-9]) ?([/+]) ?(?=[0-9])", r"\1", text).casefold().replace("\n", ";"))
     return tuple(words[:-1] if words[-1:] == ["."] else words)
 
 
@@ -114,6 +121,12 @@ def _picks_at(words: Words, start: int, texts: tuple[Words, ...]) -> Iterator[tu
         end = start + len(text)
         if text and words[start:end] == text and separated(end) and not follows_letter:
             yield end, frozenset({position})
+        if (
+            text
+            and words[start:end] == text
+            and words[end : end + 3] == ("(", ascii_lowercase[position], ")")
+        ):
+            yield end + 3, frozenset({position})
     letter = _position(word, len(texts))
     if letter is not None:
         yield start + 1, frozenset({letter})
@@ -143,6 +156,8 @@ def _by_value(text: str, options: Words) -> set[frozenset[int]]:
 
 
 def _options_equal_to(text: str, values: list[Value | None]) -> list[int]:
+    if _NOT_ONE_VALUE.search(text):
+        return []
     try:
         number = number_in(text, Context()).value
     except Doubt:

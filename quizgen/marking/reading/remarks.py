@@ -8,6 +8,7 @@ from quizgen.marking.reading.doubts import Doubt
 from quizgen.marking.reading.words import CHANGES_MEANING, CHANGES_SIZE, UNDEFINED
 
 QUALIFIED = "It has a word or sign that may change its meaning."
+STEPS_DISAGREE = "Its steps do not agree with each other."
 TWO_ANSWERS = "It gives more than one answer."
 
 
@@ -24,19 +25,19 @@ _JOINT = re.compile(
     r"|(?P<and>[;\n&]|,(?= |$)|\.(?= [A-Z])|\band\b| -+ (?=[a-z]{4,} [a-z]))"
 )
 _COLON_LABEL = re.compile(
-    r"(?i)^(?!(?:e|pi|exp|ln|log|sqrt)(?![a-z]))([^\W\d][\w ']*(?:\([^()]*\))?) ?:(?!=)"
+    r"(?i)^(?!(?:e|pi|exp|ln|log|sqrt)(?![a-z]))([^\W\d][\w '@-]*(?:\([^()]*\))?) ?:(?!=)"
 )
 _ENUMERATOR = re.compile(
     r"(?i)^(?:(?:q|question |part )[0-9]* ?\(?[a-z]?\)?(?<=[0-9a-z)])[.:]?(?<!^q) (?![=≈])"
-    r"|\([0-9]*[a-df-z]\) |[0-9]*[a-z]\) ?|[0-9]{1,2}\) |[0-9]*[a-df-z]\. |[0-9]+[a-z]: ?|[·*>] )(?=\S)"
+    r"|\([0-9]*[a-df-z]\) |[0-9]*[a-z]\) ?|[0-9]{1,2}\) |[0-9]*[a-df-z]\. |[0-9]+[a-z]: ?|[·*] )(?=\S)(?!- )"
 )
 _EXPLANATION = re.compile(r"(?is)(?<=\S)[ ,;]+\(?(?:because|since|as there|as the)\b.*")
 _PRECISION = re.compile(
-    r"(?i)(?:^|[ ,]+|(?<=[0-9%])(?=\()|(?<=\())(\()?"
+    r"(?i)(?:^|[ ,]+|(?<=[0-9%‰])(?=[(\[])|(?<=\())([(\[])?"
     r"(?:(?:rounded|correct|truncated|accurate)(?: off| up| down)? )?"
     r"(?:to |at )?(?<![0-9.,])[0-9]{1,2} ?"
     r"(?:d\.? ?p\.?s?|s\.? ?f\.?|sig(?:nificant|\.)? ?(?:fig(?:ure)?s?|digits)\.?"
-    r"|dec(?:imal|\.)? ?(?:places?|pl\.?)|decimals?|places)(?(1)\))(?!\w)"
+    r"|dec(?:imal|\.)? ?(?:places?|pl\.?)|decimals?|places)(?(1)[)\]])(?!\w)"
 )
 _APPROXIMATELY = (
     r"about|approx(?:imately|\.)?|around|roughly|circa|ca\.?|exactly|i think|i guess|maybe|probably"
@@ -56,9 +57,10 @@ _UNITS = (
     r"|(?:true |false )?(?:positive|negative)(?=s)|(?:true|false) (?:positive|negative)|people|row|time(?=s)"
 )
 _AFTER = re.compile(
-    rf"(?i)(?:(?<=[0-9)%]) ?|(?<=[a-z]) )(?:(?:ordered|trainable|in) )?"
+    rf"(?i)(?:(?<=[0-9)%‰]) ?|(?<=[a-z]) )(?:(?:ordered|trainable|in) )?"
     rf"(?:(?:{_UNITS})s?|{_APPROXIMATELY}|{_QUANTITIES}|rounded(?: off| up| down)?|or so|-?ish|°)$"
 )
+_INNER_UNIT = re.compile(rf"(?i)(?<=[0-9]) (?:{_UNITS})s?(?= [-+*/x] )")
 _ASIDE = re.compile(r"(?<=\S) ?[(\[]([^\W\d][^()\[\]0-9]*)[)\]]$")
 _ENDING = re.compile(
     r"(?:(?<![0-9)])!|(?<=[.,][0-9])!|(?<=[.,][0-9]{2})!|(?<=[.,][0-9]{3})!|[?., ]|:\)|:-\))+$"
@@ -66,7 +68,7 @@ _ENDING = re.compile(
 _ELLIPSIS = re.compile(r"(?<=[0-9])\.\.\.+(?! ?[0-9])")
 _NAME = re.compile(r"[^\W\d][\w' -]*(?:\([^()]*\))?")
 _VALUE_THEN_NAME = re.compile(
-    r"(?:[-+(.0-9]|e\^|exp|ln|log|sqrt)(?:.*[0-9)%]|(?<=[0-9]))[ ,.]*[^\W\d][\w ]*(?:\([^()+*/-]*\))?"
+    r"(?:[-+(.0-9]|e\^|exp|ln|log|sqrt)(?:.*[0-9)%‰]|(?<=[0-9]))[ ,.]*[^\W\d][\w ]*(?:\([^()+*/-]*\))?"
 )
 
 
@@ -83,6 +85,11 @@ def without_enumerator(text: str) -> str:
     return _ENUMERATOR.sub("", text)
 
 
+def without_precision(text: str) -> str:
+    """Drop `(3 d.p.)` and the like."""
+    return _PRECISION.sub("", text)
+
+
 def outside_brackets(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
     depth = position = 0
     for match in pattern.finditer(text):
@@ -94,7 +101,7 @@ def outside_brackets(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[s
 
 
 def links_of(text: str) -> list[Link]:
-    text = _PRECISION.sub("", without_explanation(without_enumerator(text)))
+    text = without_precision(without_explanation(without_enumerator(text)))
     text = _COLON_LABEL.sub(r"\1=", _ELLIPSIS.sub("", text)).removesuffix(" or so")
     if CHANGES_MEANING.search(
         re.sub(r"\([^()]*[|=][^()]*\)|[Pp]r?\([^()]*\)|=>|-+>", "", UNDEFINED.sub("", text))
@@ -131,14 +138,21 @@ def conclusion(links: list[Link]) -> list[Link]:
 
 def bare(text: str) -> str:
     """One link without the words around its value."""
+    text = _INNER_UNIT.sub("", text)
     while True:
         shorter = _AFTER.sub("", _ENDING.sub("", _BEFORE.sub("", text)))
-        aside = _ASIDE.search(shorter)
-        if aside and is_remark(aside[1]) and re.search(r"[0-9)%]$|[a-z]{5}$", shorter[: aside.start()]):
-            shorter = shorter[: aside.start()]
+        shorter = without_aside(shorter)
         if shorter == text or not shorter:
             return text
         text = shorter
+
+
+def without_aside(text: str) -> str:
+    """Drop a closing remark in brackets."""
+    aside = _ASIDE.search(text)
+    if aside and is_remark(aside[1]) and re.search(r"[0-9)%‰]$|[a-z]{5}$", text[: aside.start()]):
+        return text[: aside.start()]
+    return text
 
 
 def is_name(text: str) -> bool:
@@ -155,4 +169,4 @@ def can_be_skipped(link: Link) -> bool:
     """Whether a link that is not arithmetic is a label, a formula in symbols or a remark."""
     if link.joint == "=":
         return bool(re.search(r"[^\W\d]", link.text)) and not _VALUE_THEN_NAME.fullmatch(link.text)
-    return is_remark(link.text) or re.fullmatch(r"[A-Z][0-9]?", link.text) is not None
+    return is_remark(link.text)

@@ -16,9 +16,12 @@ _OPENING = re.compile(
 )
 _ENUMERATOR = re.compile(r"(?i)^(?:q[0-9]+[a-z]?[.:)]?|\(?[a-z]\)) +")
 _WORD = re.compile(
-    r"[0-9]+\.[0-9]+|(?:[^\W_]|[^\x00-\u036f\s\u2000-\u2bff\U0001f000-\U0001ffff])+|[+#<>=≠¬]+"
+    r"(?:(?<!\w)-)?[0-9]+(?:\.[0-9]+)?(?!\w)|(?<!\*)\b[a-z]\*"
+    r"|(?:[^\W_]|[\u0900-\u0dff\u0e00-\u0eff\u3099\u309a])+"  # these scripts write vowels as marks
+    r"|[+#<>=≠¬]+"
 )
 _AMERICAN = re.compile(r"(?<=[a-z]{3})([iy])z(?=(?:e|es|ed|er|ers|ing|ation|ations)$)")
+_LOOK_ALIKES = str.maketrans("аеорсух", "aeopcyx")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": None})
 
 
@@ -44,9 +47,15 @@ def normalise_term(text: str) -> str:
 
 def _words(text: str) -> str:
     text = unicodedata.normalize("NFD", _ENUMERATOR.sub("", text).casefold())
-    text = spell_out(re.sub("[\u0300-\u036f]", "", text).replace("е", "\0")).replace("\0", "е")
+    text = re.sub("[\u0300-\u0337\u0339-\u036f]", "", text).replace("=\u0338", "≠")
+    text = spell_out(re.sub(r"\w+", _in_one_alphabet, text))
     text = re.sub(r"(?<=\b[a-z])\.(?=[a-z]\b)|_ ?(?=[0-9])", "", text.translate(_UNACCENTED))  # r.o.c., L_2
     words = [_AMERICAN.sub(r"\1s", word) for word in _WORD.findall(text.replace("&", " and "))]
     joined = " ".join(words).replace("neighbor", "neighbour")
     opening = _OPENING.match(joined)
     return joined[opening.end() :] if opening else joined
+
+
+def _in_one_alphabet(word: re.Match[str]) -> str:
+    """A Cyrillic letter inside a Latin word is a slip between keyboard layouts."""
+    return word[0].translate(_LOOK_ALIKES) if re.search("[a-z]", word[0]) else word[0]

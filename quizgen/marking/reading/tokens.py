@@ -52,7 +52,7 @@ def _scanner(names: Names) -> re.Pattern[str]:
 
 
 def tokenise(text: str, names: Names, context: Context, choices: Choices) -> list[Token]:
-    text = spell_out(text)
+    text = spell_out(text).replace("е", "e")  # the Cyrillic letter
     if _NEEDS_REWRITING.search(text):
         text = _rewritten(text, names, choices)
     text = text.replace("  ", " ").strip()
@@ -61,6 +61,8 @@ def tokenise(text: str, names: Names, context: Context, choices: Choices) -> lis
         if sign:
             tokens.append(_SIGN_TOKENS[sign])
         elif digits:
+            if exponent and "e" in names.variables:
+                raise Doubt("Its e may be the question's symbol or may mean a power of ten.")
             tokens += _numeral(digits, exponent, bool(space), text, context, choices)
         elif name:
             tokens.append(_name(name, bool(space), names, tokens))

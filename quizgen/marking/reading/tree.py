@@ -69,7 +69,7 @@ def _written_call(node: Call) -> tuple[str, int]:
         power_of_numeral = strength == _POWER and first[0].isdigit() and "^" in first
         return (f"-({first})" if strength < _POWER or power_of_numeral else f"-{first}"), _PRODUCT
     if node.function == "!":
-        return (f"{first}!" if strength == _ATOM else f"({first})!"), _POWER
+        return f"({first})!", _POWER
     return f"{node.function}({', '.join([first, *map(written, node.arguments[1:])])})", _ATOM
 
 

@@ -46,7 +46,7 @@ UNDEFINED = re.compile(
 CHANGES_MEANING = re.compile(
     r"(?i)[<>≤≥≠±¬∞]|!=|=/=|/=|\+/?-(?= ?[0-9.]+$)|n't\b|\b(?:not|no|never|neither|nor|isnt|cannot|except"
     r"|less|more|fewer|greater|smaller|larger|bigger|higher|lower|least|most|above|below|under|between|up to"
-    r"|but|wrong|wait|instead|actually|unless|either|otherwise|ignore|nicht|pas|не)\b"
+    r"|but|too|wrong|wait|instead|actually|unless|either|otherwise|ignore|nicht|pas|не)\b"
 )
 # These make a number another number, so they cannot be in a remark, though they can be in a label.
 CHANGES_SIZE = re.compile(
@@ -57,6 +57,7 @@ CHANGES_SIZE = re.compile(
 
 
 def words_as_signs(text: str) -> str:
+    text = re.sub(r"(?i)(?<=\w) and a half\b", " 1/2", text)
     text = _FRACTION.sub(_fraction, text)
     text = _NUMBER.sub(_number, text)
     for pattern, sign in _SIGNS:

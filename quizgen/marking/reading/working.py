@@ -1,7 +1,7 @@
 """Finds the one value that an answer gives, among its labels, working and restatements."""
 
 import re
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from quizgen.marking.reading.chains import Value, agree, as_percentage, to_mark
 from quizgen.marking.reading.doubts import Choices, Disagreement, Doubt, NotMathematics
@@ -9,7 +9,15 @@ from quizgen.marking.reading.evaluation import ZeroOverZero, evaluate
 from quizgen.marking.reading.grammar import parse
 from quizgen.marking.reading.names import names_for
 from quizgen.marking.reading.readings import Context
-from quizgen.marking.reading.remarks import TWO_ANSWERS, Link, bare, can_be_skipped, links_of
+from quizgen.marking.reading.remarks import (
+    STEPS_DISAGREE,
+    TWO_ANSWERS,
+    Link,
+    bare,
+    can_be_skipped,
+    is_name,
+    links_of,
+)
 from quizgen.marking.reading.tree import Binary, written
 from quizgen.marking.reading.words import UNDEFINED
 
@@ -42,11 +50,24 @@ def marked_value(links: list[Link], context: Context, choices: Choices) -> Value
         raise Doubt("It has too many values to compare.")
     if any("%" in link.text for link in links):
         values = [_in_percent(value, values[-1]) for value in values]
-    if not all(agree(first, second) for first, second in combinations(values, 2)):
-        chain = all(link.joint in ("=", "") for link in links)
-        reason = "Its steps do not agree with each other." if chain else TWO_ANSWERS
+    chain = all(link.joint in ("=", "") for link in links)
+    if chain and context.whole and len(values) == 2 and values[0].number // 1 == values[1].number:
+        return values[1]  # a count, rounded down
+    if not all(agree(*pair) for pair in combinations(values, 2)) or (
+        not chain and _are_rivals(links, values)
+    ):
+        reason = STEPS_DISAGREE if chain else TWO_ANSWERS
         raise Disagreement(reason, *(written(value.node) for value in reversed(values)))
     return to_mark(values, context.whole)
+
+
+def _are_rivals(links: list[Link], values: list[Value]) -> bool:
+    """`0.5 or 0.54` and `P = 0.96, R = 0.964` are two answers, though one is the other rounded."""
+    if len({value.number for value in values}) == 1:
+        return False
+    starts = [links[0], *(link for before, link in pairwise(links) if before.joint != "=")]
+    labels = {link.text for link in starts if link.joint == "=" and is_name(link.text)} - {"answer"}
+    return len(labels) > 1 or any(value.places is not None and value.places < 2 for value in values)
 
 
 def _values(links: list[Link], undefined: bool, context: Context, choices: Choices) -> list[Value]:
