@@ -8,6 +8,7 @@ from jinja2 import (
     FileSystemLoader,
     StrictUndefined,
     TemplateError,
+    TemplateSyntaxError,
     select_autoescape,
 )
 from jinja2.sandbox import SandboxedEnvironment
@@ -35,12 +36,15 @@ class Layouts:
     def render(self, template: str, /, **variables: object) -> str:
         try:
             return self.environment.get_template(template).render(variables)
-        except TemplateError as error:
-            line = getattr(error, "lineno", None)
+        except (TemplateError, ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
+            if not self.own and not isinstance(error, TemplateError):
+                raise  # not the teacher's doing
+            syntax = error if isinstance(error, TemplateSyntaxError) else None
+            cause = str(getattr(error, "message", error)).rstrip(".")
             raise QuizgenError(
-                f"{error.message}. Correct the template, or remove it to use the built-in one.",
-                template,
-                f"line {line}" if line else "",
+                f"{cause}. Correct the template, or remove it to use the built-in one.",
+                syntax.name if syntax else template,
+                f"line {syntax.lineno}" if syntax else "",
             ) from error
 
     def source(self, template: str) -> str:

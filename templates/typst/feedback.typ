@@ -6,10 +6,10 @@
 
 {% endfor %}
 #summary(
-  ([{{ words.solutions.part }}], [{{ words.feedback.typed }}], [{{ words.feedback.read_as }}], [{{ words.feedback.verdict }}], [{{ words.feedback.marks }}]),
+  ([{{ words.solutions.part }}], [{{ words.feedback.typed }}], [{{ words.feedback.verdict }}], [{{ words.feedback.marks }}]),
 {% for solution in solutions %}
 {% for result in solution.keys | map(attribute="result") %}
-  [{{ result.label }}], typed[{{ result.typed }}], typed[{{ result.read_as }}], verdict-text("{{ result.verdict }}")[{{ result.outcome }}], [{{ result.marks }}],
+  [{{ result.label }}], typed[{{ result.typed }}], verdict-text("{{ result.verdict }}")[{{ result.outcome }}], [{{ result.marks }}],
 {% endfor %}
 {% endfor %}
 )

@@ -1,5 +1,5 @@
 // What a question's Markdown is turned into. `room` is the width of a line of text, in ems.
-#import "settings.typ": room
+#import "settings.typ": picture-scale, room
 
 #let maths(alt, equation) = math.equation(alt: alt, equation.body)
 #let nested(body) = {
@@ -23,8 +23,8 @@
 #let subheading(body) = block(sticky: true, above: 1.2em, strong(body))
 
 // Lets a line break inside a word that is longer than the line.
-#let breakable(words) = {
-  show regex("\S{40,}"): word => word.text.clusters().chunks(10).map(array.join).join(box())
+#let breakable(words, longer-than: 39) = {
+  show regex("\\S{" + str(longer-than + 1) + ",}"): word => word.text.clusters().chunks(10).map(array.join).join(box())
   words
 }
 
@@ -73,7 +73,9 @@
 }
 
 // An image keeps its natural size, unless that is wider than the space it has.
-#let picture(file, alt) = box(image(file, alt: alt))
+#let picture(file, alt) = box(baseline: 100% - 0.8em, if picture-scale == 1 { image(file, alt: alt) } else {
+  layout(space => image(file, alt: alt, width: calc.min(space.width, picture-scale * measure(image(file)).width)))
+})
 #let pictures(body) = block(width: 100%, breakable: false, align(center, body))
 
 #let ruled-table(rows, aligns, row-headers) = {

@@ -25,7 +25,7 @@
 #solved([{{ key.part.label }}], [{{ key.part.ask }}], [{{ key.answer }}], below: {{ "true" if key.long else "false" }}
 {%- if key.options or key.result %}, more: [
 {% if key.options %}
-#reasons(
+#reasons({{ 2 if key.part.picture_options else 1 }},
 {% for option in key.options %}
   ([{{ option.letter }}], [{{ option.text }}], {{ "true" if option.correct else "false" }}, [{{ words.solutions.right if option.correct else words.solutions.wrong }}], [{{ option.why }}]),
 {% endfor %}

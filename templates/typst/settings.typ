@@ -7,5 +7,9 @@
 
 #let text-size = if large-print { 18pt } else { 10.5pt }
 #let side-margin = if large-print { 16mm } else { 20mm }
-// The width of the narrowest column of text, in ems.
-#let room = (210mm - 2 * side-margin) / text-size - 3
+#let margins = (x: side-margin, top: 18mm, bottom: 22mm)
+#let text-width = {{ "8.5in" if size == "letter" else "210mm" }} - 2 * side-margin
+#let text-height = {{ "11in" if size == "letter" else "297mm" }} - margins.top - margins.bottom
+#let picture-scale = if large-print { 1.6 } else { 1 }
+// The width of an indented line of text, in ems.
+#let room = text-width / text-size - 3

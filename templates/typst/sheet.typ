@@ -11,7 +11,7 @@
 {{ question.body }}
 
 {% for part in question.parts %}
-#part([{{ part.label }}], [{{ part.marks }}], [{{ part.ask }}], hint: [{{ part.hint }}], kind: "{{ part.kind }}"
+#part([{{ part.label }}], [{{ part.marks }}], [{{ part.ask }}], hint: [{{ part.hint }}], kind: "{{ part.kind }}", long: {{ "true" if question.long else "false" }}
 {%- if part.options %}, choices: options({{ part.option_columns }}{% for option in part.options %}, ([{{ option.letter }}], [{{ option.text }}]){% endfor %}){% endif %})
 {% endfor %}
 #v({{ question.working_lines }} * 5mm)

@@ -27,7 +27,7 @@
 #let document-style(title: [], foot: [], numbered: true, body) = {
   set document(title: title)
   set text(font: "New Computer Modern", size: text-size, lang: language)
-  set page(paper: paper-size, margin: (x: side-margin, top: 18mm, bottom: 22mm), footer: footer(numbered))
+  set page(paper: paper-size, margin: margins, footer: footer(numbered))
   set par(leading: 0.62em, spacing: 0.95em)
   set list(indent: 0.3em, spacing: 0.62em)
   set enum(indent: 0.3em, spacing: 0.62em)
@@ -68,13 +68,13 @@
 
 #let minor(name) = block(above: 1.3em, below: 0.8em, sticky: true, text(weight: "bold", fill: accent, name))
 
-// Keeps a question on one page, unless it is taller than a page.
-#let together(body, long: false) = if long {
-  block(above: 1.7em, layout(space => {
-    block(width: 100%, breakable: measure(body, width: space.width).height > space.height, body)
-  }))
-} else {
-  block(width: 100%, above: 1.7em, breakable: false, body)
+#let too-tall(body) = measure(body, width: text-width).height > text-height
+
+// Keeps a question on one page. One that is taller than a page at least starts on a new one.
+#let together(body, long: false) = {
+  let whole = block.with(width: 100%, above: 1.7em)
+  if not long { return whole(breakable: false, body) }
+  context if too-tall(body) { pagebreak(weak: true) + whole(body) } else { whole(breakable: false, body) }
 }
 
 // Labels hang in the margin of a block. A grid would look the same, but takes three times as long to set.
@@ -88,33 +88,40 @@
 #let answer-box(width) = rect(width: width, height: 2.3em, stroke: 0.6pt + luma(60), radius: 1.5pt)
 
 #let options(columns, ..items) = {
-  let shown = items.pos().map(((letter, body)) => labelled(strong(letter), body, width: 1.7em, above: 0.75em))
+  let option = labelled.with(width: 1.7em, above: 0.75em, breakable: false)
+  let shown = items.pos().map(((letter, body)) => option(strong(letter), body))
   if columns == 1 { return shown.join() }
   block(above: 0.8em, grid(columns: (1fr,) * columns, column-gutter: 0.8em, row-gutter: 0.75em, ..shown))
 }
 
-#let part(label, marks, ask, hint: [], kind: "number", choices: none) = {
+#let part(label, marks, ask, hint: [], kind: "number", choices: none, long: false) = {
   let asked = ask + h(0.5em) + if hint != [] { small(style: "italic", hint) + h(0.5em) } + box(small[\[#marks\]])
   let wide = kind in ("list", "formula")
-  let width = if choices != none { 5em } else if kind == "term" { 15em } else { 10em }
-  let row = labelled.with(strong(label), above: 1.2em, breakable: false)
-  if wide or large-print { return row(asked + choices + answer-box(if wide { 100% } else { width })) }
-  // The box stands at the foot of the part, and the space above it keeps it clear of what comes before.
-  let beside = place(end + bottom, dx: (width + 1em) * if rtl-language { -1 } else { 1 }, dy: 0.7em, answer-box(width))
-  row(asked + choices + beside, end: width + 1em, above: if choices == none { 2.2em } else { 1.6em })
+  let width = if wide { 100% } else if choices != none { 5em } else if kind == "term" { 15em } else { 10em }
+  let row = if wide or large-print {
+    labelled.with(strong(label), asked + choices + answer-box(width), above: 1.7em)
+  } else {
+    // The box stands at the foot of the part, and the space above the part keeps it clear of the last one.
+    let shift = (width + 1em) * if rtl-language { -1 } else { 1 }
+    let beside = place(end + bottom, dx: shift, dy: 0.7em, answer-box(width))
+    let above = if choices == none { 2.2em } else { 1.7em }
+    labelled.with(strong(label), asked + choices + beside, end: width + 1em, above: above)
+  }
+  if long and choices != none { context row(breakable: too-tall(row())) } else { row(breakable: false) }
 }
 
 #let verdict-text(verdict, body) = text(weight: "bold", fill: verdict-colours.at(verdict), body)
 
-#let reasons(..items) = for (letter, body, correct, word, why) in items.pos() {
-  let verdict = verdict-text(if correct { "correct" } else { "wrong" })[#word.]
-  labelled(strong(letter), body + linebreak() + small[#verdict #why], width: 1.7em, above: 0.75em)
-}
+#let reasons(columns, ..items) = options(columns, ..items.pos().map(((letter, body, correct, word, why)) => {
+  (letter, body + linebreak() + small[#verdict-text(if correct { "correct" } else { "wrong" })[#word.] #why])
+}))
 
 // A part with its key. A long key gets a line of its own.
 #let solved(label, ask, answer, below: false, more: none) = {
-  let key = text(fill: accent, weight: "bold", answer)
-  labelled(strong(label), ask + if below { parbreak() + key } else { h(1em) + box(width: 1fr) + sym.wj + box(key) } + more)
+  let key = if below { block(fill: tint, inset: 0.5em, above: 0.7em, answer) } else {
+    h(1em) + box(width: 1fr) + sym.wj + box(fill: tint, inset: (x: 0.5em), outset: (y: 0.42em), answer)
+  }
+  labelled(strong(label), ask + key + more, above: 1.15em)
 }
 
 #let mistakes(..rows) = {
@@ -125,15 +132,15 @@
 }
 
 #let summary(header, ..cells) = table(
-  columns: (auto, 1fr, 1fr, auto, auto),
-  align: (left, left, left, left, right),
+  columns: (auto, 1fr, auto, auto),
+  align: (start, start, start, end),
   stroke: (_, y) => (bottom: if y == 0 { 0.6pt + accent } else { 0.3pt + luma(200) }),
   inset: (x: 0.5em, y: 0.42em),
   table.header(..header.map(strong)),
   ..cells,
 )
 
-#let typed = text.with(font: "DejaVu Sans Mono", size: 0.85em)
+#let typed(body) = text(font: "DejaVu Sans Mono", size: 0.85em, breakable(body, longer-than: if large-print { 12 } else { 30 }))
 
 #let response(verdict, body) = block(
   width: 100%, fill: tint, stroke: (left: 2pt + verdict-colours.at(verdict)), inset: 0.65em, breakable: false, body,

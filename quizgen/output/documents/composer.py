@@ -114,8 +114,9 @@ class Composer:
         )
 
     def _part(self, part: PartText) -> PartView:
-        longest = max((25 if option.startswith("![") else len(option) for option in part.options), default=0)
-        columns = 4 if longest <= 12 else 2 if longest <= 32 else 1
+        pictures = any(option.startswith("![") for option in part.options)
+        longest = max((len(to_plain(option)) for option in part.options), default=0)
+        longest *= 2 if self._exam.paper.large_print else 1
         return PartView(
             label=part.label,
             kind=part.kind,
@@ -123,7 +124,8 @@ class Composer:
             ask=self._inline(part.ask),
             hint=self.text(part_hint(part, self._exam.tolerance, self._wording, self._exam.decimal_mark)),
             options=tuple(map(OptionView, OPTION_LETTERS, map(self._inline, part.options))),
-            option_columns=min(columns, 2) if self._exam.paper.large_print else columns,
+            option_columns=2 if pictures else 4 if longest <= 9 else 2 if longest <= 30 else 1,
+            picture_options=pictures,
         )
 
     def solution(
@@ -167,9 +169,10 @@ class Composer:
         words = self._wording["feedback"]
         marks = "?" if result.marks is None else marks_number(result.marks)
         feedback = next((mistake.feedback for mistake in text.mistakes if mistake.name == result.mistake), "")
-        notes = [result.note]
-        if result.override:
-            notes = [words["teacher"].format(reason=result.override.reason)]
+        # The reason for an override, and for a review, is written for the teacher.
+        notes = (
+            [] if result.verdict == "review" else [result.note, words["teacher"] if result.override else ""]
+        )
         return ResultView(
             label=result.label,
             typed=self.text(result.typed.strip()),

@@ -187,7 +187,7 @@ class Printer:
 
     def _typst_files(self, draft: Draft) -> dict[str, bytes]:
         pictures = {address.lstrip("/"): content for address, content in draft.pictures.items()}
-        return {"main.typ": draft.text.encode(), **self._typst_library, **pictures}
+        return {**self._typst_library, **pictures, "main.typ": draft.text.encode()}
 
     @cached_property
     def _typst_library(self) -> dict[str, bytes]:
@@ -198,10 +198,10 @@ class Printer:
             language=self.wording["paper"]["language"],
             page_wording=typst_string(self.wording["paper"]["page"]),
         )
-        library = {
-            name: self.layouts.source(f"typst/{name}").encode() for name in ("markup.typ", "style.typ")
-        }
-        return {"settings.typ": settings.encode(), **library}
+        # A teacher's further files, such as a crest, are there for their templates to use.
+        own = [name.removeprefix("typst/") for name in self.layouts.own if name.startswith("typst/")]
+        library = {name: self.layouts.source(f"typst/{name}") for name in ("markup.typ", "style.typ", *own)}
+        return {name: text.encode() for name, text in (library | {"settings.typ": settings}).items()}
 
 
 def who(sheet: Sheet) -> str:

@@ -36,6 +36,7 @@ class PartView:
     hint: str
     options: tuple[OptionView, ...]
     option_columns: int  # how many options fit side by side
+    picture_options: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,7 +30,7 @@ def typeset():
         files = {
             "main.typ": source.encode(),
             "markup.typ": (TEMPLATES / "typst/markup.typ").read_bytes(),
-            "settings.typ": b"#let room = 40",
+            "settings.typ": b"#let (room, picture-scale) = (40, 1)",
         }
         with pypdfium2.PdfDocument(compiler.compile(files, pdf_standards="ua-1")) as pdf:
             page = pdf[0].get_textpage()
