@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from string import ascii_lowercase
 
 import numpy as np
 
@@ -70,14 +69,13 @@ def _by_question(sheets: list[SheetResult]) -> Floats:
     """
     places: dict[tuple[int, int], Floats] = defaultdict(lambda: np.zeros(len(sheets)))
     for row, sheet in enumerate(sheets):
-        earned: dict[tuple[int, str, str], float] = defaultdict(float)
+        earned: dict[tuple[int, str], float] = defaultdict(float)
         for part in sheet.parts:
             if part.out_of:
-                printed = part.label.rstrip(ascii_lowercase)
-                earned[part.item.entry, part.item.question, printed] += float(part.marks or 0)
+                earned[part.item.entry, part.item.question] += float(part.marks or 0)
         picks: dict[int, int] = defaultdict(int)
         out_of = float(sheet.out_of)
-        for (entry, _, _), marks in sorted(earned.items()):
+        for (entry, _), marks in sorted(earned.items()):
             places[entry, picks[entry]][row] = marks / out_of
             picks[entry] += 1
     return np.column_stack(list(places.values()))

@@ -28,7 +28,7 @@ class Column:
     item: Item
     question: Question
     part: Part
-    rows: tuple[int, ...]  # the student who gave each answer; a question set twice repeats a row
+    rows: tuple[int, ...]  # the student who gave each answer
     answers: tuple[PartResult, ...]
     outcomes: tuple[Outcome, ...]
 
@@ -95,8 +95,8 @@ def tabulate(exam: Exam, results: Sequence[SheetResult]) -> Scores:
     for index, column in enumerate(columns):
         for row, answer in zip(column.rows, column.answers, strict=True):
             if answer.marks is not None and answer.out_of:
-                earned[row, index] += float(answer.marks)
-                possible[row, index] += float(answer.out_of)
+                earned[row, index] = float(answer.marks)
+                possible[row, index] = float(answer.out_of)
     return Scores(sheets, columns, earned, possible, Tally(earned.sum(axis=1), possible.sum(axis=1)))
 
 

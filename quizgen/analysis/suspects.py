@@ -85,13 +85,13 @@ def check_keys(scores: Scores) -> KeyCheck:
 
 
 def _attempts(scores: Scores, column: Column, elsewhere: list[float]) -> list[_Attempt]:
-    """One for each student, strongest first. A blank says nothing about the key, so it is left out."""
-    attempts = {
-        row: _Attempt(scores.sheets[row].sheet, answer, outcome in ("full", "follow_through"), elsewhere[row])
+    """Strongest first. A blank says nothing about the key, so it is left out."""
+    attempts = (
+        _Attempt(scores.sheets[row].sheet, answer, outcome in ("full", "follow_through"), elsewhere[row])
         for row, answer, outcome in zip(column.rows, column.answers, column.outcomes, strict=True)
         if outcome not in ("blank", "pending", "dropped") and not math.isnan(elsewhere[row])
-    }
-    return sorted(attempts.values(), key=lambda attempt: -attempt.elsewhere)
+    )
+    return sorted(attempts, key=lambda attempt: -attempt.elsewhere)
 
 
 def _judge(item: Item, attempts: list[_Attempt]) -> Suspect | None:

@@ -166,14 +166,6 @@ def test_an_exam_that_is_one_pool_has_a_reliability_whatever_the_order(marks):
     assert found.reliability.alpha.value == pytest.approx(hoyt(by_question(marks)))
 
 
-def test_a_question_set_twice_counts_each_student_once():
-    twice = question("twice")
-    results = [sheet("A", [(0, twice, ["slip"])] * 2), sheet("B", [(0, twice, [1]), (0, twice, [0])])]
-    found = summarise(exam_of(Entry((twice,), count=2)), results)
-    assert (found.parts[0].students, found.parts[0].answers, found.parts[0].facility) == (2, 4, 0.25)
-    assert (found.mistakes[0].students, found.mistakes[0].asked) == (1, 2)
-
-
 def test_absent_students_are_only_counted(marks):
     found, expected = summarise(EXAM, [absent(), *results_of(EXAM, marks)]), summary_of(marks)
     assert (found.sat, found.absent) == (60, 1)
