@@ -35,7 +35,7 @@ _SPELLINGS = {
     "→": "⇒⟹⟶➔➜➡⇨",
     "\n": "\r\v\f\x85\u2028\u2029",
     " ": "\t\u2064\u2800",
-    "": "\ufe0e\ufe0f\u034f\u20e3\u3164\u115f\u1160\uffa0✓✔✅",
+    "": "\ufe0e\ufe0f\u034f\u20e3\u3164\u115f\u1160\uffa0",
 }
 _PLAIN = {ord(character): plain for plain, characters in _SPELLINGS.items() for character in characters}
 

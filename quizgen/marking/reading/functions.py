@@ -10,6 +10,8 @@ from quizgen.marking.reading.numerals import LARGEST_EXPONENT, OUT_OF_BOUNDS
 LOGARITHMS = frozenset({"ln", "log2", "log10"})
 _LARGEST_ANGLE = 10**6
 _GUARD_DIGITS = 12
+_JUST_BELOW_ONE = Decimal("0.99999999999999999999")
+_JUST_ABOVE_ONE = Decimal("1.00000000000000000001")
 
 
 @lru_cache(maxsize=32)
@@ -31,7 +33,7 @@ def apply(name: str, x: Decimal, digits: int) -> Decimal:
     if name == "exp":
         return precision.exp(x)
     if name == "ln":
-        return precision.ln(x)
+        return _ln_near_one(x, digits) if _JUST_BELOW_ONE < x < _JUST_ABOVE_ONE else precision.ln(x)
     if name == "sqrt":
         return precision.sqrt(x)
     if name in LOGARITHMS:
@@ -39,6 +41,15 @@ def apply(name: str, x: Decimal, digits: int) -> Decimal:
     with localcontext(Context(digits + _GUARD_DIGITS, traps=precision.traps)):
         value = _hyperbolic(name, x) if name.endswith("h") else _circular(name, x, digits)
     return precision.plus(value)
+
+
+def _ln_near_one(x: Decimal, digits: int) -> Decimal:
+    """By its series: `decimal` is very slow here when it has to give a thousand digits."""
+    with localcontext(Context(digits + _GUARD_DIGITS)):
+        gap = 1 - x
+        terms = digits // -gap.adjusted() + 2 if gap else 0
+        total = -sum((gap**n / n for n in range(1, terms + 1)), Decimal(0))
+    return precision_of(digits).plus(total)
 
 
 def _hyperbolic(name: str, x: Decimal) -> Decimal:

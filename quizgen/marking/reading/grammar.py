@@ -9,6 +9,8 @@
 Where people disagree about what a text means, as with `1/2x`, the parser asks its `Choices`.
 """
 
+import re
+
 from quizgen.marking.reading.doubts import DEEPEST, TOO_DEEP, Ambiguity, Choices, Doubt, NotMathematics
 from quizgen.marking.reading.names import Names
 from quizgen.marking.reading.readings import Context
@@ -84,7 +86,7 @@ class _Parser:
                 other = self.signed()
                 node = Binary("/", node, Binary("+", node, other) if self.is_ratio(node) else other)
             elif kind in _STARTS_FACTOR and self.factor_follows():
-                node = Binary("*", node, self.power())
+                node = Binary("*", node, self.signed())
             else:
                 return node
 
@@ -104,13 +106,13 @@ class _Parser:
 
     def implied_product(self, node: Node) -> Node:
         while self.factor_follows():
-            node = Binary("*", node, self.power())
+            node = Binary("*", node, self.signed())
         return node
 
     def quotient(self, above: Node) -> Node:
         slash = self.take()
         below = self.signed()
-        if self.factor_follows() and self.choices.meaning(DIVISOR):
+        if self.factor_follows() and not self.is_coefficient() and self.choices.meaning(DIVISOR):
             below = self.implied_product(below)
         elif self.next.kind == "/" and self.is_stacked(slash, above) and self.choices.meaning(DIVISOR):
             self.take()
@@ -124,6 +126,14 @@ class _Parser:
             below = Numeral(below.value * 100, below.text[:-1])
             return Binary("/", Binary("/", above, below), integer(100))
         return Binary("/", above, below)
+
+    def is_coefficient(self) -> bool:
+        """Whether a fraction just read stands apart from what follows, as in `1/2 ln 2` or `3/8log2(3/8)`."""
+        above, slash, below = self.ahead(-3), self.ahead(-2), self.ahead(-1)
+        if not (above.kind == below.kind == "numeral" and slash.kind == "/") or slash.spaced:
+            return False
+        repeated = self.next.kind == "function" and f"({above.text}/{below.text})" in self.text
+        return repeated or (self.next.spaced and self.next.kind in ("function", "("))
 
     def is_stacked(self, slash: Token, above: Node) -> bool:
         """As in `1 / 3/4` and `1/2/3/4`, which may divide by a fraction."""
@@ -250,6 +260,8 @@ class _Parser:
             node = self.atom()
         elif self.next.kind == "numeral" and not self.next.spaced and self.argument_follows_base():
             node = self.atom()
+        elif not self.next.spaced and re.match("(?:2|10)[0-9.]", self.next.text):
+            raise Doubt("It is not clear where the base of its logarithm ends.")
         elif function == "lg":
             return ("log2", "log10")[self.choices.meaning(BASE_OF_LG)]
         elif self.context.log_base:

@@ -34,6 +34,8 @@ _EMPTY = re.compile(r"(?i)none|empty|∅|[(\[] ?[)\]]")
 _PAIRS = re.compile(r"(?:-?[1-9][0-9]*,[0-9]+; ?)+-?[0-9]+,[0-9]+")  # decimals, or the rows of a matrix
 _TWO_PAIRS = re.compile(r"\[?-?[0-9]+,[0-9]+; ?-?[0-9]+,[0-9]+\]?")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
+_CONTINUES = re.compile(r"0[0-9]{2}|ln|log|exp|sqrt")  # as in 1 040 and 2 ln(2)
+_RUN_TOGETHER = re.compile(r"[0-9.]+(?:( ?[-/] ?)[0-9.]+)(?:\1[0-9.]+)+")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -53,7 +55,16 @@ def _numbers(text: str, context: Context, width: int) -> Numbers:
     refuse_dates(text)
     if re.search(r"[ ,;]\.\.\.|\betc\b", text):
         raise Doubt("Its list is not written out in full.")
-    text = without_precision(without_enumerator(text)).rstrip(".,; ")
+    if re.fullmatch(r"(?:- [^\n]+(?:\n+|$)){2,}", text):
+        raise Doubt(
+            "Its dashes may be bullets or minus signs.", re.sub("(?m)^- ", "", text).replace("\n", ", ")
+        )
+    if joined := _RUN_TOGETHER.fullmatch(text):
+        raise Doubt("It may be a list or a calculation.", text.replace(joined[1], ", "))
+    if text.startswith(("1. ", "1) ")) and "\n2" in text:
+        text = re.sub(r"(?m)^[0-9]+[.)] ", "", text)
+    text = "\n".join(without_enumerator(line.strip()) for line in text.split("\n"))
+    text = without_precision(text).rstrip(".,; ").removesuffix(" respectively")
     if max(accumulate(map(_depth_change, text), initial=0)) > DEEPEST:
         raise Doubt(TOO_DEEP)
     if _EMPTY.fullmatch(text):
@@ -162,9 +173,9 @@ def _items(text: str, context: Context, alone: bool = True) -> list[str]:
     alone = alone or bracketed
     if context.decimal_mark != "," and (bracketed or context.decimal_mark) and _PAIRS.fullmatch(text):
         raise Doubt(_COMMAS, text.replace(",", "."), text.replace(",", ", "))
-    for separator in (_ROWS, _WORDS):
-        if len(pieces := _split(separator, text)) > 1:
-            return [item for piece in pieces for item in _items(piece, context, alone=False)]
+    if len(pieces := _split(_ROWS, text)) > 1:
+        return [item for piece in pieces for item in _items(piece, context, alone=False)]
+    text = ", ".join(_split(_WORDS, text))
     if len(pieces := _split(_SPACED_COMMA, text)) > 1:
         _refuse_uneven_commas(pieces, context)
         return [item for piece in pieces for item in _between_commas(piece, context)]
@@ -194,7 +205,11 @@ def _spaced(text: str, alone: bool) -> list[str]:
     pieces = _split(_SPACE, text)
     if len(pieces) < 2 or not all(re.search(r"[0-9]|^(?:e|pi)$", piece) for piece in pieces):
         return [text]
-    if any(re.match("0[0-9]{2}", piece) for piece in pieces):  # as in 1 040
+    if any(map(_CONTINUES.match, pieces[1:])):
+        return [text]
+    if " (" in text and len({_unwrapped(piece) == piece for piece in pieces}) > 1:
+        if alone:
+            raise Doubt("It is not clear where each number ends. Commas would settle it.")
         return [text]
     if re.fullmatch(r"-?[1-9][0-9]* [0-9]+/[0-9]+", text):
         if not alone:
@@ -208,7 +223,7 @@ def _at_bare_commas(text: str, context: Context, alone: bool, bracketed: bool) -
     if len(pieces) == 1 or (not alone and _THOUSANDS.fullmatch(text)):
         return [text]
     points = "." in text or context.whole or all("/" in piece for piece in pieces)
-    if not points and not alone and len(pieces) <= len(re.findall("[0-9],(?=[0-9])", text)) + 1:
+    if not points and not alone and all(map(_is_one_decimal_comma, re.findall("[0-9]*(?:,[0-9]*)+", text))):
         return [text]
     wholes, decimals = pieces[::2], pieces[1::2]
     paired = ", ".join(map(".".join, zip(wholes, decimals, strict=False)))
@@ -219,6 +234,10 @@ def _at_bare_commas(text: str, context: Context, alone: bool, bracketed: bool) -
     if pairable and not points and (context.decimal_mark == "," or zeros):
         raise Doubt(_COMMAS, paired, ", ".join(pieces))
     return pieces
+
+
+def _is_one_decimal_comma(figures: str) -> bool:
+    return re.fullmatch("[0-9]+,[0-9]+", figures) is not None
 
 
 def _points(text: str, context: Context, width: int) -> list[list[str]]:

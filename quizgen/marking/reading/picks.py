@@ -28,7 +28,7 @@ _OPENING = re.compile(
     r"(?: is| are)? ?[:=]? ?|both |= ?)?"
 )
 _CLOSING = re.compile(r"(?i) (?:only|(?:is|are) (?:correct|true|right))\.?$")
-_SEPARATORS = frozenset({",", ";", "and", "&", "+", "/", "|", ".", "und", "et", "y", "и", "option", "!", "?"})
+_SEPARATORS = frozenset({",", ";", "and", "&", "+", "/", "|", ".", "und", "et", "y", "и", "option"})
 _BRACKETS = frozenset("()[]{}")
 _AFTER_LETTER = frozenset(")].:-=")
 _LETTER_THEN_VALUE = re.compile(r"\(?([^\W\d])(?:[).:=] ?| - | )(.+)")
@@ -58,6 +58,8 @@ def _positions(text: str, options: Words) -> frozenset[int]:
             return positions
     text = plain_text(text, LONGEST_ANSWER + sum(map(len, options)))
     refuse_errors(text)
+    if labelled := re.fullmatch(r"\(?[a-z]\) ?([A-Z](?:[, ]+[A-Z])*)", text):
+        raise Doubt("Its first letter may be an option or the label of the part.", labelled[1])
     texts = tuple(map(_option_words, options))
     trimmed = _CLOSING.sub("", _OPENING.sub("", without_explanation(text)))
     for attempt in dict.fromkeys((text, trimmed)):
@@ -74,7 +76,7 @@ def _words(text: str) -> Words:
     for added in _ADDED_BRACKETS:
         text = added.sub(r"\1", text)
     words = _WORD.findall(re.sub(r"(?<=[0-9]) ?([/+]) ?(?=[0-9])", r"\1", text).casefold().replace("\n", ";"))
-    return tuple(words[:-1] if words[-1:] == ["."] else words)
+    return tuple(words[:-1] if words[-1:] in (["."], ["?"], ["!"], ["✓"]) else words)
 
 
 @lru_cache(maxsize=4096)

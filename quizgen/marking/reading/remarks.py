@@ -18,11 +18,13 @@ class Link(NamedTuple):
 
 
 _JOINT = re.compile(
-    r"(?i)(?P<equals>=>|-+>|→|:=|~=|=~|=+|[≈~]|\b(?:is(?: equal to)?|equals?|gives|was|be|i\.e\.|ie)(?!\w)"
+    r"(?i)(?P<then>(?:=>|-+>|→)(?= ?[^\W\d][\w ]*(?:\([^()]*\))? ?[=≈]))"
+    r"|(?P<equals>=>|-+>|→|:=|~=|=~|=+|[≈~]|\b(?:is|equal to|equals?|gives|was|be|i\.e\.|ie)(?!\w)"
     r"|(?<=[^\W\d]) ?:(?! ?\()|:(?= *\n))"
     r"|(?P<or>\b(?:or|oder|ou|или)\b)"
     r"|(?P<so>\b(?:so|therefore|hence|thus)\b|∴|\b(?:final )?(?:answer|ans)\b)"
-    r"|(?P<and>[;\n&]|,(?= |$)|\.(?= [A-Z])|\band\b| -+ (?=[a-z]{4,} [a-z]))"
+    r"|(?P<and>[;\n&]|,(?= |$)|\.(?= [A-Z])|\band\b| -+ (?=[a-z]{4,} [a-z]{2})"
+    r"|(?<=[0-9%]) -+ (?<!^1 - )(?=[a-z]{5,}$))"
 )
 _COLON_LABEL = re.compile(
     r"(?i)^(?!(?:e|pi|exp|ln|log|sqrt)(?![a-z]))([^\W\d][\w '@-]*(?:\([^()]*\))?) ?:(?!=)"
@@ -31,9 +33,9 @@ _ENUMERATOR = re.compile(
     r"(?i)^(?:(?:q|question |part )[0-9]* ?\(?[a-z]?\)?(?<=[0-9a-z)])[.:]?(?<!^q) (?![=≈])"
     r"|\([0-9]*[a-df-z]\) |[0-9]*[a-z]\) ?|[0-9]{1,2}\) |[0-9]*[a-df-z]\. |[0-9]+[a-z]: ?|[·*] )(?=\S)(?!- )"
 )
-_EXPLANATION = re.compile(r"(?is)(?<=\S)[ ,;]+\(?(?:because|since|as there|as the)\b.*")
+_EXPLANATION = re.compile(r"(?is)(?<=[^\s,;])[ ,;]++\(?(?:because|since|as there|as the)\b.*")
 _PRECISION = re.compile(
-    r"(?i)(?:^|[ ,]+|(?<=[0-9%‰])(?=[(\[])|(?<=\())([(\[])?"
+    r"(?i)(?:^|(?<![ ,])[ ,]++|(?<=[0-9%‰])(?=[(\[])|(?<=\())([(\[])?"
     r"(?:(?:rounded|correct|truncated|accurate)(?: off| up| down)? )?"
     r"(?:to |at )?(?<![0-9.,])[0-9]{1,2} ?"
     r"(?:d\.? ?p\.?s?|s\.? ?f\.?|sig(?:nificant|\.)? ?(?:fig(?:ure)?s?|digits)\.?"
@@ -48,7 +50,7 @@ _QUANTITIES = (
 )
 _BEFORE = re.compile(
     rf"(?i)^(?:(?:{_APPROXIMATELY}|{_QUANTITIES}|the|my|final|it'?s|it|i get|i got|we get|there are|just"
-    r"|only)(?: +|(?<=\.)))+(?!- )"
+    r"|only|[pr][0-9]?)(?: +|(?<=\.)))+(?!- )"
 )
 _UNITS = (
     r"bit|nat|shannon|pair|point|sample|example|instance|item|case|message|email|patient|image|observation"
@@ -56,14 +58,17 @@ _UNITS = (
     r"|classe|class|cluster|feature|token|pixel|px|channel|prediction|error|mistake|degree|deg|radian|rad"
     r"|(?:true |false )?(?:positive|negative)(?=s)|(?:true|false) (?:positive|negative)|people|row|time(?=s)"
 )
+_NOTES = r"class [0-9]+|f-?1(?: score)?|(?:using |in )?(?:natural log(?:arithm)?|(?:log )?base[- ](?:2|e|10))"
 _AFTER = re.compile(
     rf"(?i)(?:(?<=[0-9)%‰]) ?|(?<=[a-z]) )(?:(?:ordered|trainable|in) )?"
-    rf"(?:(?:{_UNITS})s?|{_APPROXIMATELY}|{_QUANTITIES}|rounded(?: off| up| down)?|or so|-?ish|°)$"
+    rf"(?:(?:{_UNITS})s?(?:/(?:sample|symbol|token))?|{_APPROXIMATELY}|{_QUANTITIES}"
+    r"|rounded(?: off| up| down)?|or so|-?ish|°|by convention"
+    rf"|per (?:sample|example|symbol|token)|for class [0-9a-z]|\((?:{_NOTES})\))$"
 )
 _INNER_UNIT = re.compile(rf"(?i)(?<=[0-9]) (?:{_UNITS})s?(?= [-+*/x] )")
 _ASIDE = re.compile(r"(?<=\S) ?[(\[]([^\W\d][^()\[\]0-9]*)[)\]]$")
 _ENDING = re.compile(
-    r"(?:(?<![0-9)])!|(?<=[.,][0-9])!|(?<=[.,][0-9]{2})!|(?<=[.,][0-9]{3})!|[?., ]|:\)|:-\))+$"
+    r"(?:(?<![0-9)])!|(?<=[.,][0-9])!|(?<=[.,][0-9]{2})!|(?<=[.,][0-9]{3})!|[?., ✓✔✅]|:\)|:-\))+$"
 )
 _ELLIPSIS = re.compile(r"(?<=[0-9])\.\.\.+(?! ?[0-9])")
 _NAME = re.compile(r"[^\W\d][\w' -]*(?:\([^()]*\))?")
@@ -110,7 +115,7 @@ def links_of(text: str) -> list[Link]:
     links: list[Link] = []
     start = 0
     for match in outside_brackets(_JOINT, text):
-        joint = "=" if match.lastgroup == "equals" else str(match.lastgroup)
+        joint = {"equals": "=", "then": "so"}.get(str(match.lastgroup), str(match.lastgroup))
         if piece := text[start : match.start()].strip():
             links.append(Link(piece, joint))
         elif links and links[-1].joint == "and":  # a new line or a comma, then `=` or `so`
@@ -124,16 +129,31 @@ def links_of(text: str) -> list[Link]:
 
 
 def conclusion(links: list[Link]) -> list[Link]:
-    """Of `P = 0.5, R = 0.3, so F1 = 0.375`, the part after `so`. Otherwise all the links."""
-    for index in range(len(links) - 2, 1, -1):
-        label = links[index]
-        if links[index - 1].joint == "so" and label.joint == "=" and is_name(label.text):
-            working = links[:index]
-            about_others = is_name(working[0].text) and all(link.text != label.text for link in working)
-            several = label.text != "answer" or sum(link.joint == "and" for link in working) > 0
-            if about_others and several and all(link.joint != "or" for link in links):
-                return links[index:]
-    return links
+    """The last statement, if it is plainly the result of those before it. Otherwise all the links.
+
+    It is plain after `so` or `answer`, as in `P = 0.5, R = 0.3, so F1 = 0.375`, and when it uses an earlier
+    statement, as in `z = 4.8; p = 1/(1+e^-4.8)`.
+    """
+    starts = [index for index in range(2, len(links) - 1) if links[index - 1].joint != "="]
+    if not starts or any(link.joint == "or" for link in links):
+        return links
+    working, last = links[: starts[-1]], links[starts[-1] :]
+    label = last[0].text
+    if not (is_name(working[0].text) and is_name(label)) or any(link.text == label for link in working):
+        return links
+    if any(link.joint != "=" for link in last[:-1]):
+        return links
+    several = any(link.joint == "and" for link in working)
+    announced = working[-1].joint == "so" and (several or label != "answer")
+    return (
+        last if announced or any(_uses(step.text, link.text) for step in last for link in working) else links
+    )
+
+
+def _uses(step: str, earlier: str) -> bool:
+    if step == earlier or (len(earlier) == 1 and earlier.isdigit()) or not re.search(r"[+*/(^]|.-", step):
+        return False
+    return re.search(rf"(?<![\w.]){re.escape(earlier)}(?![\w.])", step) is not None
 
 
 def bare(text: str) -> str:

@@ -13,6 +13,8 @@ _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"^(-?0)(?:\. | \. ?)(?=[0-9]+$)", r"\1."),  # a phone puts a space after a point
+        (r"(?:^|(?<=[-= ]))[$£€¥₹] ?(?=[0-9])|(?<=[0-9]) ?[$£€¥₹]$", ""),
+        (r"^[0-9]{1,2}\. (?=-?[0-9]+[./][0-9])", ""),  # the number of the question
         (r"^% ?([0-9.,]+)$", r"\1%"),  # Turkish
         (r"^([0-9]+) ?(?:分の|分之|분의) ?([0-9]+)$", r"\2/\1"),  # Japanese, Chinese and Korean
         (r"(?<![\w.,^])([0-9]+[.,][0-9]+) ?[eE] ?([-+]?) ?([0-9]+)$", r"\1e\2\3"),
@@ -24,6 +26,9 @@ _TRAPS = [
     (re.compile(rf"(?:^|(?<=[=≈:])) ?{pattern}$"), reason, meanings)
     for pattern, reason, meanings in (
         (r"(-?[0-9]+), ([0-9]+%?)", "It may be one decimal or more than one answer.", (r"\1.\2",)),
+        (r"(-?0)[:;]([0-9]+)", "It may be a mistyped decimal.", (r"\1.\2",)),
+        (r"\(([0-9e])\) ([0-9.,/]+)", "Its bracket may hold a label or a factor.", (r"\2", r"\1*\2")),
+        (r"(1/\(1 ?\+ ?e)(-[0-9.]+\))", "Its exponent may have lost its ^ sign.", (r"\1^\2",)),
         (r"([3-9]|[1-9][0-9]+)!", "Its ! may or may not mean a factorial.", (r"\1", r"(\1)!")),
         (r"(-?[0-9.,]+) ?[*xX·] ?10(-[0-9]+)", "Its exponent may have lost its ^ sign.", (r"\1e\2",)),
         (

@@ -133,7 +133,8 @@ def _name(text: str, spaced: bool, names: Names, before: list[Token]) -> Token:
 
 
 def _mixed_number(whole: str, above: str, below: str, spaced: bool, before: list[Token]) -> Token:
-    bound_to_the_left = before and before[-1].kind in ("^", "_", "function")
+    bound_to_the_left = bool(before) and before[-1].kind in ("^", "_", "function")
+    bound_to_the_left |= bool(before) and before[-1].kind == "/" and not before[-1].spaced
     if int(above) >= int(below) or above[0] == "0" or len(above) == 3 or bound_to_the_left:
         raise Doubt("It has two numbers with no sign between them.")
     node = Binary("+", integer(int(whole)), Binary("/", integer(int(above)), integer(int(below))))

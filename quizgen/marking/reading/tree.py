@@ -58,7 +58,8 @@ def _written(node: Node) -> tuple[str, int]:
     stacked = operator == "/" and isinstance(node.left, Binary) and node.left.operator == "/"
     if left_strength < strength or stacked or (operator == "^" and left_strength == _POWER):
         left = f"({left})"
-    if right_strength <= strength or right[0] == "-" or (operator == "/" and right[-1] in "%‰"):
+    misleading = (operator == "/" and right[-1] in "%‰") or (operator == "^" and right == "1" and left != "e")
+    if right_strength <= strength or right[0] == "-" or misleading:
         right = f"({right})"
     return (f"{left} {operator} {right}" if strength == _SUM else left + operator + right), strength
 

@@ -26,6 +26,7 @@ MOST_VALUES = 12
 _NO_VARIABLES = names_for(())
 _BRACKETED_END = re.compile(r"(.*[0-9)%])( ?)[(\[]((?:[^()\[\]]|\([^()]*\))*)[)\]]")
 _PLAIN_VALUE = re.compile(r"-?[0-9.,]+(?:/[0-9]+| ?%)?")
+_FORMULA = re.compile(r"[-+*/() 2]*[TF][PN](?:[-+*/() 2]|[TF][PN])*")  # as in 0.96 (TP/(TP+FP))
 _SAYS_SO = re.compile(r"(?i)[=≈~]|or\b|i\.?e\b|about|approx|exactly")
 
 
@@ -101,16 +102,19 @@ def _restated(text: str, context: Context, choices: Choices) -> list[Value]:
     plain = [_PLAIN_VALUE.fullmatch(side) is not None for side in (before, inside)]
     if not any(plain) or re.search(r"(?i)log_?[0-9]+$", before):
         return []
+    if plain[0] and space and _FORMULA.fullmatch(inside):
+        return [value_of(before, context, choices)]
     try:
         first, second = value_of(before, context, choices), value_of(inside, context, choices)
     except Doubt:
         return []
+    if all(plain) and (before[-1] == "%") != inside.endswith("%"):
+        return [first, second]
     agreed = agree(first, second)
-    if (before[-1] == "%") != inside.endswith("%") and all(plain):
+    is_sum = isinstance(second.node, Binary) and second.node.operator in "+-"  # as in 0.5 (1 - 0.5)
+    if agreed and space and before != inside and not is_sum:
         return [first, second]
-    if agreed and space and before != inside:
-        return [first, second]
-    if (all(plain) and space) or (agreed and before != inside and all(plain)):
+    if (space and plain[0] and (agreed or not is_sum)) or (agreed and before != inside and all(plain)):
         product = written(Binary("*", first.node, second.node))
         raise Doubt("Its bracket may hold a factor or a second answer.", before, inside, product)
     return []

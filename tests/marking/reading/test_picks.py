@@ -41,7 +41,8 @@ DOUBTFUL = {
     "no option": "F ¦ z",
     "have letters": "2",
     "": """
-        not B ¦ A-C ¦ all ¦ none ¦ bad ¦ idk ¦ Б ¦ Recall ¦ A, Z ¦ all but A ¦ #NAME? ¦ ()
+        not B ¦ !B ¦ a) B ¦ A B ✓ C ¦ A-C ¦ all ¦ none ¦ bad ¦ idk ¦ Б ¦ Recall ¦ A, Z ¦ all but A
+        #NAME? ¦ ()
         Recall rises (A)
     """,
 }

@@ -148,6 +148,14 @@ def test_formulas_agree_with_sympy(expression, printer):
     assert abs(value - expected) <= abs(expected) / 10**30
 
 
+@given(st.lists(expressions, min_size=2, max_size=2), st.integers(1, 2))
+def test_irrational_list_keys_read_back(formulas, width):
+    values = tuple(formula.subs({X: sympy.sqrt(2), TP: sympy.log(3)}) + sympy.E for formula in formulas)
+    assume(not any(value.is_Rational for value in values))
+    reading = read_numbers(exact_text(values if width == 1 else (values,)), Context(), width)
+    assert [float(x) for item in reading.items for x in item] == pytest.approx(list(map(float, values)))
+
+
 def read_every_way(text, context):
     for read in READERS.values():
         reading = read(text, context)
