@@ -1,7 +1,13 @@
+import os
+import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+
+import quizgen
+from quizgen.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -12,3 +18,42 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def data():
     return Path(__file__).parent / "data"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs the command line in an empty folder. A traceback fails the test, as does another exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0, input=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input=input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def worked_exam(tmp_path, data):
+    """The folder of tests/data/exam.toml, issued to the four students of class-files/roster.csv."""
+    roster = data / "class-files" / "roster.csv"
+    return quizgen.generate(data / "exam.toml", tmp_path / "worked", roster=roster, seed=1, formats=()).folder
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """A real Chromium. CI sets QUIZGEN_REQUIRE_BROWSER, so that these tests cannot be skipped there."""
+    names = (os.environ.get("QUIZGEN_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        reason = "needs Chromium: install it, or set QUIZGEN_CHROMIUM to its path"
+        (pytest.fail if os.environ.get("QUIZGEN_REQUIRE_BROWSER") else pytest.skip)(reason)
+    from playwright.sync_api import sync_playwright
+
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)

@@ -1,16 +1,18 @@
 """A question, as loaded from its file."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-if TYPE_CHECKING:
-    from quizgen.formula.graph import Graph
-    from quizgen.formula.parse import Formula
-    from quizgen.formula.values import Value
+from quizgen.errors import QuizgenError
+from quizgen.formula.arithmetic import leading_place
+from quizgen.formula.chance import Stream
+from quizgen.formula.evaluate import Scope
+from quizgen.formula.graph import Graph
+from quizgen.formula.parse import Formula
+from quizgen.formula.values import FormulaError, Value
 
 Kind = Literal["number", "count", "choice", "multiple", "term", "list", "formula"]
 LogBase = Literal["e", 2, 10]
@@ -24,6 +26,23 @@ class Tolerance:
     figures: int | None = None  # significant figures, asked for in place of decimal places
     absolute: Fraction | None = None
     relative: Fraction | None = None
+
+    def allowance(self, key: Fraction) -> Fraction | None:
+        """The error that `absolute` or `relative` allows, if either is set."""
+        if self.absolute is None and self.relative is None:
+            return None
+        return max(self.absolute or Fraction(0), (self.relative or 0) * abs(key))
+
+    def places_for(self, key: Fraction) -> int:
+        """The decimal places to which this key is asked for, printed and judged."""
+        places = self.places
+        if key and self.figures:
+            places = leading_place(key) + self.figures - 1
+        elif key and abs(key.numerator) * 10**places < key.denominator:
+            places = leading_place(key) + max(places, 2) - 1
+        if allowance := self.allowance(key):
+            places = max(places, leading_place(allowance))
+        return places
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +93,14 @@ class Part:
     synonyms: Mapping[str, tuple[str, ...]]  # term: other accepted wordings
     ordered: bool  # list: whether order matters
     variables: tuple[str, ...]  # formula: the symbols that the answer is written in
+    stated: frozenset[str] = (
+        frozenset()
+    )  # the settings that its file gives, which an exam's defaults leave alone
+
+    @property
+    def formulas(self) -> tuple[Formula, ...]:
+        """Those that decide what is right."""
+        return (self.answer,) if self.answer else tuple(statement.correct for statement in self.statements)
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,3 +145,27 @@ class Question:
     @property
     def marks(self) -> Fraction:
         return sum((part.marks for part in self.parts), Fraction(0))
+
+    def scope(self, values: Mapping[str, Value], stream: Stream | None = None) -> Scope:
+        """Everything that follows from the values. Any draw that they lack comes from the stream."""
+        known = {**self.data, **values}
+        if self.stories:
+            known["story"] = self.stories[values["story"]]
+        if variables := [name for part in self.parts for name in part.variables]:
+            from quizgen.formula import irrational
+
+            known |= {name: irrational.symbol(name) for name in variables}
+        return Scope(self.graph.formulas, known, stream)
+
+    def any_story(self, stream: Stream) -> dict[str, Value]:
+        """The value that picks a story, if the question has any."""
+        return {"story": list(self.stories)[stream.below(len(self.stories))]} if self.stories else {}
+
+    @contextmanager
+    def blamed(self, pinned: Collection[str] = ()) -> Iterator[None]:
+        """Turns a formula's error into one that names this question's file."""
+        try:
+            yield
+        except FormulaError as error:
+            cure = f" Check the values set for {', '.join(pinned)}." if pinned else ""
+            raise QuizgenError(f"{error}{cure}", self.source.file, error.place) from None

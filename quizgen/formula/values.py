@@ -1,7 +1,151 @@
-"""The values of the formula language."""
+"""The values of the formula language, and the limits on making them."""
 
+import math
+import time
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 # A number (int, Fraction, or a sympy expression if it is irrational), UNDEFINED, a bool, a str, a tuple of
 # values, or a dict of named values. The language is dynamically typed and checks each use as it runs.
 Value: TypeAlias = Any
+
+MAX_STEPS = 200_000
+MAX_SECONDS = 3
+MAX_ITEMS = 10_000
+MAX_DEPTH = 30
+MAX_TEXT = 100_000
+MAX_DIGITS = 1_000
+MAX_BITS = math.ceil(MAX_DIGITS * math.log2(10))
+TOO_LARGE = f"a number needs more than {MAX_DIGITS:,} digits. Use smaller values."
+
+
+class FormulaError(Exception):
+    """A formula cannot be read or worked out. `place` is the key of the question file that holds it."""
+
+    place = ""
+
+
+class Undefined(Enum):
+    """The result of 0/0, ln(0) and the like. It spreads through whatever uses it."""
+
+    UNDEFINED = "undefined"
+
+    def __bool__(self) -> bool:
+        return False
+
+
+UNDEFINED = Undefined.UNDEFINED
+RATIONAL = (int, Fraction, bool)
+_PLAIN = frozenset({*RATIONAL, str, tuple, dict, Undefined})
+
+
+class Budget:
+    """The work that one variant may still take."""
+
+    def __init__(self) -> None:
+        self.spent = 0
+        self._deadline: float | None = None
+
+    def spend(self, steps: int) -> None:
+        self.spent += steps
+        if self.spent > MAX_STEPS:
+            raise FormulaError(f"this takes more than {MAX_STEPS:,} steps. Use shorter lists or fewer loops.")
+
+    def spend_on_algebra(self) -> None:
+        """Steps say little of the time that sympy takes, so its work is on the clock too."""
+        self.spend(50)
+        now = time.thread_time()
+        if self._deadline is None:
+            self._deadline = now + MAX_SECONDS
+        elif now > self._deadline:
+            raise FormulaError(f"this takes more than {MAX_SECONDS} seconds. Use simpler numbers.")
+
+    def admit(self, value: Value) -> Value:
+        """Returns a new list, table or text after charging for everything in it."""
+        items = characters = 0
+        level = [value]
+        for _ in range(MAX_DEPTH):
+            below: list[Value] = []
+            for item in level:
+                if type(item) is str:
+                    characters += len(item)
+                elif type(item) in (tuple, dict):
+                    items += len(item)
+                    if items > MAX_ITEMS:
+                        raise FormulaError(f"a list holds more than {MAX_ITEMS:,} items. Make it shorter.")
+                    below.extend(item.values() if type(item) is dict else item)
+            if characters > MAX_TEXT:
+                raise FormulaError(f"a text has more than {MAX_TEXT:,} characters. Make it shorter.")
+            if not below:
+                self.spend(items + characters // 100)
+                return value
+            level = below
+        raise FormulaError(f"lists are nested more than {MAX_DEPTH} deep. Flatten them.")
+
+
+def is_irrational(value: Value) -> bool:
+    return type(value) not in _PLAIN
+
+
+def is_number(value: Value) -> bool:
+    return type(value) in RATIONAL or is_irrational(value)
+
+
+def describe(value: Value) -> str:
+    if type(value) is str:
+        return f"the text '{value[:30]}'"
+    names = {tuple: "a list", dict: "a table", bool: "true or false", Undefined: "undefined"}
+    return names.get(type(value), "a number")
+
+
+def rational(value: int | Fraction) -> int | Fraction:
+    """The one form of a rational number: an int if it is whole."""
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
+        raise FormulaError(TOO_LARGE)
+    return value.numerator if value.denominator == 1 else value
+
+
+def from_decimal(value: Decimal) -> int | Fraction:
+    if not value.is_finite():
+        raise FormulaError(f"'{value}' is not a number that can be worked with.")
+    if abs(value.adjusted()) > MAX_DIGITS:
+        raise FormulaError(TOO_LARGE)
+    return rational(Fraction(value))
+
+
+def from_literal(value: object) -> Value:
+    """A value from TOML or from a caller's Python. A float means the decimal that it prints as."""
+    match value:
+        case bool() | str():
+            return value
+        case int() | Fraction():
+            return rational(value)
+        case float() | Decimal():
+            return from_decimal(Decimal(str(value)))
+        case list() | tuple():
+            return tuple(map(from_literal, value))
+        case dict():
+            return {str(name): from_literal(item) for name, item in value.items()}
+    raise FormulaError(f"{value} is not a number, text, list or table. Put it in quotes.")
+
+
+def need_list(value: Value) -> tuple[Value, ...]:
+    if type(value) is not tuple:
+        raise FormulaError(f"a list is needed here, not {describe(value)}.")
+    return value
+
+
+def need_whole(value: Value) -> int:
+    if type(value) not in (int, bool):
+        raise FormulaError(
+            f"a whole number is needed here, not {'a fraction' if is_number(value) else describe(value)}."
+        )
+    return int(value)
+
+
+def need_text(value: Value) -> str:
+    if type(value) is not str:
+        raise FormulaError(f"text is needed here, not {describe(value)}.")
+    return value

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase
 
 import msgspec
@@ -12,6 +13,11 @@ from quizgen.bank.question import Part, Question
 from quizgen.formula.values import Value
 
 OPTION_LETTERS = ascii_uppercase
+
+
+@lru_cache(maxsize=4096)
+def part_labels(number: int, question: Question) -> tuple[str, ...]:
+    return tuple(f"Q{number}{letter}" for letter in ascii_lowercase[: len(question.parts)])
 
 
 # Answer, Option and Key are structs because a class has hundreds of thousands, decoded from exam.db
@@ -56,9 +62,8 @@ class SheetQuestion:
 
     def parts(self) -> Iterator[tuple[str, Part, Key]]:
         """Each part with its label and key."""
-        parts = self.variant.question.parts
-        for letter, part, key in zip(ascii_lowercase, parts, self.variant.keys, strict=False):
-            yield f"Q{self.number}{letter}", part, key
+        question = self.variant.question
+        return zip(part_labels(self.number, question), question.parts, self.variant.keys, strict=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,60 @@
+"""An author's own pictures: only plain image files from the question's own folder."""
+
+import re
+from pathlib import Path, PurePosixPath
+
+from quizgen.errors import QuizgenError
+
+MAX_IMAGE_BYTES = 5_000_000
+MAX_IMAGES = 40
+
+# The alt text, then the path. A path with a << field >> in it is no file name.
+IMAGE = re.compile(r"!\[((?:\\.|[^\]\\]){0,5000})\]\(([^()<>\n]{1,300})\)")
+_SIGNATURES = {".png": b"\x89PNG", ".jpg": b"\xff\xd8", ".jpeg": b"\xff\xd8", ".svg": b""}
+_MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".svg": "image/svg+xml"}
+_ACTIVE_SVG = re.compile(
+    rb"""(?i)<(\w+:)?script|<!ENTITY|\son\w+\s*=|@import|href\s*=\s*["'](?!#|data:image/(png|jpeg))"""
+)
+
+
+def media_type(name: str) -> str:
+    return _MEDIA_TYPES[PurePosixPath(name).suffix.lower()]
+
+
+def read_images(text: str, folder: Path) -> dict[str, bytes]:
+    images: dict[str, bytes] = {}
+    for match in IMAGE.finditer(text):
+        line = text.count("\n", 0, match.start()) + 1
+        if not match[1].strip():
+            raise QuizgenError(
+                "describe the picture between the [ ], for those who cannot see it.", place=f"line {line}"
+            )
+        if match[2] not in images:
+            images[match[2]] = _read_image(match[2], folder.resolve(), f"line {line}")
+        if len(images) > MAX_IMAGES:
+            raise QuizgenError(
+                f"a question can have at most {MAX_IMAGES} pictures. Split it.", place=f"line {line}"
+            )
+    return images
+
+
+def _read_image(name: str, folder: Path, place: str) -> bytes:
+    def refuse(cause: str) -> QuizgenError:
+        return QuizgenError(f"the picture '{name}' {cause}", place=place)
+
+    # Checked before the disk is touched, since on Windows even resolving //host/share reaches the network.
+    if re.search(r"^/|[:\\\x00]", name) or not (path := (folder / name).resolve()).is_relative_to(folder):
+        raise refuse("is outside the question's folder. Copy it there, and write its path with /.")
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix not in _SIGNATURES:
+        raise refuse("is not a PNG, JPEG or SVG file. Convert it.")
+    if not path.is_file():
+        raise refuse("does not exist. Put it beside the question file.")
+    if path.stat().st_size > MAX_IMAGE_BYTES:
+        raise refuse(f"is larger than {MAX_IMAGE_BYTES // 10**6} MB. Shrink it.")
+    data = path.read_bytes()
+    if not data.startswith(_SIGNATURES[suffix]) or (suffix == ".svg" and b"<svg" not in data):
+        raise refuse(f"is not really a {suffix} file. Save it again in that format.")
+    if suffix == ".svg" and _ACTIVE_SVG.search(data):
+        raise refuse("holds a script or a link to another file. Save it as plain SVG, or as PNG.")
+    return data

@@ -1,0 +1,87 @@
+"""The questions on offer: the built-in bank, and a user's own beside it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen.bank.images import read_images
+from quizgen.bank.question import Question, Source
+from quizgen.bank.question_file import parse_question, split_file
+from quizgen.bank.text.checks import check_texts
+from quizgen.bank.toml import in_file, read_text
+from quizgen.errors import QuizgenError, suggest
+from quizgen.resources import QUESTION_BANK
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionInfo:
+    id: str
+    title: str
+    topic: str
+    difficulty: int
+
+
+def load_question(path: Path) -> Question:
+    with in_file(path):
+        if not re.fullmatch(r"\w[\w.-]*", path.stem):
+            raise QuizgenError("the file's name is the question's id. Use only letters, digits, - and _.")
+        text = read_text(path)
+        question = parse_question(Source(path.stem, str(path), text, read_images(text, path.parent)))
+        check_texts(question)
+    return question
+
+
+class Library:
+    """A user's question takes the place of a built-in one with the same id."""
+
+    def __init__(self, folders: Iterable[Path] = ()) -> None:
+        self.own_paths = _index(folders)
+        self.paths = _index([QUESTION_BANK]) | self.own_paths
+        self._loaded: dict[str, Question] = {}
+
+    def question(self, question_id: str) -> Question:
+        if question_id not in self.paths:
+            cure = suggest(question_id, self.paths)
+            raise QuizgenError(f"there is no question '{question_id}'. {cure} `quizgen list` shows them all.")
+        if question_id not in self._loaded:
+            self._loaded[question_id] = load_question(self.paths[question_id])
+        return self._loaded[question_id]
+
+    def summaries(self, topics: Iterable[str] = ()) -> list[QuestionInfo]:
+        """Those on the given topics, or all."""
+        found = sorted(
+            map(_summary, self.paths.values()), key=lambda each: (each.topic, each.difficulty, each.id)
+        )
+        known, wanted = {each.topic for each in found}, set(topics)
+        for topic in sorted(wanted - known):
+            raise QuizgenError(f"there is no topic '{topic}'. {suggest(topic, known)}")
+        return [each for each in found if not wanted or each.topic in wanted]
+
+
+def _summary(path: Path) -> QuestionInfo:
+    with in_file(path):
+        front, _, _ = split_file(read_text(path))
+    return QuestionInfo(path.stem, front.title, front.topic, front.difficulty)
+
+
+def _index(folders: Iterable[Path]) -> dict[str, Path]:
+    paths: dict[str, Path] = {}
+    for folder in folders:
+        if not folder.is_dir():
+            raise QuizgenError("there is no such folder. A bank is a folder of question files.", folder)
+        for path in sorted(folder.rglob("*.md")):
+            if _is_question_file(path, folder) and not paths.setdefault(path.stem, path).samefile(path):
+                raise QuizgenError(
+                    f"has the same name, and so the same id, as {paths[path.stem]}. Rename one.", path
+                )
+    return paths
+
+
+def _is_question_file(path: Path, folder: Path) -> bool:
+    """Notes, hidden files and the Markdown of exams made in the bank's folder are not."""
+    if path.stem.upper() == "README" or any(name.startswith(".") for name in path.relative_to(folder).parts):
+        return False
+    if not path.resolve().is_relative_to(folder.resolve()):
+        raise QuizgenError("is a link to a file outside the bank. Copy the file in.", path)
+    return path.is_file() and "+++" in read_text(path)

@@ -1,0 +1,1 @@
+"""Fills in the `<< >>` fields of a question's text."""

@@ -1,0 +1,200 @@
+"""Fills in one variant's text, and collects its pictures."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from pathlib import PurePosixPath
+
+from jinja2 import UndefinedError
+
+from quizgen.bank.images import IMAGE, media_type
+from quizgen.bank.question import Question, Text, Tolerance
+from quizgen.bank.text.helpers import HELPERS
+from quizgen.bank.text.sandbox import FIELD, RUN, compile_text, error_at
+from quizgen.errors import suggest
+from quizgen.figures import FIGURES
+from quizgen.figures.figure import Figure, Image
+from quizgen.formula import calls
+from quizgen.formula.arithmetic import approximate, calculate, compare
+from quizgen.formula.chance import RANDOM_FUNCTIONS
+from quizgen.formula.evaluate import Scope, item_of
+from quizgen.formula.printing import plain
+from quizgen.formula.steps import steps
+from quizgen.formula.values import (
+    MAX_TEXT,
+    FormulaError,
+    Value,
+    is_irrational,
+    is_number,
+    need_list,
+    need_text,
+    need_whole,
+)
+
+_MAX_NESTED_TEXTS = 3
+
+
+class Page:
+    def __init__(self, question: Question, scope: Scope) -> None:
+        self.question = question
+        self.scope = scope
+        self.pictures: dict[str, Figure | Image] = {}
+        self._depth = 0
+
+    def render(self, text: Text) -> str:
+        filled = self._fill(text)
+        if "![" in filled:
+            filled = IMAGE.sub(partial(self._own_image, text), filled)
+        return re.sub(r"\n{3,}", "\n\n", filled).strip()
+
+    def steps(self, name: Value, formula: Value = True, places: Value = None) -> str:
+        """The working of a part or a [let] value: its formula, the numbers put in, and the result.
+
+        `formula=false` starts from the numbers, and `places` replaces the part's own rounding.
+        """
+        known = self.question.graph.formulas.keys() - set(self.question.draws)
+        if need_text(name) not in known:
+            raise FormulaError(f"'{name}' is not a part or a [let] value. {suggest(name, known)}")
+        if places is None:
+            value = self.scope[name]
+            own = (part.tolerance for part in self.question.parts if part.name == name)
+            # A value on the way to an answer keeps a spare digit.
+            tolerance = next(own, Tolerance(self.question.parts[-1].tolerance.places + 1))
+            is_numeric = is_number(value) and not (is_irrational(value) and value.free_symbols)
+            places = tolerance.places_for(approximate(value) if is_numeric else Fraction(0))
+        elif not 0 <= need_whole(places) <= 25:
+            raise FormulaError("the number of places must be from 0 to 25.")
+        return f"\n\n$$\n{steps(name, self.scope, self.question.symbols, places, bool(formula))}\n$$\n\n"
+
+    def _fill(self, text: Text) -> str:
+        if not FIELD.search(text.source):
+            return text.source
+        compiled = compile_text(text)
+        values = {name: self.scope[name] for name in compiled.names if name in self.scope}
+        pieces, length = [], 0
+        try:
+            for piece in compiled.template.generate(values, **{RUN: partial(self._run, text)}):
+                pieces.append(piece)
+                if (length := length + len(piece)) > MAX_TEXT:
+                    raise error_at(
+                        text, 1, f"the text grows past {MAX_TEXT:,} characters. Shorten its loops."
+                    )
+        except (UndefinedError, TypeError, ValueError) as error:
+            raise error_at(
+                text, 1, f"a 'for', 'if' or 'set' below here fails ({error}). Check its names."
+            ) from None
+        return "".join(pieces)
+
+    def _run(self, text: Text, line: int, operation: str, /, *arguments: Value, **options: Value) -> Value:
+        try:
+            self.scope.budget.spend(3)
+            # Jinja stands its own object in for a missing value, such as an `if` without an `else`.
+            if any(
+                type(argument).__module__.startswith("jinja2") for argument in (*arguments, *options.values())
+            ):
+                raise FormulaError("a value is missing. Check the names, and give each 'if' an 'else'.")
+            return _OPERATIONS[operation](self, *arguments, **options)
+        except FormulaError as error:
+            raise error if error.place else error_at(text, line, str(error)) from None
+
+    def _show(self, value: Value) -> str:
+        shown = plain(value)
+        if "<<" not in shown and "<%" not in shown:
+            return shown
+        # A story's words may hold fields of their own.
+        if self._depth >= _MAX_NESTED_TEXTS:
+            raise FormulaError("texts are filled into each other too deeply. Write one of them out.")
+        self.scope.budget.spend(5 * len(shown))
+        self._depth += 1
+        try:
+            return self._fill(Text(shown, f"the text '{shown[:30]}...'"))
+        finally:
+            self._depth -= 1
+
+    def _loop(self, items: Value) -> Value:
+        self.scope.budget.spend(3 * len(need_list(items)))
+        return items
+
+    def _compare(self, left: Value, *links: Value) -> bool:
+        lefts, signs, rights = (left, *links[1::2]), links[::2], links[1::2]
+        return all(compare(*each, self.scope.budget) for each in zip(signs, lefts, rights, strict=False))
+
+    def _slice(self, items: Value, *bounds: Value) -> Value:
+        start, stop, step = (None if bound is None else need_whole(bound) for bound in bounds)
+        return self.scope.budget.admit(need_list(items)[start : stop : step or None])
+
+    def _list(self, *items: Value) -> Value:
+        return self.scope.budget.admit(items)
+
+    def _concatenate(self, *items: Value) -> str:
+        return "".join(map(plain, self._list(*items)))
+
+    def _table(self, *sides: Value) -> Value:
+        return self.scope.budget.admit(dict(zip(map(need_text, sides[::2]), sides[1::2], strict=True)))
+
+    def _call(self, name: str, /, *arguments: Value, **options: Value) -> Value:
+        if name not in TEXT_FUNCTIONS:
+            raise FormulaError(f"there is no function '{name}'. {suggest(name, TEXT_FUNCTIONS)}")
+        function = self.steps if name == "steps" else HELPERS.get(name) or FIGURES.get(name)
+        if function is None:
+            if options:
+                raise FormulaError(f"give {name}() its values in order, without names.")
+            return calls.call(name, list(arguments), self.scope.budget, None)
+        self.scope.budget.admit((arguments, options))
+        try:
+            if name in FIGURES:
+                self.scope.budget.spend(1_000)
+                return self._figure(FIGURES[name](*_as_rational(arguments), **_as_rational(options)))
+            return self.scope.budget.admit(function(*arguments, **options))
+        except ValueError as error:
+            raise FormulaError(f"in {name}(): {error}") from None
+        except TypeError:
+            raise FormulaError(
+                f"{name}() cannot take these values. Write {calls.usage(name, function)}."
+            ) from None
+
+    def _figure(self, figure: Figure) -> str:
+        escaped = re.sub(r"([\\\[\]$*_`<&|])", r"\\\1", " ".join(figure.alt.split()))
+        return f"![{escaped}]({self._keep(figure, repr(figure).encode(), '.svg')})"
+
+    def _keep(self, picture: Figure | Image, content: bytes, suffix: str) -> str:
+        # An author's file name, such as right-answer.png, must not reach a sheet.
+        name = hashlib.sha256(content).hexdigest()[:16] + suffix
+        self.pictures[name] = picture
+        return name
+
+    def _own_image(self, text: Text, match: re.Match[str]) -> str:
+        alt, path = match.groups()
+        if path in self.pictures:
+            return match[0]
+        if (data := self.question.source.images.get(path)) is None:
+            raise error_at(text, 1, f"write the picture '{path}' out in full, as ![what it shows]({path}).")
+        return (
+            f"![{alt}]({self._keep(Image(data, media_type(path)), data, PurePosixPath(path).suffix.lower())})"
+        )
+
+
+def _as_rational(value: Value) -> Value:
+    if type(value) is tuple:
+        return tuple(map(_as_rational, value))
+    if type(value) is dict:
+        return {name: _as_rational(item) for name, item in value.items()}
+    return approximate(value) if is_irrational(value) else value
+
+
+TEXT_FUNCTIONS = (calls.FUNCTION_NAMES - RANDOM_FUNCTIONS.keys()) | {"steps", *HELPERS, *FIGURES}
+
+_OPERATIONS: dict[str, Callable[..., Value]] = {
+    "show": Page._show,
+    "loop": Page._loop,
+    "compare": Page._compare,
+    "slice": Page._slice,
+    "table": Page._table,
+    "call": Page._call,
+    "item": lambda page, container, key: item_of(container, key),
+    "list": Page._list,
+    "concatenate": Page._concatenate,
+    "calculate": lambda page, sign, left, right: calculate(sign, left, right, page.scope.budget),
+}

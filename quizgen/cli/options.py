@@ -1,0 +1,37 @@
+"""Arguments and options that several commands share."""
+
+import os
+from pathlib import Path
+
+import click
+
+# Whether a path exists is left to the operation, so that a missing file is refused input (exit 1).
+PATH = click.Path(path_type=Path, readable=False)
+AMOUNT = click.FloatRange(min=0)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+exam_folder = click.argument("folder", metavar="DIR", type=PATH)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+banks = click.option(
+    "--bank", "banks", type=PATH, multiple=True, metavar="DIR", help="A folder of your own questions."
+)
+templates = click.option(
+    "--templates", type=PATH, metavar="DIR", help="A folder of your own layouts and wording."
+)
+fonts = click.option(
+    "--fonts", type=PATH, multiple=True, metavar="DIR", help="A folder of fonts, for names in other scripts."
+)
+students = click.option(
+    "--student", "students", multiple=True, metavar="ID", help="Only this student (id, email or sheet code)."
+)
+jobs = click.option(
+    "--jobs",
+    type=click.IntRange(1, 60),
+    default=lambda: min(_cores(), 8),
+    metavar="N",
+    help="Processes to use. [default: one a core, up to 8]",
+)

@@ -1,0 +1,98 @@
+"""Prints a class's marks, for people or as JSON. The JSON's field names are public."""
+
+import json
+from dataclasses import asdict
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import click
+
+from quizgen.cli.console import count, print_table, say
+from quizgen.formula.printing import fixed, json_number
+from quizgen.marking.results import PartResult, SheetResult
+from quizgen.operations.grade import MARKS_FILE, Graded
+
+_SIGNS = {"correct": "+", "follow_through": "f", "partial": "p", "wrong": "x", "blank": ".", "review": "?"}
+_LEGEND = "+ correct   f follow-through   p partial   x wrong   . blank   ? review"
+
+
+def marks_text(marks: Fraction) -> str:
+    return str(marks) if marks.denominator == 1 else fixed(marks, 2).rstrip("0").rstrip(".")
+
+
+def total_text(result: SheetResult) -> str:
+    return "absent" if result.total is None else f"{marks_text(result.total)}/{marks_text(result.out_of)}"
+
+
+def print_marks(graded: Graded, folder: Path) -> None:
+    present = [each for each in graded.students if not each.absent]
+    rows = [
+        [
+            *_who(each),
+            total_text(each),
+            _signs(each),
+            f"provisional: {each.pending} to review" if each.pending else "",
+        ]
+        for each in (*present, *graded.absent)
+    ]
+    named = any(each.student for each in (*present, *graded.absent))
+    first = 0 if named else 2
+    print_table(
+        ["Student", "Name", "Sheet", "Total", "Parts", ""][first:], [row[first:] for row in rows], ["Total"]
+    )
+    say(f"\n{_LEGEND}")
+    say(f"{len(present):,} marked, {len(graded.absent):,} absent. Marks are in {folder / MARKS_FILE}.")
+    if pending := sum(each.pending for each in present):
+        say(f"{count(pending, 'answer')} for you to decide: quizgen review {folder}")
+
+
+def _who(result: SheetResult) -> tuple[str, str, str]:
+    return (
+        (result.student.id, result.student.name, result.sheet) if result.student else ("", "", result.sheet)
+    )
+
+
+def _signs(result: SheetResult) -> str:
+    if result.absent:
+        return ""
+    return "".join((" " if x.label.endswith("a") else "") + _SIGNS[x.verdict] for x in result.parts).lstrip()
+
+
+def print_marks_json(graded: Graded) -> None:
+    """A student to a line, so that a large class is never held as one text."""
+    click.echo('{"students": [', nl=False)
+    for position, result in enumerate(graded.students):
+        click.echo(f"{',' if position else ''}\n{json.dumps(_student(result))}", nl=False)
+    rest = {
+        "absent": [
+            {"student": each.student and each.student.id, "sheet": each.sheet} for each in graded.absent
+        ],
+        "problems": [asdict(problem) for problem in graded.problems],
+        "notices": [asdict(notice) for notice in graded.notices],
+    }
+    click.echo(f"\n], {json.dumps(rest)[1:]}")
+
+
+def _student(result: SheetResult) -> dict[str, Any]:
+    return {
+        "student": result.student and result.student.id,
+        "sheet": result.sheet,
+        "total": None if result.total is None else json_number(result.total),
+        "out_of": json_number(result.out_of),
+        "pending": result.pending,
+        "parts": [_part(part) for part in result.parts],
+    }
+
+
+def _part(part: PartResult) -> dict[str, Any]:
+    return {
+        "label": part.label,
+        "typed": part.typed,
+        "read_as": part.read_as,
+        "verdict": part.verdict,
+        "marks": None if part.marks is None else json_number(part.marks),
+        "mistake": part.mistake,
+        "note": part.override.reason if part.override and not part.note else part.note,
+        "suggestions": part.suggestions,
+    }

@@ -1,0 +1,155 @@
+"""Exact arithmetic and comparison, with every result's size checked."""
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+
+from quizgen.formula.values import (
+    MAX_BITS,
+    MAX_ITEMS,
+    RATIONAL,
+    TOO_LARGE,
+    UNDEFINED,
+    Budget,
+    FormulaError,
+    Value,
+    describe,
+    is_irrational,
+    is_number,
+    rational,
+)
+
+_OPERATORS: dict[str, Callable[[Value, Value], Value]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "//": operator.floordiv,
+    "%": operator.mod,
+}
+_DIVISIONS = ("/", "//", "%")
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def approximate(value: Value) -> Fraction:
+    """A rational number as it is, and an irrational one to 30 digits."""
+    if type(value) in RATIONAL:
+        return value if type(value) is Fraction else Fraction(value)
+    if not is_irrational(value):
+        raise FormulaError(f"a number is needed here, not {describe(value)}.")
+    from quizgen.formula import irrational
+
+    return irrational.approximate(value)
+
+
+def calculate(sign: str, left: Value, right: Value, budget: Budget) -> Value:
+    if left is UNDEFINED or right is UNDEFINED:
+        return UNDEFINED
+    if not (is_number(left) and is_number(right)):
+        return budget.admit(_combine(sign, left, right))
+    if sign == "**":
+        return _power(left, right, budget)
+    if sign in _DIVISIONS and type(right) in RATIONAL and right == 0:
+        return UNDEFINED
+    if type(left) in RATIONAL and type(right) in RATIONAL:
+        return rational(Fraction(left, right) if sign == "/" else _OPERATORS[sign](left, right))
+    if sign in ("//", "%"):
+        raise FormulaError(f"'{sign}' needs rational numbers. Round them first.")
+    from quizgen.formula import irrational
+
+    budget.spend_on_algebra()
+    return irrational.from_sympy(_OPERATORS[sign](_exact(left), _exact(right)))
+
+
+def _exact(number: Value) -> Value:
+    from quizgen.formula import irrational
+
+    return irrational.to_sympy(int(number) if type(number) is bool else number)
+
+
+def _combine(sign: str, left: Value, right: Value) -> Value:
+    if sign == "+" and type(left) is type(right) and type(left) in (tuple, str):
+        return left + right
+    if sign == "*" and type(left) is tuple and type(right) is int:
+        # One repeat past the limit is enough to be refused.
+        return left * max(0, min(right, MAX_ITEMS // max(len(left), 1) + 1))
+    raise FormulaError(f"'{sign}' cannot join {describe(left)} and {describe(right)}.")
+
+
+def _power(base: Value, exponent: Value, budget: Budget) -> Value:
+    if type(base) in RATIONAL and type(exponent) in RATIONAL:
+        if base == 0 and exponent < 0:
+            return UNDEFINED
+        bits = max(base.numerator.bit_length(), base.denominator.bit_length())
+        if max(bits - 1, 1) * abs(exponent) > MAX_BITS:
+            raise FormulaError(TOO_LARGE)
+        if exponent.denominator == 1:
+            return rational(Fraction(base) ** int(exponent))
+    elif type(exponent) in RATIONAL and abs(exponent) > MAX_BITS:
+        raise FormulaError(TOO_LARGE)
+    from quizgen.formula import irrational
+
+    budget.spend_on_algebra()
+    if base is irrational.CONSTANTS["e"]:
+        return irrational.apply("exp", _exact(exponent))
+    irrational.check_root(_exact(base), _exact(exponent))
+    return irrational.from_sympy(_exact(base) ** _exact(exponent))
+
+
+def equal(left: Value, right: Value) -> bool:
+    if type(left) is tuple and type(right) is tuple:
+        return len(left) == len(right) and all(map(equal, left, right))
+    if not (is_irrational(left) or is_irrational(right)):
+        return bool(left == right)
+    if not (is_number(left) and is_number(right)):
+        return False
+    return abs(approximate(left) - approximate(right)) * 10**27 <= abs(approximate(left))
+
+
+def sort_key(value: Value) -> Value:
+    if type(value) is tuple:
+        return tuple(map(sort_key, value))
+    return value if type(value) is str or type(value) in RATIONAL else approximate(value)
+
+
+def compare(sign: str, left: Value, right: Value, budget: Budget) -> Value:
+    if type(left) is tuple or type(left) is dict:
+        budget.admit(left)
+    if sign in ("==", "!="):
+        return equal(left, right) == (sign == "==")
+    if sign in ("in", "not in"):
+        return _contains(budget.admit(right), left) == (sign == "in")
+    if left is UNDEFINED or right is UNDEFINED:
+        return UNDEFINED
+    if (is_irrational(left) or is_irrational(right)) and equal(left, right):
+        return "=" in sign
+    try:
+        return _ORDERS[sign](sort_key(left), sort_key(right))
+    except TypeError:
+        raise FormulaError(f"'{sign}' cannot compare {describe(left)} and {describe(right)}.") from None
+
+
+def _contains(container: Value, item: Value) -> bool:
+    if type(container) is tuple:
+        return any(equal(item, other) for other in container)
+    if type(container) in (str, dict) and type(item) is str:
+        return item in container
+    raise FormulaError(f"'in' cannot look for {describe(item)} in {describe(container)}.")
+
+
+def round_half_away(value: Fraction, places: int) -> Fraction:
+    """Rounds as people are taught to, where Python's round() sends a half to the even neighbour."""
+    up, down = (10**places, 1) if places >= 0 else (1, 10**-places)
+    divisor = value.denominator * down
+    units = (2 * abs(value.numerator) * up + divisor) // (2 * divisor)
+    return Fraction((units if value.numerator >= 0 else -units) * down, up)
+
+
+def leading_place(value: Fraction) -> int:
+    """The decimal place of the first significant digit: 1 for 0.3, 2 for 0.03, 0 for 3, -1 for 30."""
+    size = abs(value)
+    place = math.floor(math.log10(size.denominator) - math.log10(size.numerator)) - 1
+    while size * Fraction(10) ** place < 1:
+        place += 1
+    return place

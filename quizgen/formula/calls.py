@@ -1,0 +1,60 @@
+"""Calls a function by name: a general one, a random one, or one of the solver's."""
+
+import importlib
+import inspect
+from collections.abc import Callable
+
+from quizgen import solver
+from quizgen.formula.chance import RANDOM_FUNCTIONS, Stream
+from quizgen.formula.functions import FUNCTIONS
+from quizgen.formula.values import UNDEFINED, Budget, FormulaError, Value
+
+FUNCTION_NAMES = frozenset({*FUNCTIONS, *RANDOM_FUNCTIONS, *solver.FUNCTIONS})
+_CONTAINERS = (tuple, dict, str)
+
+
+def find_function(name: str) -> Callable[..., Value]:
+    if found := FUNCTIONS.get(name) or RANDOM_FUNCTIONS.get(name):
+        return found
+    function: Callable[..., Value] = getattr(
+        importlib.import_module(f"quizgen.solver.{solver.FUNCTIONS[name]}"), name
+    )
+    return function
+
+
+def usage(name: str, function: Callable[..., Value]) -> str:
+    """How an author writes the call, such as `round(x, places=0)`."""
+    parameters = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in inspect.signature(function).parameters.values()
+        if parameter.name not in ("budget", "stream", "page")
+    ]
+    return name + str(inspect.Signature(parameters))
+
+
+def call(name: str, arguments: list[Value], budget: Budget, stream: Stream | None) -> Value:
+    for argument in arguments:
+        if argument is UNDEFINED and name not in ("count", "index", "text"):
+            return UNDEFINED
+        if type(argument) in _CONTAINERS:
+            budget.admit(argument)
+    function = find_function(name)
+    try:
+        if name in FUNCTIONS:
+            result = function(budget, *arguments)
+        elif name in RANDOM_FUNCTIONS:
+            result = function(stream, *arguments)
+        else:
+            result = _solve(function, arguments, budget)
+    except (FormulaError, ValueError) as error:
+        raise FormulaError(f"in {name}(): {error}") from None
+    except (TypeError, AttributeError, IndexError, OverflowError):
+        raise FormulaError(f"{name}() cannot take these values. Write {usage(name, function)}.") from None
+    return budget.admit(result) if type(result) in _CONTAINERS else result
+
+
+def _solve(function: Callable[..., Value], arguments: list[Value], budget: Budget) -> Value:
+    from quizgen.formula import irrational
+
+    budget.spend_on_algebra()
+    return irrational.from_sympy(function(*map(irrational.to_sympy, arguments)))

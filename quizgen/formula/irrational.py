@@ -1,0 +1,194 @@
+"""The bridge to sympy, which holds every number that is not rational.
+
+Importing sympy takes half a second, so this module is loaded only when such a number turns up.
+"""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+import sympy
+
+from quizgen.formula.values import (
+    MAX_BITS,
+    RATIONAL,
+    TOO_LARGE,
+    UNDEFINED,
+    FormulaError,
+    Value,
+    rational,
+)
+
+DIGITS = 30
+MAX_TERMS = 2_000
+# sympy takes a root by factorising, in time that grows quickly with both of these.
+MAX_ROOT = 100
+MAX_ROOT_BITS = 200
+
+CONSTANTS = {"e": sympy.E, "pi": sympy.pi}
+_FUNCTIONS = {sympy.exp: "exp", sympy.log: "ln", sympy.Abs: "fabs"} | {
+    getattr(sympy, name): name for name in ("sin", "cos", "tan")
+}
+
+
+def _context(digits: int) -> Any:
+    context = mpmath.mp.clone()
+    context.dps = digits
+    return context
+
+
+_QUICK = _context(2 * DIGITS)
+_THOROUGH = _context(2_100)  # enough to tell 1 from 1 - 1e-1000
+
+
+class _DigitsCancelled(Exception):
+    pass
+
+
+class _NotReal(Exception):
+    pass
+
+
+def symbol(name: str) -> Value:
+    return sympy.Symbol(name)
+
+
+def to_sympy(value: Value) -> Any:
+    if type(value) is bool or type(value) is str:
+        return value
+    if type(value) in RATIONAL:
+        return sympy.Rational(value.numerator, value.denominator)
+    if type(value) is tuple:
+        return tuple(map(to_sympy, value))
+    return sympy.nan if value is UNDEFINED else value
+
+
+def from_sympy(result: Any) -> Value:
+    if type(result) in (tuple, list):
+        return tuple(map(from_sympy, result))
+    if not isinstance(result, sympy.Basic):
+        return result
+    if result.is_Rational:
+        return rational(Fraction(result.p, result.q))
+    if result is sympy.true or result is sympy.false:
+        return bool(result)
+    return _settle(result)
+
+
+@lru_cache(maxsize=4096)
+def _settle(expression: Any) -> Value:
+    """Checks the size of an expression, and notices one that is rational in disguise, such as ln 8 / ln 2."""
+    try:
+        _, has_symbols = _measure(expression)
+        if has_symbols:
+            return expression
+        value = approximate(expression)
+    except _NotReal:
+        return UNDEFINED
+    simple = value.limit_denominator(1000)
+    if value == 0 or (
+        abs(value - simple) * 10**25 < abs(value) and approximate(expression - to_sympy(simple)) == 0
+    ):
+        return rational(simple)
+    return expression
+
+
+@lru_cache(maxsize=4096)
+def _measure(expression: Any) -> tuple[int, bool]:
+    """The number of terms, and whether any is a symbol."""
+    if expression.is_Rational:
+        rational(Fraction(expression.p, expression.q))
+        return 1, False
+    if expression.is_Symbol or expression in CONSTANTS.values():
+        return 1, bool(expression.is_Symbol)
+    if expression.is_Pow:
+        check_root(*expression.args)
+    elif not (expression.is_Add or expression.is_Mul or expression.func in _FUNCTIONS):
+        raise _NotReal
+    measures = [_measure(argument) for argument in expression.args]
+    terms = 1 + sum(count for count, _ in measures)
+    if terms > MAX_TERMS:
+        raise FormulaError(f"an exact value has more than {MAX_TERMS:,} terms. Round a step on the way.")
+    return terms, any(has_symbols for _, has_symbols in measures)
+
+
+def check_root(base: Any, exponent: Any) -> None:
+    if not exponent.is_Rational or exponent.q == 1:
+        return
+    factor = base.as_coeff_Mul()[0]
+    if exponent.q > MAX_ROOT or max(factor.p.bit_length(), factor.q.bit_length()) > MAX_ROOT_BITS:
+        raise FormulaError(
+            "this root is too hard to take exactly. Round the base or the exponent to 2 places."
+        )
+
+
+def apply(name: str, argument: Value) -> Value:
+    """exp, log, sin, cos, tan or Abs of a number."""
+    exact = to_sympy(argument)
+    if name == "exp":
+        # sympy rewrites exp(c * ln(x)) as the power x^c.
+        for term in sympy.Add.make_args(exact):
+            factor, rest = term.as_coeff_Mul()
+            if rest.func is sympy.log:
+                check_root(rest.args[0], factor)
+                if abs(factor) > MAX_BITS:
+                    raise FormulaError(TOO_LARGE)
+    return from_sympy(getattr(sympy, name)(exact))
+
+
+@lru_cache(maxsize=4096)
+def approximate(expression: Any) -> Fraction:
+    """The value to DIGITS significant digits. About ten times as quick as sympy's evalf."""
+    try:
+        value = _evaluate(expression, _QUICK)
+    except _DigitsCancelled:
+        value = _evaluate(expression, _THOROUGH)
+    return Fraction(mpmath.nstr(value, DIGITS))
+
+
+@lru_cache(maxsize=4096)
+def _evaluate(expression: Any, context: Any) -> Any:
+    if expression.is_Rational:
+        return context.mpf(expression.p) / expression.q
+    if expression.is_Symbol:
+        raise FormulaError(f"'{expression}' is a symbol, so this has no numeric value.")
+    if not expression.args:
+        return +context.e if expression is sympy.E else +context.pi
+    arguments = [_evaluate(argument, context) for argument in expression.args]
+    if expression.is_Add:
+        value = _unless_cancelled(context.fsum(arguments), max(map(context.mag, arguments)), context)
+    elif expression.is_Mul:
+        value = context.fprod(arguments)
+    elif expression.is_Pow:
+        value = _power(arguments[0], arguments[1], context)
+    else:
+        value = _call(_FUNCTIONS[expression.func], arguments[0], context)
+    if not isinstance(value, context.mpf) or not context.isfinite(value):
+        raise _NotReal
+    if value and abs(context.mag(value)) > MAX_BITS:
+        raise FormulaError(TOO_LARGE)
+    return value
+
+
+def _power(base: Any, exponent: Any, context: Any) -> Any:
+    if not base and exponent < 0:
+        raise _NotReal
+    if context.mag(exponent) > 20:
+        raise FormulaError(TOO_LARGE)
+    return context.power(base, exponent)
+
+
+def _call(name: str, argument: Any, context: Any) -> Any:
+    if name not in ("ln", "fabs") and context.mag(argument) > 20:
+        raise FormulaError(TOO_LARGE)
+    value = getattr(context, name)(argument)
+    return value if name in ("exp", "fabs") else _unless_cancelled(value, 0, context)
+
+
+def _unless_cancelled(value: Any, magnitude: int, context: Any) -> Any:
+    """Guards a result that is far smaller than the numbers it came from."""
+    lost_bits = magnitude - context.mag(value)
+    if context is _QUICK and lost_bits > 60:
+        raise _DigitsCancelled
+    return context.zero if lost_bits > 6_500 else value

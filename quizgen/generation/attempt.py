@@ -1,0 +1,111 @@
+"""One try at a variant, and everything that is wrong with it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from quizgen.bank.question import Part, Question
+from quizgen.bank.text.page import Page
+from quizgen.formula.chance import Stream
+from quizgen.formula.evaluate import Scope
+from quizgen.formula.parse import Formula
+from quizgen.formula.values import FormulaError, Value
+from quizgen.marking.follow_through import numeric_kind, parents, supposing
+from quizgen.marking.kinds import KINDS
+from quizgen.marking.kinds.kind import Flaw
+from quizgen.marking.sheet import Key, Variant
+from quizgen.marking.tolerance import roundings
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    # require: a rule of the question's own. clash: the variant would not tell right from wrong, or a key is
+    # undefined. wrong: a key makes no sense, so the variant can never be issued.
+    kind: Literal["require", "clash", "wrong"]
+    place: str
+    message: str
+    is_pinned: bool  # no redraw can help
+
+
+class Attempt:
+    """Draws the values at once, and works out the keys only if asked."""
+
+    def __init__(self, question: Question, pinned: Mapping[str, Value], stream: Stream) -> None:
+        self.question = question
+        self._pinned = pinned
+        self._stream = stream
+        given = {**question.any_story(stream), **pinned}
+        drawing = question.scope(given, stream)
+        self.values: dict[str, Value] = {name: drawing[name] for name in question.draws} | given
+        self.scope = question.scope(self.values)
+        self.scope.budget.spend(drawing.budget.spent)
+
+    def unmet_requirements(self) -> Iterator[Fault]:
+        for rule in self.question.require:
+            if not self.scope.holds(rule):
+                yield Fault("require", rule.place, f"the rule '{rule.source}' fails", self._is_pinned([rule]))
+
+    def broken_invariants(self) -> Iterator[Fault]:
+        for rule in self.question.invariants:
+            if not self.scope.holds(rule):
+                yield Fault("wrong", rule.place, f"'{rule.source}' does not hold", self._is_pinned([rule]))
+
+    def variant(self) -> Variant:
+        page = Page(self.question, self.scope)
+        keys = tuple(KINDS[part.kind].key(part, page, self._stream) for part in self.question.parts)
+        return Variant(self.question, self.values, keys)
+
+    def faults(self, variant: Variant) -> Iterator[Fault]:
+        keys = {part.name: (part, key) for part, key in zip(self.question.parts, variant.keys, strict=True)}
+        for part, key in keys.values():
+            flaws = list(KINDS[part.kind].flaws(part, key))
+            if not flaws and key.mistakes and (names := parents(self.question)[part.name]):
+                flaws += _flaws_after_rounding(part, key, [keys[name] for name in names], self.scope)
+            for flaw in flaws:
+                involved = [*part.formulas, *(x.answer for x in part.mistakes if x.name == flaw.mistake)]
+                # Options are drawn even when the values are pinned.
+                is_pinned = self._is_pinned(involved) and (flaw.mistake is not None or not key.options)
+                yield Fault(
+                    "wrong" if flaw.is_wrong else "clash", f"parts.{part.name}", flaw.message, is_pinned
+                )
+
+    def _is_pinned(self, formulas: Iterable[Formula]) -> bool:
+        return bool(self._pinned) and not free_values(self.question, formulas, self._pinned)
+
+
+def free_values(question: Question, formulas: Iterable[Formula], pinned: Mapping[str, Value]) -> list[str]:
+    """The values, drawn and not pinned, that the formulas are worked out from."""
+    reached = question.graph.reach(formulas, stop_at={*question.draws})
+    return [name for name in ("story", *question.draws) if name in reached and name not in pinned]
+
+
+def _flaws_after_rounding(
+    part: Part, key: Key, earlier: list[tuple[Part, Key]], scope: Scope
+) -> Iterator[Flaw]:
+    """A student may round the earlier answers first, and follow-through then accepts a second value."""
+    kind = numeric_kind(part)
+    assert kind is not None and part.answer is not None
+    for coarseness in (0, 1):
+        rounded = [
+            (
+                each,
+                its,
+                tuple(
+                    x if each.kind == "count" else roundings(each.tolerance, x)[coarseness]
+                    for x in its.answer.numbers
+                ),
+            )
+            for each, its in earlier
+        ]
+        if all(numbers == its.answer.numbers for _, its, numbers in rounded):
+            continue
+        try:
+            student = supposing(scope, rounded)
+            accepted = [key.answer, *filter(None, [kind.answer(part.answer, part, student)])]
+            mistakes = [*key.mistakes.items(), *kind.mistakes(part, student).items()]
+        except FormulaError:
+            continue
+        for name, mistake in mistakes:
+            if any(kind.confusable(answer, mistake, part) for answer in accepted):
+                yield Flaw(f"the mistake '{name}' would be marked right after rounding", name)
+                return

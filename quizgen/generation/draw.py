@@ -1,0 +1,124 @@
+"""Draws until a variant is sound and no classmate has it."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from quizgen.bank.question import Question
+from quizgen.errors import Problem, QuizgenError
+from quizgen.formula.chance import Stream
+from quizgen.formula.values import MAX_STEPS, Value
+from quizgen.generation.attempt import Attempt, Fault, free_values
+from quizgen.marking.follow_through import numeric_kind
+from quizgen.marking.sheet import Variant
+
+MAX_REDRAWS = 2_000
+MAX_PINNED_REDRAWS = 200
+_MAX_WASTED_STEPS = 10 * MAX_STEPS
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    variant: Variant
+    fingerprint: bytes
+    warnings: tuple[Problem, ...] = ()
+
+
+def fingerprint(variant: Variant, pinned: Mapping[str, Value]) -> bytes:
+    """Equal for two variants on which one student could copy from another. Empty if nothing can vary."""
+    question = variant.question
+    names = [name for name in ("story", *question.draws) if name in variant.values and name not in pinned]
+    # Where there is something to calculate, another story around the same numbers is the same variant.
+    if calculated := [part.answer for part in question.parts if part.answer and numeric_kind(part)]:
+        content: list[object] = [variant.values[name] for name in free_values(question, calculated, pinned)]
+    else:
+        content = [variant.values[name] for name in names]
+        content += [sorted(option.text for option in key.options) for key in variant.keys if key.options]
+    return hashlib.blake2b(repr(content).encode(), digest_size=12).digest() if content else b""
+
+
+class Dealer:
+    """Deals one question to a class."""
+
+    def __init__(self, question: Question, pinned: Mapping[str, Value] | None = None) -> None:
+        self.question = question
+        self.pinned = pinned or {}
+        self.used: set[bytes] = set()
+
+    def deal(self, stream: Stream, on_this_sheet: Collection[bytes] = ()) -> Drawn:
+        warnings: tuple[Problem, ...] = ()
+        # The last unused variant of n takes about n draws to find.
+        patience = 100 + 12 * len(self.used)
+        for _ in range(patience):
+            drawn = draw(self.question, self.pinned, stream)
+            if not drawn.fingerprint or not (
+                drawn.fingerprint in self.used or drawn.fingerprint in on_this_sheet
+            ):
+                break
+        else:
+            self.used.clear()  # starts another round, so that repeats are spread evenly
+            message = (
+                "has too few variants for this class, so some sheets share one. Widen its [draw] ranges."
+            )
+            warnings = (Problem(message, self.question.id),)
+        self.used.add(drawn.fingerprint)
+        return Drawn(drawn.variant, drawn.fingerprint, drawn.warnings + warnings)
+
+
+def draw(question: Question, pinned: Mapping[str, Value], stream: Stream) -> Drawn:
+    with question.blamed(pinned):
+        variant, faults = _soundest(question, pinned, stream)
+    cure = "with the values that are set. Change them if that matters."
+    warnings = tuple(Problem(f"{fault.message} {cure}", question.id, fault.place) for fault in faults)
+    return Drawn(variant, fingerprint(variant, pinned), warnings)
+
+
+def _soundest(question: Question, pinned: Mapping[str, Value], stream: Stream) -> tuple[Variant, list[Fault]]:
+    rejections: Counter[Fault] = Counter()
+    best: tuple[Variant, list[Fault]] | None = None
+    wasted = tries = 0
+    while tries < (MAX_PINNED_REDRAWS if best else MAX_REDRAWS) and wasted < _MAX_WASTED_STEPS:
+        tries += 1
+        attempt = Attempt(question, pinned, stream)
+        variant, faults = _examine(attempt, bool(pinned))
+        if variant and all(fault.is_pinned for fault in faults):
+            return variant, faults
+        if variant and pinned and (best is None or len(faults) < len(best[1])):
+            best = variant, faults
+        rejections.update(faults)
+        wasted += attempt.scope.budget.spent
+    if best:
+        return best
+    fault, count = rejections.most_common(1)[0]
+    raise QuizgenError(
+        f"no usable variant in {tries:,} draws: in {count:,} of them {fault.message}. "
+        f"{'Change the values that are set.' if pinned else 'Widen the [draw] ranges, or loosen that rule.'}",
+        question.source.file,
+        fault.place,
+    )
+
+
+def _examine(attempt: Attempt, has_pins: bool) -> tuple[Variant | None, list[Fault]]:
+    """The variant, unless it can never be issued, and its faults."""
+    if not has_pins:
+        if fault := next(attempt.unmet_requirements(), None):
+            return None, [fault]
+        variant = attempt.variant()
+        fault = next(attempt.faults(variant), None)
+        return (None, [fault]) if fault else (variant, [])
+    # `check` vouches for the invariants of drawn values, but not of a teacher's own.
+    if faults := list(attempt.broken_invariants()):
+        _refuse_hopeless(faults, attempt.question)
+        return None, faults
+    variant = attempt.variant()
+    faults = [*attempt.unmet_requirements(), *attempt.faults(variant)]
+    _refuse_hopeless(faults, attempt.question)
+    return None if any(fault.kind == "wrong" for fault in faults) else variant, faults
+
+
+def _refuse_hopeless(faults: list[Fault], question: Question) -> None:
+    for fault in faults:
+        if fault.kind == "wrong" and fault.is_pinned:
+            message = f"{fault.message} with the values that are set. Correct them."
+            raise QuizgenError(message, question.source.file, fault.place)

@@ -1,0 +1,152 @@
+"""Credit for a right step from the student's own earlier answers."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from quizgen.bank.question import Part, Question
+from quizgen.formula.evaluate import Scope
+from quizgen.formula.values import FormulaError
+from quizgen.marking import tolerance
+from quizgen.marking.kinds import KINDS
+from quizgen.marking.kinds.kind import FULL_CREDIT, WRONG, Judgement
+from quizgen.marking.kinds.numeric import NumericKind, in_range
+from quizgen.marking.sheet import Answer, Key, Variant
+
+Numbers = tuple[Fraction, ...]
+
+_MOST_COMBINATIONS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Earlier:
+    """What a student gave for a part that a later one builds on."""
+
+    label: str
+    part: Part
+    key: Key
+    judgement: Judgement
+    # What the student may have carried forward: the numbers typed, then those before they were rounded.
+    # Of an answer in review, each thing that it may mean. None at all for a blank.
+    candidates: tuple[Numbers, ...]
+
+
+def numeric_kind(part: Part) -> NumericKind[Any] | None:
+    kind = KINDS[part.kind]
+    return kind if isinstance(kind, NumericKind) else None
+
+
+@lru_cache(maxsize=1024)
+def parents(question: Question) -> Mapping[str, tuple[str, ...]]:
+    """For each part, the earlier parts whose answers go straight into it."""
+    numeric = [part.name for part in question.parts if numeric_kind(part)]
+    uses = {part.name: question.graph.reach(part.formulas, stop_at=numeric) for part in question.parts}
+    return {
+        part.name: tuple(name for name in numeric if part.name in numeric and name in uses[part.name])
+        for part in question.parts
+    }
+
+
+def supposing(scope: Scope, answers: Sequence[tuple[Part, Key, Numbers]]) -> Scope:
+    """The variant as a student with these earlier answers sees it."""
+    values = {
+        part.name: kind.value(numbers, key.answer)
+        for part, key, numbers in answers
+        if (kind := numeric_kind(part))
+    }
+    return scope.supposing(values)
+
+
+def follow_through(
+    reading: Any, part: Part, variant: Variant, earlier: Sequence[Earlier]
+) -> tuple[Judgement, Numbers]:
+    """Judges an answer that is not the true key. Also gives the unrounded value that it matched, if any."""
+    kind = numeric_kind(part)
+    assert kind is not None
+    fallback = WRONG
+    for used, answer, mistakes in _recomputations(part, variant, earlier):
+        if not kind.accepts(reading, answer, part):
+            if fallback is WRONG:
+                fallback = kind.judge_mistakes(reading, part, mistakes)
+            continue
+        judgement = _judge_match(reading, part, answer, mistakes, earlier, used)
+        if judgement.verdict != "wrong":
+            return judgement, answer.numbers
+        fallback = judgement
+    return fallback, ()
+
+
+def _recomputations(
+    part: Part, variant: Variant, earlier: Sequence[Earlier]
+) -> Iterator[tuple[Sequence[Numbers], Answer, Mapping[str, Answer]]]:
+    assert part.answer is not None
+    usable = [
+        [x for x in each.candidates if x and all(in_range(n, each.part) for n in x)] for each in earlier
+    ]
+    kind, truth = KINDS[part.kind], tuple(each.key.answer.numbers for each in earlier)
+    for used in itertools.islice(itertools.product(*usable), _MOST_COMBINATIONS):
+        if used == truth:
+            continue
+        try:
+            answers = [(each.part, each.key, numbers) for each, numbers in zip(earlier, used, strict=True)]
+            scope = supposing(variant.question.scope(variant.values), answers)
+            answer = kind.answer(part.answer, part, scope)
+            mistakes = kind.mistakes(part, scope)
+        except FormulaError:  # the student's numbers lead nowhere, such as to a list of the wrong length
+            continue
+        if answer and all(in_range(number, part) for number in answer.numbers):
+            yield used, answer, mistakes
+
+
+def _judge_match(
+    reading: Any,
+    part: Part,
+    answer: Answer,
+    mistakes: Mapping[str, Answer],
+    earlier: Sequence[Earlier],
+    used: Sequence[Numbers],
+) -> Judgement:
+    labels = " and ".join(each.label for each in earlier)
+    verdicts = [each.judgement.verdict for each in earlier]
+    # An accuracy of 0.996 may be written as 1, but that does not make the error rate 0.
+    if all(verdict == "correct" for verdict in verdicts) and any(answer.numbers):
+        return Judgement("correct", FULL_CREDIT, note=f"Worked from the rounded {labels}.")
+    if _is_trivial(reading, part, answer, used):
+        return Judgement(
+            "wrong", note=f"It fits {labels}, but with those values there is nothing to work out."
+        )
+    if "review" in verdicts:
+        return Judgement("review", note=f"It may follow from {labels}. Decide how to read that first.")
+    # Earlier answers that are right, or a known slip, were not made up to suit this one.
+    is_honest = any(each.judgement.credit or each.judgement.mistake for each in earlier)
+    shows_little = KINDS[part.kind].judge_mistakes(reading, part, mistakes) is not WRONG or _is_at_an_end(
+        answer, part
+    )
+    if shows_little and not is_honest:
+        return Judgement(
+            "review",
+            note=f"It follows from {labels}, but with those values so would a guess or a known mistake.",
+        )
+    return Judgement("follow_through", part.follow_through, note=f"The right step from a wrong {labels}.")
+
+
+def _is_trivial(reading: Any, part: Part, answer: Answer, used: Sequence[Numbers]) -> bool:
+    """Whether the marks could be had without doing the step: by copying, or by writing 0 or 1."""
+    kind = numeric_kind(part)
+    assert kind is not None
+    inputs = {number for numbers in used for number in numbers}
+    if inputs <= {0, 1} or set(kind.numbers(reading)) <= {0, 1, part.low, part.high}:
+        return True
+    if len(inputs) == 1 and sum(map(len, used)) > 1:
+        return True
+    return any(kind.confusable(answer, Answer("", tuple(map(str, x)), answer.width), part) for x in used)
+
+
+def _is_at_an_end(answer: Answer, part: Part) -> bool:
+    """Such as the sigmoid of 50, which anyone can put at 0.9999."""
+    return all(
+        tolerance.roundings(part.tolerance, number)[0] in (part.low, part.high) for number in answer.numbers
+    )

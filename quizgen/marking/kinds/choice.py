@@ -1,0 +1,116 @@
+"""Single and multiple choice."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from quizgen.bank.question import Part
+from quizgen.bank.text.page import Page
+from quizgen.formula.chance import Stream
+from quizgen.formula.evaluate import Scope
+from quizgen.formula.parse import Formula
+from quizgen.formula.values import FormulaError, Value
+from quizgen.marking.kinds.kind import CORRECT, NO_CREDIT, Flaw, Judgement, PartKind
+from quizgen.marking.kinds.numeric import NumberKind
+from quizgen.marking.kinds.options import number_options, statement_option, statement_options
+from quizgen.marking.reading import read_picks
+from quizgen.marking.reading.readings import Blank, Context, Number, Picks, Unsure
+from quizgen.marking.sheet import OPTION_LETTERS, Answer, Key, Option
+
+_NUMBER = NumberKind()
+
+
+def _letters(positions: Sequence[int]) -> Answer:
+    return Answer(",".join(OPTION_LETTERS[position] for position in sorted(positions)))
+
+
+def _key(options: Sequence[Option]) -> Key:
+    right = [position for position, option in enumerate(options) if option.correct]
+    mistakes = {x.mistake: _letters([at]) for at, x in enumerate(options) if x.mistake and not x.correct}
+    return Key(_letters(right), mistakes, tuple(options))
+
+
+class ChoiceKind(PartKind[Picks]):
+    def answer(self, formula: Formula, part: Part, scope: Scope) -> Answer | None:
+        return _NUMBER.answer(formula, part, scope)
+
+    def key(self, part: Part, page: Page, stream: Stream) -> Key:
+        if part.answer is None:
+            return _key(statement_options(part, page, stream))
+        number = _NUMBER.key(part, page, stream)
+        if not number.answer.digits:
+            return _key(())
+        apart = {
+            name: x for name, x in number.mistakes.items() if not _NUMBER.confusable(number.answer, x, part)
+        }
+        key = _key(number_options(number.answer.numbers[0], apart, part, page, stream))
+        # A mistake that leads to the right option is kept, so that `flaws` sees it.
+        clashes = dict.fromkeys(number.mistakes.keys() - apart.keys(), key.answer)
+        return Key(key.answer, key.mistakes | dict(sorted(clashes.items())), key.options)
+
+    def corrected_key(self, issued: Key, part: Part, page: Page) -> Key:
+        options = [self._corrected(option, part, page) for option in issued.options]
+        if not any(option.correct for option in options):
+            error = FormulaError(
+                "none of the options on a sheet is right now. Drop the part, or credit it to all."
+            )
+            error.place = f"parts.{part.name}"
+            raise error
+        return _key(options)
+
+    def _corrected(self, option: Option, part: Part, page: Page) -> Option:
+        if option.statement is not None and option.statement < len(part.statements):
+            now = statement_option(option.statement, part, page)
+            return Option(option.text, now.correct, option.statement, now.mistake)
+        if option.statement is not None or part.answer is None:
+            error = FormulaError("options that were issued are gone. Keep them all, in their order.")
+            error.place = f"parts.{part.name}"
+            raise error
+        shown = Number(Fraction(option.text.replace("−", "-")), option.text)
+        judgement = _NUMBER.judge(shown, part, _NUMBER.key(part, page, Stream()))
+        return Option(option.text, judgement is CORRECT, None, judgement.mistake)
+
+    def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
+        if len(key.options) < part.show:
+            yield Flaw(f"{part.show} options, right and wrong, cannot be found", is_wrong=True)
+        elif len({" ".join(option.text.casefold().split()) for option in key.options}) < part.show:
+            yield Flaw("two options look alike")
+        yield from super().flaws(part, key)
+
+    def read(self, text: str, part: Part, key: Key, context: Context) -> Blank | Unsure | Picks:
+        reading = read_picks(text, [option.text for option in key.options])
+        if part.kind == "choice" and isinstance(reading, Picks) and len(reading.positions) > 1:
+            letters = tuple(OPTION_LETTERS[position] for position in sorted(reading.positions))
+            return Unsure("Several options are given, but only one was asked for.", letters)
+        return reading
+
+    def accepts(self, reading: Picks, answer: Answer, part: Part) -> bool:
+        return _letters(list(reading.positions)) == answer
+
+    def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
+        return answer == other
+
+    def judge(self, reading: Picks, part: Part, key: Key) -> Judgement:
+        picked = [key.options[position] for position in reading.positions]
+        wrong = [option for option in picked if not option.correct]
+        named = {option.mistake for option in wrong if option.mistake}
+        mistake = named.pop() if len(named) == 1 else None
+        credit = self._credit(len(picked) - len(wrong), len(wrong), part, key, mistake)
+        if credit == 1 and not wrong:
+            return CORRECT
+        return Judgement("partial" if credit else "wrong", credit, mistake)
+
+    def _credit(self, hits: int, misses: int, part: Part, key: Key, mistake: str | None) -> Fraction:
+        if not misses:
+            return CORRECT.credit
+        return next((each.credit for each in part.mistakes if each.name == mistake), NO_CREDIT)
+
+    def display(self, answer: Answer, value: Value, part: Part) -> tuple[str, str]:
+        letters = answer.exact.replace(",", ", ")
+        return letters, letters
+
+
+class MultipleKind(ChoiceKind):
+    def _credit(self, hits: int, misses: int, part: Part, key: Key, mistake: str | None) -> Fraction:
+        """The share of right options ticked, less the share of wrong ones: ticking everything earns 0."""
+        right = sum(option.correct for option in key.options)
+        return max(NO_CREDIT, Fraction(hits, right) - Fraction(misses, max(len(key.options) - right, 1)))

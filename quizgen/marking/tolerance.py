@@ -1,0 +1,56 @@
+"""Whether a number is close enough to a key. All comparisons are exact, and include the ends."""
+
+import math
+from fractions import Fraction
+
+from quizgen.bank.question import Tolerance
+from quizgen.formula.arithmetic import round_half_away
+
+
+def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
+    if answer == key:
+        return True
+    if not answer:
+        return False
+    error = abs(answer - key)
+    if (allowance := tolerance.allowance(key)) is not None:
+        return error <= allowance
+    places = tolerance.places_for(key)
+    if error <= _unit(places):
+        return True
+    if tolerance.figures:
+        return tolerance.figures > 1 and _is_rounding(answer, error, places - 1)
+    # The second case is a tiny key rounded just as the sheet asked: 0.001 for 0.0007.
+    return (places > 0 and _is_rounding(answer, error, places - 1)) or (
+        places > tolerance.places and _is_rounding(answer, error, tolerance.places)
+    )
+
+
+def _unit(places: int) -> Fraction:
+    return Fraction(1, 10**places) if places >= 0 else Fraction(10**-places)
+
+
+def _is_rounding(answer: Fraction, error: Fraction, places: int) -> bool:
+    """Whether the answer is the key rounded to these places, on either side of a tie."""
+    unit = _unit(places)
+    return 2 * error <= unit and answer % unit == 0
+
+
+def roundings(tolerance: Tolerance, value: Fraction) -> tuple[Fraction, Fraction]:
+    """A value as the sheet asks for it, and to one place fewer."""
+    places = tolerance.places_for(value)
+    return round_half_away(value, places), round_half_away(value, places - 1 if places else 0)
+
+
+def could_be_accepted(tolerance: Tolerance, key: Fraction, value: Fraction) -> bool:
+    """Whether a student who worked out `value` might score, by writing it exactly, rounded or cut short."""
+    places = tolerance.places_for(value)
+    # Most mistakes are far off, and this check runs on every one in every draw.
+    if tolerance.allowance(key) is None and abs(value - key) > _unit(
+        min(places, tolerance.places_for(key)) - 2
+    ):
+        return accepts(tolerance, key, value)
+    unit = _unit(places)
+    half_to_even = round(value / (10 * unit)) * 10 * unit
+    written = {value, *roundings(tolerance, value), math.trunc(value / unit) * unit}
+    return any(accepts(tolerance, key, each) for each in written | ({half_to_even} if places else set()))

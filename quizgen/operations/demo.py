@@ -1,0 +1,44 @@
+"""The whole job on a small invented class."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen.formula.chance import Stream
+from quizgen.operations.generate import generate
+from quizgen.operations.grade import Graded, grade
+from quizgen.operations.paths import AnyPath, refusing_os_errors, unused_name
+from quizgen.operations.progress import Progress
+from quizgen.operations.simulation import simulated_answers
+from quizgen.operations.starter import EXAM_FILE, ROSTER_FILE, STARTER
+from quizgen.output.files import write_file
+from quizgen.output.spreadsheets.writing import csv_bytes
+from quizgen.store.database import open_store
+from quizgen.store.sheets import all_sheets
+
+ANSWERS_FILE = "simulated-answers.csv"
+
+
+@dataclass(frozen=True, slots=True)
+class Demo:
+    folder: Path
+    graded: Graded
+
+
+@refusing_os_errors
+def demo(out: AnyPath | None = None, *, progress: Progress | None = None) -> Demo:
+    """Issues the starter exam to invented students, and grades simulated answers."""
+    folder = unused_name("quizgen-demo") if out is None else Path(out)
+    generate(STARTER / EXAM_FILE, folder, roster=STARTER / ROSTER_FILE, seed="demo", progress=progress)
+    with open_store(folder) as store:
+        *present, _absent = all_sheets(store)
+    stream = Stream("demo")
+    answers = [simulated_answers(sheet, 55 + stream.below(45), stream) for sheet in present]
+    answers[1]["Q1a"] += " or 0.5"  # so that there is something to review
+    rows = [["Simulated answers from invented students"], ["student", *answers[0]]]
+    rows += [
+        [sheet.student.id, *own.values()]
+        for sheet, own in zip(present, answers, strict=True)
+        if sheet.student
+    ]
+    write_file(folder / ANSWERS_FILE, csv_bytes(rows))
+    return Demo(folder, grade(folder, folder / ANSWERS_FILE))

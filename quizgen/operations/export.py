@@ -1,0 +1,59 @@
+"""Makes files from an issued exam. A new format is one line in EXPORTERS."""
+
+import pkgutil
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from quizgen.errors import QuizgenError, suggest
+from quizgen.operations.exporting import Exported, ExportRequest, Look
+from quizgen.operations.finding import find_sheets
+from quizgen.operations.paths import AnyPath, optional_path, refusing_os_errors
+from quizgen.operations.progress import Progress
+from quizgen.store.database import FILE_NAME, open_store
+
+# Each takes (Store, ExportRequest) and returns Exported. Named, so that only the one in use is imported.
+EXPORTERS = {
+    "md": "documents:export_documents",
+    "pdf": "documents:export_documents",
+    "html": "documents:export_documents",
+    "print": "documents:export_print",
+    "key": "documents:export_key",
+    "answer-sheets": "answer_sheets:export_answer_sheets",
+    "answers": "handouts:export_answer_files",
+    "json": "keys:export_json",
+    "moodle": "lms:export_moodle",
+    "canvas": "lms:export_canvas",
+    "xlsx": "gradebooks:export_xlsx",
+    "moodle-grades": "gradebooks:export_moodle_grades",
+    "canvas-grades": "gradebooks:export_canvas_grades",
+}
+
+
+@refusing_os_errors
+def export(
+    folder: AnyPath,
+    format: str,
+    out: AnyPath | None = None,
+    *,
+    students: Iterable[str] = (),
+    templates: AnyPath | None = None,
+    fonts: Iterable[AnyPath] = (),
+    paper: Literal["a4", "letter"] | None = None,
+    large_print: bool = False,
+    pending: str | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Exported:
+    """Writes an exam in some format, for all sheets or for the given students (ids, emails or codes)."""
+    if format not in EXPORTERS:
+        raise QuizgenError(f"there is no format '{format}'. {suggest(format, EXPORTERS)}")
+    if out is not None and Path(out).name.lower() == FILE_NAME:
+        raise QuizgenError("an export must not replace an exam. Choose another name.", out)
+    look = Look(optional_path(templates), tuple(map(Path, fonts)), paper, large_print)
+    with open_store(Path(folder)) as store:
+        request = ExportRequest(
+            format, find_sheets(store, students), optional_path(out), look, pending, jobs, progress
+        )
+        exported: Exported = pkgutil.resolve_name(f"quizgen.operations.{EXPORTERS[format]}")(store, request)
+    return exported

@@ -1,0 +1,50 @@
+"""What every export format is given, and what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from quizgen.bank.exam import Exam
+from quizgen.bank.exam_file import read_templates
+from quizgen.errors import Problem, QuizgenError
+from quizgen.operations.progress import Progress
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """Changes to how an exam is printed. None of them touches its numbers or marks."""
+
+    templates: Path | None = None
+    fonts: tuple[Path, ...] = ()
+    paper: Literal["a4", "letter"] | None = None
+    large_print: bool = False
+
+    def applied(self, exam: Exam) -> Exam:
+        for folder in self.fonts:
+            if not folder.is_dir():
+                raise QuizgenError("there is no such folder. Give a folder that holds font files.", folder)
+        size, is_large = self.paper or exam.paper.size, self.large_print or exam.paper.large_print
+        return replace(
+            exam,
+            paper=replace(exam.paper, size=size, large_print=is_large),
+            templates={**exam.templates, **(read_templates(self.templates) if self.templates else {})},
+            fonts=(*(str(folder.resolve()) for folder in self.fonts), *exam.fonts),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class ExportRequest:
+    format: str
+    codes: Sequence[str]  # the sheets to export
+    out: Path | None = None  # None for the format's usual place in the exam folder
+    look: Look = Look()
+    pending: str | None = None  # gradebooks: how to treat answers that await review
+    jobs: int = 1
+    progress: Progress | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    paths: tuple[Path, ...]
+    notices: tuple[Problem, ...] = ()

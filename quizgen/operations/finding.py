@@ -1,0 +1,15 @@
+"""Finds sheets by what a teacher calls them."""
+
+from collections.abc import Iterable
+
+from quizgen.intake.matching import Directory
+from quizgen.store.database import Store
+from quizgen.store.sheets import sheet_codes, sheet_rows
+
+
+def find_sheets(store: Store, students: Iterable[str]) -> list[str]:
+    """The codes for some ids, emails or sheet codes. With none, every code."""
+    if not (wanted := [students] if isinstance(students, str) else list(students)):
+        return sheet_codes(store)
+    directory = Directory(sheet_rows(store))
+    return list(dict.fromkeys(directory.find(student=each).code for each in wanted))

@@ -1,0 +1,28 @@
+"""Marks what exam.db holds."""
+
+from collections.abc import Iterator
+
+from quizgen.marking.mark import answers_that_count, mark_sheet, overrides_in_force
+from quizgen.marking.results import SheetResult
+from quizgen.marking.sheet import Sheet
+from quizgen.marking.submission import Response
+from quizgen.store.database import Store
+from quizgen.store.sheets import all_sheets
+from quizgen.store.submissions import overrides_of, submissions_of
+
+
+def stored_answers(store: Store, code: str) -> dict[str, Response]:
+    """The answers that count, by label."""
+    return answers_that_count(each.submission for each in submissions_of(store, code))
+
+
+def mark_stored(store: Store, sheet: Sheet) -> SheetResult:
+    overrides = overrides_in_force(override for _, override in overrides_of(store, sheet.code))
+    return mark_sheet(sheet, stored_answers(store, sheet.code), overrides, store.exam.decimal_mark)
+
+
+def mark_class(store: Store) -> Iterator[SheetResult]:
+    """Every sheet, in the order of the roster, absent students included."""
+    with store.transaction(write=False):
+        for sheet in all_sheets(store):
+            yield mark_stored(store, sheet)

@@ -1,0 +1,43 @@
+"""Invents answers for the demo and the benchmarks: mostly right, typed in various ways, with usual slips."""
+
+from fractions import Fraction
+
+from quizgen.bank.question import Part
+from quizgen.formula.chance import Stream
+from quizgen.formula.printing import fixed
+from quizgen.marking.follow_through import numeric_kind, parents, supposing
+from quizgen.marking.kinds.numeric import short
+from quizgen.marking.sheet import Answer, Key, Sheet
+
+
+def simulated_answers(sheet: Sheet, skill: int, stream: Stream) -> dict[str, str]:
+    """By label. `skill` is the percentage of steps done right; a wrong result is carried forward."""
+    answers = {}
+    for placed in sheet.questions:
+        question = placed.variant.question
+        slips: dict[str, tuple[Part, Key, tuple[Fraction, ...]]] = {}
+        for label, part, key in placed.parts():
+            answer: Answer | None = key.answer
+            kind = numeric_kind(part)
+            if stream.below(100) >= skill:
+                mistakes = list(key.mistakes.values())
+                # The first mistakes that a question names are its likeliest.
+                answer = mistakes[min(stream.below(len(mistakes)) for _ in range(2))] if mistakes else None
+                answer = answer if stream.below(8) else None
+            elif kind and part.answer and slips.keys() & parents(question)[part.name]:
+                scope = supposing(question.scope(placed.variant.values), list(slips.values()))
+                answer = kind.answer(part.answer, part, scope)
+            if kind and answer and answer.digits and answer != key.answer:
+                slips[part.name] = (part, key, answer.numbers)
+            answers[label] = _typed(answer, part, stream) if answer else ""
+    return answers
+
+
+def _typed(answer: Answer, part: Part, stream: Stream) -> str:
+    style = stream.below(10)
+    if part.kind != "number" or not answer.digits or style < 2:
+        return answer.exact
+    (number,) = answer.numbers
+    if style == 2 and part.low == 0 and part.high == 1:
+        return f"{fixed(number * 100, part.tolerance.places_for(number) - 2)}%"
+    return short(number, part)

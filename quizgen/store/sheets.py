@@ -1,0 +1,100 @@
+"""The issued sheets in exam.db."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import Any
+
+import msgspec
+
+from quizgen.bank.exam import Student
+from quizgen.bank.question import Question
+from quizgen.marking.sheet import Key, Sheet, SheetQuestion, Variant, part_labels
+from quizgen.store.database import Store
+from quizgen.store.values import decode_values, encode_values
+
+_KEYS = msgspec.json.Decoder(tuple[Key, ...])
+_COLUMNS = msgspec.json.Decoder(tuple[tuple[str, str], ...])
+_SHEETS_AND_VARIANTS = """
+    SELECT code, student, name, email, roster_columns, number, entry, question{}
+    FROM sheets JOIN variants ON sheet = code {} ORDER BY position, number
+"""
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode("utf-8")
+
+
+def add_sheet(store: Store, sheet: Sheet) -> None:
+    student = sheet.student or Student("")
+    store.connection.execute(
+        "INSERT INTO sheets (code, student, name, email, roster_columns) VALUES (?, ?, ?, ?, ?)",
+        (sheet.code, student.id or None, student.name, student.email, _json(student.columns)),
+    )
+    store.connection.executemany(
+        "INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?)",
+        [
+            (
+                sheet.code,
+                x.number,
+                x.entry,
+                x.variant.question.id,
+                _json(encode_values(x.variant.values)),
+                _json(x.variant.keys),
+            )
+            for x in sheet.questions
+        ],
+    )
+
+
+def sheet_codes(store: Store) -> list[str]:
+    """In the order of the roster."""
+    return [code for (code,) in store.connection.execute("SELECT code FROM sheets ORDER BY position")]
+
+
+def all_sheets(store: Store) -> Iterator[Sheet]:
+    """One at a time, so that a large class is never in memory at once."""
+    return _sheets(store, store.connection.execute(_SHEETS_AND_VARIANTS.format(", drawn, keys", "")))
+
+
+def one_sheet(store: Store, code: str) -> Sheet:
+    rows = store.connection.execute(_SHEETS_AND_VARIANTS.format(", drawn, keys", "WHERE code = ?"), (code,))
+    (sheet,) = _sheets(store, rows)
+    return sheet
+
+
+def sheet_rows(store: Store) -> Iterator[tuple[str, Student | None, list[str]]]:
+    """Each sheet's code, student and labels, without the cost of its keys."""
+    questions = _questions(store)
+    for code, student, rows in _by_sheet(store.connection.execute(_SHEETS_AND_VARIANTS.format("", ""))):
+        yield (
+            code,
+            student,
+            [x for number, entry, name in rows for x in part_labels(number, questions[entry, name])],
+        )
+
+
+def _questions(store: Store) -> dict[tuple[int, str], Question]:
+    return {(at, x.id): x for at, entry in enumerate(store.exam.entries) for x in entry.questions}
+
+
+def _by_sheet(rows: Iterable[Any]) -> Iterator[tuple[str, Student | None, list[Any]]]:
+    for (code, student_id, name, email, columns), group in itertools.groupby(rows, itemgetter(slice(5))):
+        student = None if student_id is None else Student(student_id, name, email, _COLUMNS.decode(columns))
+        yield code, student, [row[5:] for row in group]
+
+
+def _sheets(store: Store, rows: Iterable[Any]) -> Iterator[Sheet]:
+    questions = _questions(store)
+    for code, student, variants in _by_sheet(rows):
+        placed = (
+            SheetQuestion(
+                number,
+                entry,
+                Variant(
+                    questions[entry, name], decode_values(msgspec.json.decode(drawn)), _KEYS.decode(keys)
+                ),
+            )
+            for number, entry, name, drawn, keys in variants
+        )
+        yield Sheet(code, student, tuple(placed))

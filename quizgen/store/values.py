@@ -1,0 +1,41 @@
+"""Formula values as JSON, exactly. A number that is not whole is {"=": its exact text}."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from quizgen.formula.evaluate import Scope
+from quizgen.formula.parse import parse_formula
+from quizgen.formula.printing import exact_text
+from quizgen.formula.values import Value
+
+
+def encode_values(values: Mapping[str, Value]) -> dict[str, Any]:
+    return {name: _encode(value) for name, value in values.items()}
+
+
+def decode_values(stored: Mapping[str, Any]) -> dict[str, Value]:
+    return {name: _decode(value) for name, value in stored.items()}
+
+
+def _encode(value: Value) -> Any:
+    if type(value) in (bool, str) or (type(value) is int and abs(value) < 2**63):
+        return value
+    if type(value) is tuple:
+        return [_encode(item) for item in value]
+    if type(value) is dict:
+        return {"table": encode_values(value)}
+    return {"=": exact_text(value)}
+
+
+def _decode(stored: Any) -> Value:
+    if type(stored) is list:
+        return tuple(map(_decode, stored))
+    if type(stored) is not dict:
+        return stored
+    if "table" in stored:
+        return decode_values(stored["table"])
+    above, _, below = stored["="].partition("/")
+    if below.isdecimal() and above.lstrip("-").isdecimal():
+        return Fraction(int(above), int(below))
+    return Scope({}, {}).evaluate(parse_formula(stored["="]))

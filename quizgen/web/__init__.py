@@ -1,0 +1,1 @@
+"""The browser front: practice, submission and the desk."""
