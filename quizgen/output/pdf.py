@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from itertools import chain, islice
 from pathlib import Path
 
 import typst
@@ -103,9 +104,13 @@ def merge(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
     """One file. With `double_sided`, blank pages make each document start on a new leaf. Tags are lost."""
     import pypdfium2
 
+    documents = iter(pdfs)
+    first_two = list(islice(documents, 2))
+    if len(first_two) == 1 and not double_sided:
+        return first_two[0]  # keeps its tags
     stream = io.BytesIO()
     with pypdfium2.PdfDocument.new() as merged:
-        for pdf in pdfs:
+        for pdf in chain(first_two, documents):
             with pypdfium2.PdfDocument(pdf) as document:
                 merged.import_pages(document)
                 if double_sided and len(document) % 2:

@@ -17,10 +17,10 @@
 
 {% macro worked(solution, words) %}
 {% set question = solution.question %}
-#together(long: {{ "true" if question.long else "false" }})[
+#together(long: {{ "true" if solution.long else "false" }})[
 #section([{{ question.heading }}], title: [{{ question.title }}], marks: [{{ question.marks }}])
 {{ question.body }}
-]
+
 {% for key in solution.keys %}
 #solved([{{ key.part.label }}], [{{ key.part.ask }}], [{{ key.answer }}], below: {{ "true" if key.long else "false" }}
 {%- if key.options or key.result %}, more: [
@@ -36,6 +36,7 @@
 {% endif %}
 ]{% endif %})
 {% endfor %}
+]
 {% if solution.working %}
 #minor[{{ words.solutions.working }}]
 {{ solution.working }}
@@ -44,7 +45,7 @@
 #minor[{{ words.solutions.mistakes }}]
 #mistakes(
 {% for mistake in solution.mistakes %}
-  ([{{ mistake.label }}], [{{ mistake.answer }}], [{{ mistake.feedback }}]),
+  ([{{ mistake.label }}], [{{ mistake.answer }}], [{{ mistake.feedback }}], {{ "true" if mistake.short else "false" }}),
 {% endfor %}
 )
 {% endif %}

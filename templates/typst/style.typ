@@ -126,8 +126,10 @@
 
 #let mistakes(..rows) = {
   set text(size: if large-print { 1em } else { 0.92em })
-  for (label, answer, feedback) in rows.pos() {
-    labelled(label, width: label-width / 0.92, above: 0.75em, text(fill: accent, answer) + h(0.9em) + feedback)
+  for (label, answer, feedback, short) in rows.pos() {
+    let value = text(fill: accent, answer)
+    let lead = if short { box(width: 3.8em, value) } else { value + h(1em) }
+    labelled(label, width: label-width / 0.92, above: 0.75em, lead + feedback)
   }
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import PurePosixPath
 
-from quizgen.bank.exam import Exam, Student
+from quizgen.bank.exam import Exam, Paper, Student
 from quizgen.errors import QuizgenError
 from quizgen.figures.figure import Figure, Image
 from quizgen.generation.texts import KeyText, PartText, QuestionText, SolutionText
@@ -70,14 +70,14 @@ class Composer:
         return address
 
     def paper(
-        self, title: str, code: str, student: Student | None, questions: Sequence[QuestionText]
+        self, paper: Paper, code: str, student: Student | None, questions: Sequence[QuestionText]
     ) -> PaperView:
-        paper, words = self._exam.paper, self._wording["paper"]
+        words = self._wording["paper"]
         total = marks_phrase(sum((question.marks for question in questions), Fraction(0)), self._wording)
         time = paper.time_allowed and words["time_allowed"].format(time=paper.time_allowed)
-        rules = [words["answer_all"], self.rounding_rule(), words["own_numbers"]]
+        rules = [words["answer_all"], self.rounding_rule(), "" if paper.practice else words["own_numbers"]]
         return PaperView(
-            title=self.text(title),
+            title=self.text(paper.title),
             course=self.text(paper.course),
             details=tuple(
                 map(self.text, filter(None, (paper.date, time, words["total"].format(marks=total))))
@@ -139,7 +139,12 @@ class Composer:
         view = self.question(question)
         self._known.update(solution.pictures)
         mistakes = [
-            MistakeView(text.label, self._inline(mistake.answer), self._inline(mistake.feedback))
+            MistakeView(
+                text.label,
+                self._inline(mistake.answer),
+                self._inline(mistake.feedback),
+                len(mistake.answer.strip("$")) <= 6,
+            )
             for text in solution.keys
             for mistake in text.mistakes
             if not results
@@ -152,6 +157,7 @@ class Composer:
             ),
             working=self._blocks(solution.working),
             mistakes=tuple(mistakes),
+            long=view.long or bool(results) or any(part.options for part in view.parts),
         )
 
     def _key(self, part: PartView, text: KeyText, key: Key, result: PartResult | None) -> KeyView:

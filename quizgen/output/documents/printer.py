@@ -1,12 +1,12 @@
 """Makes each sheet's documents: the paper, its solutions and a student's feedback."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from quizgen.bank.exam import Exam
+from quizgen.bank.exam import Exam, Paper
 from quizgen.errors import Problem
 from quizgen.generation.texts import QuestionText, SolutionText
 from quizgen.generation.writing import write_question, write_solution
@@ -63,19 +63,22 @@ class Printer:
     def files(self, sheet: Sheet, formats: Collection[str]) -> Printed:
         """The sheet and its solutions."""
         paths = (f"{SHEETS_FOLDER}/{sheet.code}", f"{SOLUTIONS_FOLDER}/{sheet.code}")
-        return self._both(sheet, self.exam.paper.title, formats, paths)
+        return self._both(sheet, self.exam.paper, formats, paths)
 
     def paper(self, sheet: Sheet, formats: Collection[str]) -> Printed:
         """The sheet alone."""
         questions = list(map(write_question, sheet.questions))
-        drafts = (self._sheet(sheet, self.exam.paper.title, questions, form) for form in formats)
+        drafts = (self._sheet(sheet, self.exam.paper, questions, form) for form in formats)
         return Printed.together(self.finish(d, f"{SHEETS_FOLDER}/{sheet.code}", who(sheet)) for d in drafts)
 
     def practice(self, sheet: Sheet, formats: Collection[str]) -> Printed:
-        """A sheet and solutions to go with the feedback on the sheet of the same code."""
+        """A sheet and its solutions, to go with a student's feedback."""
         title = self.wording["feedback"]["practice_title"].format(title=self.exam.paper.title)
-        path = f"{FEEDBACK_FOLDER}/{sheet.code}-practice"
-        return self._both(sheet, title, formats, (path, f"{path}-solutions"))
+        paper = replace(
+            self.exam.paper, title=title, date="", time_allowed="", instructions="", practice=True
+        )
+        path = f"{FEEDBACK_FOLDER}/{sheet.code}"
+        return self._both(sheet, paper, formats, (path, f"{path}-solutions"))
 
     def feedback(
         self, sheet: Sheet, result: SheetResult, formats: Collection[str], practice: bool
@@ -94,7 +97,7 @@ class Printer:
                 "feedback",
                 form,
                 composer,
-                paper=composer.paper(self.exam.paper.title, sheet.code, sheet.student, questions),
+                paper=composer.paper(self.exam.paper, sheet.code, sheet.student, questions),
                 solutions=_solution_views(composer, sheet, questions, solutions, result),
                 total=composer.text(total),
                 remarks=list(map(composer.text, remarks)),
@@ -104,32 +107,32 @@ class Printer:
 
     def typst_sources(self, sheet: Sheet) -> list[dict[str, bytes]]:
         """All that Typst is given for the sheet and for its solutions."""
-        return [self._typst_files(draft) for draft in self._drafts(sheet, self.exam.paper.title, ["pdf"])[0]]
+        return [self._typst_files(draft) for draft in self._drafts(sheet, self.exam.paper, ["pdf"])[0]]
 
-    def _both(self, sheet: Sheet, title: str, formats: Collection[str], paths: tuple[str, str]) -> Printed:
+    def _both(self, sheet: Sheet, paper: Paper, formats: Collection[str], paths: tuple[str, str]) -> Printed:
         return Printed.together(
             self.finish(draft, path, who(sheet))
-            for pair in self._drafts(sheet, title, formats)
+            for pair in self._drafts(sheet, paper, formats)
             for draft, path in zip(pair, paths, strict=True)
         )
 
-    def _drafts(self, sheet: Sheet, title: str, formats: Collection[str]) -> list[tuple[Draft, Draft]]:
+    def _drafts(self, sheet: Sheet, paper: Paper, formats: Collection[str]) -> list[tuple[Draft, Draft]]:
         questions, solutions = _texts(sheet)
         return [
             (
-                self._sheet(sheet, title, questions, form),
-                self._solutions(sheet, title, questions, solutions, form),
+                self._sheet(sheet, paper, questions, form),
+                self._solutions(sheet, paper, questions, solutions, form),
             )
             for form in formats
         ]
 
-    def _sheet(self, sheet: Sheet, title: str, questions: Sequence[QuestionText], form: str) -> Draft:
+    def _sheet(self, sheet: Sheet, paper: Paper, questions: Sequence[QuestionText], form: str) -> Draft:
         composer = self.composer(form)
         return self.draft(
             "sheet",
             form,
             composer,
-            paper=composer.paper(title, sheet.code, sheet.student, questions),
+            paper=composer.paper(paper, sheet.code, sheet.student, questions),
             questions=list(map(composer.question, questions)),
             formulas=composer.formulas(questions),
         )
@@ -137,7 +140,7 @@ class Printer:
     def _solutions(
         self,
         sheet: Sheet,
-        title: str,
+        paper: Paper,
         questions: Sequence[QuestionText],
         solutions: Sequence[SolutionText],
         form: str,
@@ -147,7 +150,7 @@ class Printer:
             "solutions",
             form,
             composer,
-            paper=composer.paper(title, sheet.code, sheet.student, questions),
+            paper=composer.paper(paper, sheet.code, sheet.student, questions),
             solutions=_solution_views(composer, sheet, questions, solutions, None),
         )
 

@@ -63,6 +63,7 @@ class MistakeView:
     label: str
     answer: str
     feedback: str
+    short: bool  # the answer fits a narrow column
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,3 +95,4 @@ class SolutionView:
     keys: tuple[KeyView, ...]
     working: str
     mistakes: tuple[MistakeView, ...]
+    long: bool  # the question with its keys may not fit on one page

@@ -1,25 +1,15 @@
-import shutil
-
-import pytest
-from playwright.sync_api import sync_playwright
-
 from quizgen.marking.mark import mark_sheet
 from quizgen.marking.submission import Response
 from quizgen.output.documents import Printer
 from tests.output.documents.printing import exam_of, sheet_of
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 
-
-@pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium")
-def test_every_page_fits_a_phone_and_asks_for_nothing_else():
+def test_every_page_fits_a_phone_and_asks_for_nothing_else(browser):
     exam = exam_of("every-kind", "short")
     sheet, printer = sheet_of(exam, "N" * 80), Printer(exam)
     result = mark_sheet(sheet, {"Q1a": Response("Q1a", "9" * 300)})
     files = printer.files(sheet, ["html"]).files | printer.feedback(sheet, result, ["html"], False).files
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": 340, "height": 700})
+    with browser.new_page(viewport={"width": 340, "height": 700}) as page:
         requests = []
         page.on("request", requests.append)
         for html in files.values():
@@ -28,6 +18,5 @@ def test_every_page_fits_a_phone_and_asks_for_nothing_else():
             assert (
                 page.evaluate("[...document.images].map(image => image.naturalWidth > 0)")[:4] == [True] * 4
             )
-        browser.close()
     assert len(files) == 3
     assert not requests
