@@ -42,7 +42,7 @@ def advise(
     topics = [topic for topic in topics if topic.students >= LEAST_FOR_ADVICE]
     common = _common([mistake for mistake in mistakes if doubted.isdisjoint(mistake.items)])
     skipped = [part for part in parts if part.blank_share >= _OFTEN_BLANK]
-    weak = [topic for topic in topics if topic.mean < _WEAK_TOPIC and not doubted.issuperset(topic.items)]
+    weak = [topic for topic in topics if topic.mean < _WEAK_TOPIC and _is_weak_anyway(topic, parts, doubted)]
     covered = {item for mistake in common for item in mistake.items} | {part.item for part in skipped}
     hard = [part for part in parts if _is_hard(part) and part.item not in covered]
     return Advice(
@@ -53,6 +53,14 @@ def advise(
         secure=tuple(topic for topic in reversed(topics) if topic.mean >= SECURE),
         unconfirmed=tuple(part.item for part in parts if _is_hard(part) and _leans_backwards(part)),
     )
+
+
+def _is_weak_anyway(topic: Mastery, trusted: Sequence[PartStatistics], doubted: set[Item]) -> bool:
+    """Whether a weak topic is still weak without the parts whose key is in doubt."""
+    if doubted.isdisjoint(topic.items):
+        return True
+    own = [(part.facility or 0, part.students * part.out_of) for part in trusted if part.item in topic.items]
+    return sum(share * marks for share, marks in own) < _WEAK_TOPIC * sum(marks for _, marks in own)
 
 
 def _is_hard(part: PartStatistics) -> bool:

@@ -39,7 +39,7 @@ class Half:
 @dataclass(frozen=True, slots=True)
 class Miss:
     place: Place
-    typed: str
+    answer: PartResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +105,7 @@ def _judge(item: Item, attempts: list[_Attempt]) -> Suspect | None:
         return None
     missed = [attempt for attempt in attempts[:cut] if not attempt.right]
     mistake, count = Counter(attempt.answer.mistake for attempt in missed).most_common(1)[0]
-    misses = tuple(Miss(Place(one.sheet, one.answer.label), one.answer.typed) for one in missed[:_EXAMPLES])
+    misses = tuple(Miss(Place(one.sheet, one.answer.label), one.answer) for one in missed[:_EXAMPLES])
     return Suspect(
         item, pattern, stronger, weaker, usual, mistake if 2 * count > len(missed) else None, misses
     )

@@ -1,3 +1,5 @@
+import pytest
+
 from quizgen.analysis.summary import summarise
 from tests.analysis.classes import BLANK, PENDING, exam_of, question, results_of
 
@@ -45,3 +47,9 @@ def test_a_hard_part_that_leans_backwards_comes_with_a_caution():
     found = summary_of([[*strong, 4]] * 4 + [[*strong, 0]] * 8 + [[*weak, 4]] * 5 + [[*weak, 0]] * 7)
     assert found.keys.suspects == ()
     assert [item.question for item in found.advice.unconfirmed] == ["three"]
+
+
+@pytest.mark.parametrize(("other_part", "advised"), [([1, 1, 0], []), ([1, 0, "slip"], ["f1"])])
+def test_a_doubted_key_alone_does_not_make_a_topic_weak(other_part, advised):
+    rows = [["truth", given, 1, 1, 4 if given == 1 else 3] for given in other_part] * 10
+    assert [topic.topic for topic in summary_of(rows).advice.topics] == advised

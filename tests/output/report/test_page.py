@@ -1,5 +1,7 @@
 import json
+import re
 import shutil
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -16,7 +18,7 @@ from tests.output.report.exams import Page, mistaken, right, write_exam
 HOSTILE = """</title></style></svg><script>alert(1)</script><img src=x onerror="alert(1)">{{ 7*7 }}&amp;"""
 
 
-def report_of(exam_file, students, answer):
+def report_of(exam_file, students, answer, read_as=None):
     """`answer` gives what a student types, from their position, the part's name and its key."""
     exam = load_exam(exam_file)
     assembler = Assembler(exam, "seed")
@@ -27,6 +29,8 @@ def report_of(exam_file, students, answer):
         )
         for n, sheet in enumerate(sheets)
     ]
+    if read_as:
+        results = [replace(one, parts=[replace(x, read_as=read_as) for x in one.parts]) for one in results]
     return report_page(exam, summarise(exam, results), {sheet.code: sheet for sheet in sheets}.get), sheets
 
 
@@ -60,7 +64,8 @@ def test_a_doubted_key_comes_first_with_sheets_to_check(tmp_path):
     _, _, key = next(sheets[1].parts())
     assert page["findings"].startswith("What to do next Check the key of Q1a")
     assert "gave odds" not in page["findings"]
-    assert f"{sheets[1].code} Q1a {mistaken(key)} {float(key.answer.numbers[0]):.3f}" in page["keys"]
+    row = rf"{sheets[1].code} Q1a {mistaken(key)} ≈ \S+ {float(key.answer.numbers[0]):.3f}"
+    assert re.search(row, page["keys"])
 
 
 def test_shuffled_and_pooled_parts_are_quoted_from_the_right_question(tmp_path):
@@ -113,12 +118,7 @@ def awkward(tmp_path_factory):
     text = json.dumps(HOSTILE + "W" * 60)
     settings = f"title = {text}\ncourse = {text}\ngrades = {{ {text} = 50 }}"
     exam_file = write_exam(tmp_path_factory.mktemp("awkward"), settings, HOSTILE + "W" * 60)
-
-    def answer(student, part, key):
-        typed = nobody_gets_the_share(student, part, key)
-        return f"0.999 <b>{'W' * 60}</b>" if part == "share" and student == 1 else typed
-
-    return report_of(exam_file, 30, answer)[0]
+    return report_of(exam_file, 30, nobody_gets_the_share, read_as="<i>answer</i>" + "W" * 90)[0]
 
 
 def test_html_in_titles_and_feedback_stays_text(awkward):
@@ -127,6 +127,7 @@ def test_html_in_titles_and_feedback_stays_text(awkward):
     assert page.values("onerror") == []
     assert all(HOSTILE in page[section] for section in ("header", "marks", "mistakes", "parts", "keys"))
     assert "<i>Odds</i>" in page["mistakes"]
+    assert "<i>answer</i>" in page["keys"]
 
 
 def test_the_page_stands_alone_and_names_nobody(awkward):
@@ -134,7 +135,7 @@ def test_the_page_stands_alone_and_names_nobody(awkward):
     anchors = page.values("id")
     assert len(anchors) == len(set(anchors))
     assert set(page.values("href")) <= {"data:,", *(f"#{anchor}" for anchor in anchors)}
-    assert [source.partition(";")[0] for source in page.values("src")] == ["data:image/svg+xml"]
+    assert {source.partition(";")[0] for source in page.values("src")} == {"data:image/svg+xml"}
     assert not any(text in awkward for text in ("url(", "@import", "Invented Name", "id-1"))
     charts = [attributes for tag, attributes in page.elements if tag == "svg"]
     assert all({"aria-label", "aria-labelledby", "aria-hidden"} & chart.keys() for chart in charts)
