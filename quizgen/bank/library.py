@@ -22,10 +22,14 @@ class QuestionInfo:
     difficulty: int
 
 
+def check_id(path: Path) -> None:
+    if not re.fullmatch(r"\w[\w.-]*", path.stem):
+        raise QuizgenError("the file's name is the question's id. Use only letters, digits, - and _.", path)
+
+
 def load_question(path: Path) -> Question:
+    check_id(path)
     with in_file(path):
-        if not re.fullmatch(r"\w[\w.-]*", path.stem):
-            raise QuizgenError("the file's name is the question's id. Use only letters, digits, - and _.")
         text = read_text(path)
         question = parse_question(Source(path.stem, str(path), text, read_images(text, path.parent)))
         check_texts(question)
@@ -40,12 +44,15 @@ class Library:
         self.paths = _index([QUESTION_BANK]) | self.own_paths
         self._loaded: dict[str, Question] = {}
 
-    def question(self, question_id: str) -> Question:
+    def path(self, question_id: str) -> Path:
         if question_id not in self.paths:
             cure = suggest(question_id, self.paths)
             raise QuizgenError(f"there is no question '{question_id}'. {cure} `quizgen list` shows them all.")
+        return self.paths[question_id]
+
+    def question(self, question_id: str) -> Question:
         if question_id not in self._loaded:
-            self._loaded[question_id] = load_question(self.paths[question_id])
+            self._loaded[question_id] = load_question(self.path(question_id))
         return self._loaded[question_id]
 
     def summaries(self, topics: Iterable[str] = ()) -> list[QuestionInfo]:

@@ -12,16 +12,14 @@ from quizgen.formula.parse import Formula
 from quizgen.formula.values import FormulaError, Value
 from quizgen.marking.follow_through import numeric_kind, parents, supposing
 from quizgen.marking.kinds import KINDS
-from quizgen.marking.kinds.kind import Flaw
+from quizgen.marking.kinds.kind import Flaw, FlawKind
 from quizgen.marking.sheet import Key, Variant
 from quizgen.marking.tolerance import roundings
 
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    # require: a rule of the question's own. clash: the variant would not tell right from wrong, or a key is
-    # undefined. wrong: a key makes no sense, so the variant can never be issued.
-    kind: Literal["require", "clash", "wrong"]
+    kind: FlawKind | Literal["require"]
     place: str
     message: str
     is_pinned: bool  # no redraw can help
@@ -65,9 +63,7 @@ class Attempt:
                 involved = [*part.formulas, *(x.answer for x in part.mistakes if x.name == flaw.mistake)]
                 # Options are drawn even when the values are pinned.
                 is_pinned = self._is_pinned(involved) and (flaw.mistake is not None or not key.options)
-                yield Fault(
-                    "wrong" if flaw.is_wrong else "clash", f"parts.{part.name}", flaw.message, is_pinned
-                )
+                yield Fault(flaw.kind, f"parts.{part.name}", flaw.message, is_pinned)
 
     def _is_pinned(self, formulas: Iterable[Formula]) -> bool:
         return bool(self._pinned) and not free_values(self.question, formulas, self._pinned)

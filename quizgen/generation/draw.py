@@ -15,7 +15,7 @@ from quizgen.marking.sheet import Variant
 
 MAX_REDRAWS = 2_000
 MAX_PINNED_REDRAWS = 200
-_MAX_WASTED_STEPS = 10 * MAX_STEPS
+MAX_WASTED_STEPS = 10 * MAX_STEPS
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ def _soundest(question: Question, pinned: Mapping[str, Value], stream: Stream) -
     rejections: Counter[Fault] = Counter()
     best: tuple[Variant, list[Fault]] | None = None
     wasted = tries = 0
-    while tries < (MAX_PINNED_REDRAWS if best else MAX_REDRAWS) and wasted < _MAX_WASTED_STEPS:
+    while tries < (MAX_PINNED_REDRAWS if best else MAX_REDRAWS) and wasted < MAX_WASTED_STEPS:
         tries += 1
         attempt = Attempt(question, pinned, stream)
         variant, faults = _examine(attempt, bool(pinned))

@@ -71,7 +71,7 @@ class ChoiceKind(PartKind[Picks]):
 
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
         if len(key.options) < part.show:
-            yield Flaw(f"{part.show} options, right and wrong, cannot be found", is_wrong=True)
+            yield Flaw(f"{part.show} options, right and wrong, cannot be found", kind="wrong")
         elif len({" ".join(option.text.casefold().split()) for option in key.options}) < part.show:
             yield Flaw("two options look alike")
         yield from super().flaws(part, key)

@@ -24,7 +24,7 @@ _NEARLY = Fraction(1, 200)
 
 
 @lru_cache(maxsize=256)
-def _points(
+def sample_points(
     variables: tuple[str, ...], low: Fraction | None, high: Fraction | None
 ) -> list[dict[str, Fraction]]:
     """Stored keys hold their values at these points, so the points can never change."""
@@ -48,7 +48,7 @@ def _agree(keys: Sequence[Fraction], values: Sequence[Fraction | None], within: 
 
 
 def _sampled(reading: Expression, part: Part) -> list[Fraction | None]:
-    return [reading.at(point) for point in _points(part.variables, part.low, part.high)]
+    return [reading.at(point) for point in sample_points(part.variables, part.low, part.high)]
 
 
 class FormulaKind(PartKind[Expression]):
@@ -57,7 +57,7 @@ class FormulaKind(PartKind[Expression]):
         if value is not UNDEFINED and not is_number(value):
             raise misfit(formula, value, "a formula in its variables")
         samples = [
-            scope.supposing(at).evaluate(formula) for at in _points(part.variables, part.low, part.high)
+            scope.supposing(at).evaluate(formula) for at in sample_points(part.variables, part.low, part.high)
         ]
         if any(sample is UNDEFINED for sample in (value, *samples)):
             return None

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from quizgen.bank.question import Part
 from quizgen.bank.text.page import Page
@@ -17,6 +17,9 @@ from quizgen.marking.results import Verdict
 from quizgen.marking.sheet import Answer, Key
 
 R = TypeVar("R")  # the reading of an answer of this kind
+
+# clash: the variant would not tell right from wrong. wrong: the key makes no sense, and is never issued.
+FlawKind = Literal["clash", "undefined", "wrong"]
 
 NO_CREDIT = Fraction(0)
 FULL_CREDIT = Fraction(1)
@@ -41,7 +44,7 @@ class Flaw:
 
     message: str
     mistake: str | None = None  # the named mistake that would score, if that is the flaw
-    is_wrong: bool = False  # the key makes no sense, as opposed to not telling right from wrong
+    kind: FlawKind = "clash"
 
 
 class PartKind(ABC, Generic[R]):
@@ -84,7 +87,7 @@ class PartKind(ABC, Generic[R]):
 
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
         if key.answer.exact == "undefined" and not key.answer.digits and not part.allow_undefined:
-            yield Flaw("the key is undefined")
+            yield Flaw("the key is undefined", kind="undefined")
             return
         for name, answer in key.mistakes.items():
             if self.confusable(key.answer, answer, part):

@@ -54,7 +54,7 @@ class NumericKind(PartKind[R]):
 
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
         if not all(in_range(number, part) for number in key.answer.numbers):
-            yield Flaw("the key is outside the part's range", is_wrong=True)
+            yield Flaw("the key is outside the part's range", kind="wrong")
         yield from super().flaws(part, key)
 
 
@@ -114,7 +114,7 @@ class CountKind(NumberKind):
 
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
         if any(number.denominator > 2 for number in key.answer.numbers):
-            yield Flaw("the key is not a count", is_wrong=True)
+            yield Flaw("the key is not a count", kind="wrong")
         yield from super().flaws(part, key)
 
 
