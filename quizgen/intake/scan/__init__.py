@@ -1,0 +1,1 @@
+"""Reads answers from pictures of filled-in answer sheets."""

@@ -1,0 +1,101 @@
+"""Reads one page: finds the sheet in the picture, learns which page it is, and reads its answers."""
+
+import io
+from dataclasses import replace
+
+import zxingcpp
+from PIL import Image, ImageFilter, ImageOps
+
+from quizgen.errors import QuizgenError
+from quizgen.intake.scan.corners import Located, is_blank, locate
+from quizgen.intake.scan.deciding import decide
+from quizgen.intake.scan.measuring import measure
+from quizgen.intake.scan.readings import HIDDEN, PageReading, Printed, PrintedCode
+from quizgen.output.answer_sheets.geometry import QR_CODE, Box, Field, PageId
+
+_CROP_PER_MM = 7
+_CROP_MARGIN = 2.5
+
+
+class DamagedCodeError(QuizgenError):
+    """The page could be read, if only its printed code were given."""
+
+
+def read_page(
+    image: Image.Image, printed: Printed, assigned: PrintedCode | None = None
+) -> PageReading | None:
+    """None for bare paper. Raises `QuizgenError`, with no file or place, for a page that cannot be used."""
+    located = locate(image)
+    if located is None:
+        if is_blank(image):
+            return None
+        raise QuizgenError(
+            "No answer sheet can be seen here. If it is one, scan it again, flat and in focus, with all "
+            "four corner marks and the bars at its foot in view."
+        )
+    readings = [
+        (page, fields, responses)
+        for page in _candidates(_identify(located), printed, assigned)
+        for fields in [printed.layouts[page.sheet][page.layout][page.page - 1]]
+        if (responses := decide(measure(located, fields)))
+    ]
+    if not readings:
+        raise QuizgenError(
+            "The boxes and bubbles are too blurred, bent or faint to read. Scan it again, flat and in focus"
+            + (f", or check that its printed code is {assigned}." if assigned else ".")
+        )
+    page, fields, responses = min(readings, key=lambda reading: sum(r.doubt == HIDDEN for r in reading[2]))
+    pictured = (
+        replace(response, picture=_crop(located, field)) if response.doubt else response
+        for field, response in zip(fields, responses, strict=True)
+    )
+    return PageReading(page, tuple(pictured))
+
+
+def _candidates(page: PageId | None, printed: Printed, assigned: PrintedCode | None) -> list[PageId]:
+    """A printed code does not say which export its page came from, so it may stand for several."""
+    if page is None:
+        if assigned is None:
+            raise DamagedCodeError("Its QR code cannot be read.")
+        return [
+            PageId(printed.exam, assigned.sheet, name, assigned.page)
+            for name, layout in printed.layouts[assigned.sheet].items()
+            if assigned.page <= len(layout)
+        ]
+    code = PrintedCode(page.sheet, page.page)
+    if page.exam != printed.exam:
+        raise QuizgenError(f"This page ({code}) belongs to another exam. Scan it into that exam's folder.")
+    if page.page > len(printed.layouts.get(page.sheet, {}).get(page.layout, ())):
+        raise QuizgenError(
+            f"This page ({code}) was exported from another copy of this exam. Scan it into that copy, or "
+            "export the answer sheets here too."
+        )
+    if assigned and assigned != code:
+        raise QuizgenError(
+            f"It was assigned to {assigned}, but its QR code says {code}. Check the page number."
+        )
+    return [page]
+
+
+def _identify(located: Located) -> PageId | None:
+    area = _widened(QR_CODE, 4)
+    for per_mm, sharpen in ((6, False), (8, True), (4, True)):
+        view = ImageOps.autocontrast(located.view(area, per_mm))
+        if sharpen:
+            view = view.filter(ImageFilter.UnsharpMask(per_mm / 2, 200, 0))
+        for code in zxingcpp.read_barcodes(view, formats=zxingcpp.BarcodeFormat.QRCode):
+            if page := PageId.parse(code.text):
+                return page
+    return None
+
+
+def _crop(located: Located, field: Field) -> bytes:
+    area = _widened(Box(field.x, field.y, field.shape.width, field.shape.height), _CROP_MARGIN)
+    grey = ImageOps.autocontrast(located.view(area, _CROP_PER_MM), cutoff=(0, 20))
+    file = io.BytesIO()
+    ImageOps.posterize(grey, 5).save(file, "PNG", compress_level=3)
+    return file.getvalue()
+
+
+def _widened(box: Box, margin: float) -> Box:
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)

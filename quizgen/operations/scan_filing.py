@@ -1,0 +1,119 @@
+"""Stores the pages that were read, and brings each sheet's answers into line with all its scans."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from quizgen.errors import Problem
+from quizgen.intake.matching import Directory
+from quizgen.intake.scan.collating import Collated, collate
+from quizgen.intake.scan.reader import Outcome
+from quizgen.intake.scan.readings import PageReading, Scan
+from quizgen.marking.mark import answers_that_count, overrides_in_force
+from quizgen.marking.submission import Response, Submission
+from quizgen.output.answer_sheets.geometry import PageId
+from quizgen.store.database import Store
+from quizgen.store.paper import load_printed, put_scan, scanned_pages, scans_of
+from quizgen.store.submissions import add_submissions, overrides_of, submissions_of
+
+
+@dataclass(slots=True)
+class Filed:
+    new: int = 0
+    known: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    notices: list[Problem] = field(default_factory=list)
+
+
+def file_pages(store: Store, outcomes: Sequence[Outcome], directory: Directory) -> Filed:
+    """All or nothing. Filing the same pages again changes nothing."""
+    filed = Filed()
+    with store.transaction():
+        layouts = load_printed(store).layouts
+        for code in _put_scans(store, outcomes, directory, filed):
+            collated = collate(scans_of(store, code), layouts[code])
+            _update_sheet(store, code, collated, directory.describe(code), filed)
+    return filed
+
+
+def _put_scans(store: Store, outcomes: Sequence[Outcome], directory: Directory, filed: Filed) -> list[str]:
+    """Returns the codes of the sheets concerned."""
+    stored = scanned_pages(store)  # asked again, as another command may have added some meanwhile
+    met: dict[str, str] = {}  # where in these files each picture was first met, by digest
+    codes = []
+    for outcome in outcomes:
+        result, digest = outcome.result, outcome.digest
+        if not isinstance(result, PageReading | PageId):
+            continue
+        page = result.page if isinstance(result, PageReading) else result
+        file, place = outcome.source.path.name, outcome.source.place
+        twin, earlier = met.get(digest), stored.get(digest)
+        met.setdefault(digest, f"{file}, {place}")
+        if isinstance(result, PageReading) and earlier != page:
+            twins = (x for x in scans_of(store, page.sheet) if x.reading.page.page == page.page)
+            twin = next((f"{scan.file}, {scan.place}" for scan in twins), None)
+            put_scan(store, Scan(digest, file, place, result))
+            stored[digest] = page
+            filed.new += 1
+        else:
+            filed.known += 1
+        if twin:
+            message = (
+                f"Page {page.page} of {directory.describe(page.sheet)} was scanned twice: it is also {twin}."
+            )
+            filed.notices.append(Problem(message, file, place))
+        codes += [page.sheet, (earlier or page).sheet]
+    return list(dict.fromkeys(codes))
+
+
+def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: Filed) -> None:
+    history = [each.submission for each in submissions_of(store, code)]
+    before = answers_that_count(each for each in history if each.route == "scan")
+    typed = answers_that_count(each for each in history if each.route != "scan")
+    typed = {label: response for label, response in typed.items() if response.text.strip()}
+    if collated.is_empty and not collated.missing:
+        # The spare sheet of an absent student looks just like this, and absence is not a zero.
+        message = "Nothing is marked on this answer sheet. If it was handed in, check the paper."
+        filed.notices.append(Problem(message if before else f"{message} No mark was given.", place=who))
+        if not before:
+            return
+    changes: dict[tuple[str, str], list[Response]] = defaultdict(list)
+    for file, place, response in _wanted(collated):
+        # A blank or a missing page does not displace what came in by another route.
+        displaces = (
+            response.text or response.picture or response.label not in typed or response.label in before
+        )
+        if displaces and response != before.get(response.label):
+            changes[file, place].append(response)
+    add_submissions(store, (Submission(code, "scan", *where, tuple(new)) for where, new in changes.items()))
+    replaced = [
+        response.label
+        for responses in changes.values()
+        for response in responses
+        if response.label in typed and typed[response.label].text != response.text
+    ]
+    if replaced:
+        message = f"The scan replaces different answers to {', '.join(replaced)}, which stay on record."
+        filed.notices.append(Problem(message, place=who))
+    decided = overrides_in_force(override for _, override in overrides_of(store, code))
+    filed.problems += (
+        Problem(message, place=who) for message in _unsettled(code, collated, {*typed, *decided})
+    )
+
+
+def _wanted(collated: Collated) -> Iterator[tuple[str, str, Response]]:
+    for scan, response in collated.answers:
+        yield scan.file, scan.place, response
+    for number, labels in collated.missing.items():
+        for label in labels:
+            doubt = f"Page {number} of the answer sheet has not been scanned."
+            yield "", f"missing page {number}", Response(label, "", doubt)
+
+
+def _unsettled(code: str, collated: Collated, settled: set[str]) -> Iterator[str]:
+    for number, labels in collated.missing.items():
+        if waiting := [label for label in labels if label not in settled]:
+            parts = waiting[0] if len(waiting) == 1 else f"{waiting[0]} to {waiting[-1]}"
+            yield f"Page {number} ({code}/{number}) is missing. Scan it, or decide {parts} in review."
+    if waiting := [label for label in collated.disputed if label not in settled]:
+        yield f"Two scans of one page disagree on {', '.join(waiting)}. Check the paper, then review."
