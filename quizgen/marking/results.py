@@ -18,6 +18,11 @@ class Item:
     question: str  # the id
     part: str  # the name
 
+    @property
+    def name(self) -> str:
+        """What a teacher calls it in a command."""
+        return f"{self.question}.{self.part}"
+
 
 @dataclass(frozen=True, slots=True)
 class PartResult:
