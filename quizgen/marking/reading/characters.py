@@ -70,6 +70,7 @@ def plain_text(text: str, longest: int = LONGEST_ANSWER) -> str:
 def tidy(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
         text = "".join(map(_visible, text.translate(_PLAIN)))
+        text = re.sub("^[⁻¯ーｰ](?=[0-9.])", "-", text)
         # These come first because NFKC would make 2² into 22 and 1½ into 11/2.
         text = _FRACTION.sub(_fraction, text)
         text = _SUPERSCRIPT.sub(_superscript, text)

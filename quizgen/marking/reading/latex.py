@@ -41,6 +41,7 @@ _ACCENTS = {"hat": "hat", "widehat": "hat", "bar": "bar", "overline": "bar", "do
 _PIECE = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 _DIGITS = re.compile(r"[0-9]+")
 _MIXED = re.compile(r"(?<![\w.,^}])([0-9]+) ?\\[dtc]?frac(?:\{([0-9]+)\}\{([0-9]+)\}|([0-9])([0-9]))")
+_UNBRACED = re.compile(r"\\(?:sqrt ?|[dtc]?frac ?[0-9] ?)[0-9](?: ?[0-9]|\.[0-9])")
 _WRAPPED = re.compile(r"(\$\$?)([^$]*)\1")
 
 
@@ -48,9 +49,18 @@ def from_latex(text: str) -> str:
     if "\\" not in text and "{" not in text and "$" not in text:
         return text
     text = _WRAPPED.sub(r"\2", text).replace("{,}", ",").replace("{.}", ".")
-    text = _MIXED.sub(lambda match: f"({match[1]}+{match[2] or match[4]}/{match[3] or match[5]})", text)
+    if _UNBRACED.search(text):
+        raise Doubt("Its LaTeX needs braces to show where each number ends.")
+    text = _MIXED.sub(_mixed_number, text)
     plain = _Rewriter(text).until("", 0)
     return re.sub(" {2,}", " ", plain).replace("^°", "°").replace("^(°)", "°").strip()
+
+
+def _mixed_number(match: re.Match[str]) -> str:
+    above, below = match[2] or match[4], match[3] or match[5]
+    if int(above) >= int(below):
+        raise Doubt("It may be a mixed number or a product.")
+    return f"({match[1]}+{above}/{below})"
 
 
 class _Rewriter:

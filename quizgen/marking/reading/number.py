@@ -23,8 +23,10 @@ _FRACTION = re.compile(r"(-?(?:0|[1-9][0-9]{0,30}))/([1-9][0-9]{0,30})")
 _ARITHMETIC = re.compile(
     r"(?:[-+*/^)0-9]|(?<![0-9)])\(|\.(?=[0-9])| [-+] |exp\(|ln\(|sqrt\(|e(?![a-z])|pi)++"
 )
-# Except for these: dates, bold type, plus or minus, and exponents that have lost their sign.
-_NEEDS_A_LOOK = re.compile(r"[-/.0-9]+|\*.*|[0-9.]*\+-[0-9.]+|.*\+ ?e-.*|-?[0-9.]+(?:\*10-|e\^\(?-)[0-9]+\)?")
+# Except for these: dates, a value given twice, bold type, plus or minus, and exponents without a ^.
+_NEEDS_A_LOOK = re.compile(
+    r"[-/.0-9]+(?: - [/.0-9]+)?|\*.*|[0-9.]*\+-[0-9.]+|.*\+ ?e-.*|-?[0-9.]+(?:\*10-|e\^\(?-)[0-9]+\)?"
+)
 _SPAN = re.compile(r"([0-9.]+) ?- ?([0-9.]+)%?")
 
 

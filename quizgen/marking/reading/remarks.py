@@ -22,8 +22,8 @@ _JOINT = re.compile(
     r"|(?P<equals>=>|-+>|→|:=|~=|=~|=+|[≈~]|\b(?:is|equal to|equals?|gives|was|be|i\.e\.|ie)(?!\w)"
     r"|(?<=[^\W\d]) ?:(?! ?\()|:(?= *\n))"
     r"|(?P<or>\b(?:or|oder|ou|или)\b)"
-    r"|(?P<so>\b(?:so|therefore|hence|thus)\b|∴|\b(?:final )?(?:answer|ans)\b)"
-    r"|(?P<and>[;\n&]|,(?= |$)|\.(?= [A-Z])|\band\b| -+ (?=[a-z]{4,} [a-z]{2})"
+    r"|(?P<so>\b(?:so|therefore|hence|thus)\b|∴|\b(?:my |the )?(?:final )?(?:answer|ans)\b\.?)"
+    r"|(?P<and>[;\n&]|,(?= |$)|\.(?= (?-i:[A-Z]))|\band\b| -+ (?=[a-z]{4,} [a-z]{2})"
     r"|(?<=[0-9%]) -+ (?<!^1 - )(?=[a-z]{5,}$))"
 )
 _COLON_LABEL = re.compile(
@@ -73,7 +73,8 @@ _ENDING = re.compile(
 _ELLIPSIS = re.compile(r"(?<=[0-9])\.\.\.+(?! ?[0-9])")
 _NAME = re.compile(r"[^\W\d][\w' -]*(?:\([^()]*\))?")
 _VALUE_THEN_NAME = re.compile(
-    r"(?:[-+(.0-9]|e\^|exp|ln|log|sqrt)(?:.*[0-9)%‰]|(?<=[0-9]))[ ,.]*[^\W\d][\w ]*(?:\([^()+*/-]*\))?"
+    r"(?:[-+(.0-9]|e\^|exp|ln|log|sqrt)(?:.*[0-9)%‰](?<!log2)|(?<=[0-9]))"
+    r"[ ,.]*[^\W\d][\w ]*(?:\([^()+*/-]*\))?"
 )
 
 
@@ -120,7 +121,7 @@ def links_of(text: str) -> list[Link]:
             links.append(Link(piece, joint))
         elif links and links[-1].joint == "and":  # a new line or a comma, then `=` or `so`
             links[-1] = Link(links[-1].text, joint)
-        if match[0].lower().endswith(("answer", "ans")):
+        if match[0].lower().rstrip(".").endswith(("answer", "ans")):
             links.append(Link("answer", "="))
         start = match.end()
     if piece := _ENDING.sub("", text[start:]).strip():

@@ -15,6 +15,8 @@ _RESPELLINGS = [
         (r"^(-?0)(?:\. | \. ?)(?=[0-9]+$)", r"\1."),  # a phone puts a space after a point
         (r"(?:^|(?<=[-= ]))[$£€¥₹] ?(?=[0-9])|(?<=[0-9]) ?[$£€¥₹]$", ""),
         (r"^[0-9]{1,2}\. (?=-?[0-9]+[./][0-9])", ""),  # the number of the question
+        (r" ?\(%\)(?= ?[=:])", ""),
+        (r"^(-?[0-9]+)[⌟┘]([0-9]+)$", r"\1/\2"),  # a calculator's fraction sign
         (r"^% ?([0-9.,]+)$", r"\1%"),  # Turkish
         (r"^([0-9]+) ?(?:分の|分之|분의) ?([0-9]+)$", r"\2/\1"),  # Japanese, Chinese and Korean
         (r"(?<![\w.,^])([0-9]+[.,][0-9]+) ?[eE] ?([-+]?) ?([0-9]+)$", r"\1e\2\3"),
@@ -39,6 +41,7 @@ _TRAPS = [
     )
 ]
 _MAYBE_RECURRING = re.compile(r"(-?)([0-9]+)[.,]([0-9]+)\(([0-9]+)\)")
+_PERSIAN_SLASH = re.compile(r"\s*-?[۰-۹]+/[۰-۹]+\s*")
 _DEGREES = re.compile(r"(?i)(?:sin|cos|tan).*(?:°|deg)")
 _OTHER_UNIT = {"e": re.compile(r"(?i)(?<![a-z])bits?\b"), 2: re.compile(r"(?i)(?<![a-z])nats?\b")}
 _LONE_NUMBER = re.compile(r"(?<![\w.,])-?[0-9]*[.,]?[0-9]+(?:/[0-9]+| ?%)?")
@@ -47,7 +50,10 @@ _HAS_WORD = re.compile("[A-Za-z]{3}|[0-9] [a-z]{2} ")
 
 def respelled(text: str, context: Context) -> str:
     """The answer in plain digits and signs, with its labels and remarks still on."""
+    persian = _PERSIAN_SLASH.fullmatch(text)
     text = plain_text(text)
+    if persian:
+        raise Doubt("Its slash may be a decimal mark or a division.", text.replace("/", "."), text)
     spreadsheets.refuse_errors(text)
     spreadsheets.refuse_dates(text)
     _refuse_traps(text)

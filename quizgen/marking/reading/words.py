@@ -44,9 +44,11 @@ UNDEFINED = re.compile(
 )
 # A label or a remark that holds one of these is not skipped.
 CHANGES_MEANING = re.compile(
-    r"(?i)[<>≤≥≠±¬∞]|!=|=/=|/=|\+/?-(?= ?[0-9.]+$)|n't\b|\b(?:not|no|never|neither|nor|isnt|cannot|except"
-    r"|less|more|fewer|greater|smaller|larger|bigger|higher|lower|least|most|above|below|under|between|up to"
-    r"|but|too|wrong|wait|instead|actually|unless|either|otherwise|ignore|nicht|pas|не)\b"
+    r"(?i)[<>≤≥≠±¬∞]|!=|=/=|/=|\+/?-(?= ?[0-9.]+$)|n't\b"
+    r"|\b(?:not|no(?!\.? of)|never|neither|nor|isnt|cannot|except|nicht|pas|не"
+    r"|less|more|fewer|greater|smaller|larger|bigger|higher|lower|least(?! squares)|most"
+    r"|above|below|under(?! the)|between|up to"
+    r"|but|too|wrong|wait|instead|actually|unless|either|otherwise|ignore)\b"
 )
 # These make a number another number, so they cannot be in a remark, though they can be in a label.
 CHANGES_SIZE = re.compile(
@@ -58,6 +60,9 @@ CHANGES_SIZE = re.compile(
 
 def words_as_signs(text: str) -> str:
     text = re.sub(r"(?i)(?<=\w) and a half\b", " 1/2", text)
+    text = re.sub(
+        r"(?i)^point (?=[a-z])", "zero point ", re.sub(r"(?i)^(?:a|one) hundred\b(?! and)", "100", text)
+    )
     text = _FRACTION.sub(_fraction, text)
     text = _NUMBER.sub(_number, text)
     for pattern, sign in _SIGNS:

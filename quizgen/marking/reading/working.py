@@ -92,6 +92,7 @@ def _values(links: list[Link], undefined: bool, context: Context, choices: Choic
 
 def _restated(text: str, context: Context, choices: Choices) -> list[Value]:
     """Both values of `27/28 (0.964)`. Nothing if the bracket is a factor, as in `2(0.5 + 0.3)`."""
+    _refuse_side_by_side(text, context, choices)
     match = _BRACKETED_END.fullmatch(text) or re.fullmatch(r"(.*[a-z]{3}s)( )\((.*)\)", text)
     if not match:
         return []
@@ -118,6 +119,16 @@ def _restated(text: str, context: Context, choices: Choices) -> list[Value]:
         product = written(Binary("*", first.node, second.node))
         raise Doubt("Its bracket may hold a factor or a second answer.", before, inside, product)
     return []
+
+
+def _refuse_side_by_side(text: str, context: Context, choices: Choices) -> None:
+    """`3/8 - 0.375` is more likely one value twice than a way to write zero."""
+    sides = re.split(" [-/] |: ", text)
+    if len(sides) != 2 or not all(map(_PLAIN_VALUE.fullmatch, sides)):
+        return
+    forms = {("/" in side, "%" in side) for side in sides}
+    if len(forms) > 1 and agree(*(value_of(side, context, choices) for side in sides)):
+        raise Doubt("It may give one value twice, or may be a calculation.", *sides)
 
 
 def _in_percent(value: Value, last: Value) -> Value:

@@ -37,6 +37,8 @@ EXACT = {
         0.964 because 27 of the 28 are right ¦ 0.964, which is high ¦ 0.964 = precision ¦ 96.4% precision
         0.964 (class 1) ¦ 0.964 for class 1 ¦ 0.964 (F1) ¦ p1 0.964 ¦ 0.964 - precision ¦ 0.964 (natural log)
         approximately equal to 0.964 ¦ 0.964 bits/symbol ¦ 0.964 nats per sample ¦ 0.964 (TP/(TP+FP))
+        My answer is 0.964 ¦ 0.964 is my answer ¦ Ans. 0.964 ¦ area under the curve = 0.964
+        accuracy (%) = 96.4% ¦ H = -Σ p log2 p = 0.964 ¦ point nine six four
         1. 0.964 ¦ $0.964 ¦ 0,964 € ¦ z = 3.29 => p = 0.964 ¦ z = 3.29; σ(z) = 0.964
         0.964 (96.4%) ¦ 0.964(96.4%) ¦ 96.4% (0.964) ¦ 0.964 or 96.4% ¦ 0.964 = 96.4% ¦ 0.964, i.e. 96.4%
         0.964 ≈ 0.96 ¦ 0.964 ≈ 96% ¦ 0.964 (≈ 0.96) ¦ 0.964 ≈ 1 ¦ zero point nine six four
@@ -83,11 +85,14 @@ EXACT = {
         square root of 144 ¦ \sqrt[3]{1728} ¦ ∛1728 ¦ 144^0.5 ¦ |-12| ¦ abs(-12) ¦ max(0,12) ¦ min(12; 13,5)
         log2(4096) ¦ log_2 4096 ¦ log₂4096 ¦ \log_{2}(4096) ¦ log2 4096 ¦ LOG10(1e12) ¦ ln(e^12) ¦ 6 log_3(9)
         np.sqrt(144) ¦ =SQRT(144) ¦ 1.2e1 ¦ 1.2E+01 ¦ 1.2e+1 ¦ n = 12 ¦ 12 false positives ¦ 16 + -2^2
+        no. of pairs = 12 ¦ 6\log_{10}100 ¦ 5 + log2 128 ¦ 24⌟2
         3 positives x 4 negatives = 12 ¦ 12 (3 x 4) ¦ 12 parameters in total ¦ 13 minus 1
     """,
     "1040": "1 040 ¦ 1\u202f040 ¦ 1'040 ¦ 1,040.0 ¦ 1.040,00 ¦ 1 040,0 ¦ ١٬٠٤٠ ¦ 1.04e3 ¦ 1,040 = 1000 + 40",
     "1234567": "1,234,567 ¦ 1.234.567 ¦ 1 234 567 ¦ 12,34,567 ¦ 1’234’567",
     "0": "0 ¦ -0 ¦ 0.000 ¦ zero ¦ 0% ¦ 0/5 ¦ ln 1 ¦ sin(pi) ¦ ln(2) + ln(3) - ln(6) ¦ sqrt(2)^2 - 2",
+    "-1/2": "¯0.5 ¦ ⁻0.5 ¦ ー0.5 ¦ －０．５ ¦ ‑0.5",
+    "1": "one hundred percent ¦ 1 (100%) ¦ 3/2 - 0.5",
     "512": "2^3^2 ¦ 2⁹ ¦ 2ˆ9 ¦ 8 cubed ¦ 2 to the power of 9",
     "0.913": "2*0.96*0.87/(0.96+0.87) = 0.913",
     "0.915": "2*0.96*0.87/(0.96+0.87) = 0.915",

@@ -103,6 +103,7 @@ def test_decimals_read_back(value, form, disguise):
 @settings(max_examples=500)
 @given(fractions, st.sampled_from(FRACTION_FORMS), disguises)
 def test_fractions_read_back(value, form, disguise):
+    assume(disguise[0] != "۰")  # in Persian a slash is also the decimal mark, so that goes to review
     assert read_number(disguised(form(*value.as_integer_ratio()), *disguise), Context()).value == value
 
 

@@ -51,6 +51,7 @@ REVIEW = {
         cos(60°) ¦ cos 60° ¦ sin 30 degrees ¦ 1/(2e+1) ¦ 0̶.̶5̶ ¦ 1 + 2 out of 5 ¦ one hundred and five
         0.5 because of the tie, but actually 0.6 ¦ __import__('os') ¦ =A1/B1 ¦ 0.5, times two ¦ (0.5, 0.3)
         1/2 1/3 ¦ 0.5 (1 - 0.5) ¦ 0.97 (27/(27+1)) ¦ (2) 0.5 ¦ 1/(1+e-4.8) ¦ +-3 ¦ 0.5+-0.1 ¦ 0:964 ¦ log28
+        3/8 - 0.375 ¦ 3/8: 0.375 ¦ 0.375 - 37.5% ¦ ۰/۹۶۴ ¦ \sqrt 25 ¦ \frac 27 28 ¦ 3\frac{4}{2}
         1 - specificity ¦ 1 - recall
         P = 1, R = 1/2 ¦ P = 27/28, R = 27/31 ¦ z = 4.8, p = 0.992
         0.5 is too high ¦ 0.5, negated ¦ one of them ¦ 9.64x10-1 ¦ 9.64*10-1 ¦ 9.64e^-1 ¦ Q1a - 0.5
