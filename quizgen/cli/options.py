@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -14,6 +15,23 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _format_list(context: click.Context, parameter: click.Parameter, written: str) -> list[str]:
+    choice = click.Choice(["md", "pdf", "html"], case_sensitive=False)
+    return [choice.convert(name.strip(), parameter, context) for name in written.split(",")]
+
+
+def formats(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "--format",
+        "formats",
+        default=default,
+        show_default=True,
+        callback=_format_list,
+        metavar="LIST",
+        help="Any of md, pdf and html.",
+    )
+
+
 exam_folder = click.argument("folder", metavar="DIR", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 banks = click.option(
@@ -25,6 +43,10 @@ templates = click.option(
 fonts = click.option(
     "--fonts", type=PATH, multiple=True, metavar="DIR", help="A folder of fonts, for names in other scripts."
 )
+paper = click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="The size of the page."
+)
+large_print = click.option("--large-print", is_flag=True, help="Set the pages in large type.")
 students = click.option(
     "--student", "students", multiple=True, metavar="ID", help="Only this student (id, email or sheet code)."
 )

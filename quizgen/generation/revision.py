@@ -7,7 +7,7 @@ from quizgen.marking.sheet import Sheet, SheetQuestion
 
 
 def revision_sheet(sheet: Sheet, result: SheetResult, seed: str) -> Sheet | None:
-    """None if no mark was lost. Its code is no issued sheet's, so its answers can never count for the exam."""
+    """None if no mark was lost. No issued sheet has its code, so it can never count for the exam."""
     lost = {part.label for part in result.parts if part.marks is not None and part.marks < part.out_of}
     seen = {fingerprint(placed.variant, {}) for placed in sheet.questions}
     questions: list[SheetQuestion] = []

@@ -1,6 +1,7 @@
 """Finds a template, preferring the teacher's own, and fills it in."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from jinja2 import (
     ChoiceLoader,
@@ -16,6 +17,19 @@ from jinja2.sandbox import SandboxedEnvironment
 from quizgen.errors import QuizgenError
 from quizgen.resources import TEMPLATES
 
+_DICT_ATTRIBUTES = frozenset(dir(dict))
+
+
+class _Sandbox(SandboxedEnvironment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A dataclass's fields and a dict's keys skip the general checks, which are slow."""
+        if type(obj) is dict:
+            if attribute in obj and attribute not in _DICT_ATTRIBUTES:
+                return obj[attribute]
+        elif attribute in getattr(type(obj), "__dataclass_fields__", ()) and attribute[0] != "_":
+            return getattr(obj, attribute)
+        return super().getattr(obj, attribute)
+
 
 class Layouts:
     """The templates of one exam. HTML, SVG and XML ones escape every value that is not `Markup`."""
@@ -23,7 +37,7 @@ class Layouts:
     def __init__(self, own: Mapping[str, str] | None = None) -> None:
         self.own = dict(own or {})
         # Sandboxed because an exam.db from a colleague carries their templates.
-        self.environment = SandboxedEnvironment(
+        self.environment = _Sandbox(
             loader=ChoiceLoader([DictLoader(self.own), FileSystemLoader(TEMPLATES, encoding="utf-8")]),
             autoescape=select_autoescape(["html", "svg", "xml"]),
             undefined=StrictUndefined,

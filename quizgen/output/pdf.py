@@ -68,7 +68,7 @@ class Typesetter:
         inputs = dict(sys_inputs) if sys_inputs else None
         # Under PDF/UA, Typst refuses a character that no font has. Otherwise it prints a box in silence.
         try:
-            return Typeset(_compile(self._usual, files, inputs, ["ua-1"]))
+            return Typeset(_compile(self._usual, for_reuse(files), inputs, ["ua-1"]))
         except typst.TypstError as error:
             missing = _missing(error)
         if missing:
@@ -83,6 +83,16 @@ class Typesetter:
                 f"Typst could not make the PDF. If you use your own templates or pictures, check them.\n"
                 f"{error.diagnostic[:1200].rstrip()}"
             ) from None
+
+
+def for_reuse(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The same document, quicker to compile after a similar one, but with no line numbers in its errors.
+
+    Typst reuses a paragraph's layout only if it comes from the same place in the source. Under `eval`,
+    everything comes from one place.
+    """
+    source = files[MAIN_FILE].replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+    return {**files, MAIN_FILE: b'#eval("%b", mode: "markup")' % source}
 
 
 def _compile(

@@ -1,6 +1,6 @@
 #import "style.typ": *
 #show: document-style.with(title: [{{ title }}: {{ words.key.heading }}], foot: [{{ words.key.secret }}], numbered: false)
-#masthead([{{ course }}], [{{ title }}: {{ words.key.heading }}], ([{{ words.key.secret }}],))
+#masthead([{{ course }}], [{{ title }}], [{{ words.key.heading }}], ([{{ words.key.secret }}],))
 #small[{{ words.key.rule }} {{ rule }}]
 {% for sheet in sheets %}
 #marker-key(

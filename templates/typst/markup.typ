@@ -62,12 +62,12 @@
   equation(indent + lines.map(line => $&$.body + line).join(linebreak()))
 }
 
-#let displayed(alt, equation, estimate: 0, pieces: none) = {
-  let whole = math.equation(block: true, alt: alt, equation.body)
+#let displayed(alt, estimate, ..pieces) = {
+  let pieces = pieces.pos()
+  let whole = math.equation(block: true, alt: alt, for (_, piece) in pieces { piece.body })
   if estimate <= room { return whole }
   block(width: 100%, layout(space => {
     if measure(whole).width <= space.width { return align(center, whole) }
-    let pieces = pieces()
     align(center, shrink(if pieces.len() > 1 { broken(alt, pieces, space.width) } else { whole }))
   }))
 }
@@ -78,6 +78,8 @@
 })
 #let pictures(body) = block(width: 100%, breakable: false, align(center, body))
 
+#let cell-padding = 0.6
+
 #let ruled-table(rows, aligns, row-headers) = {
   let (header, ..body) = rows
   let bold = text.with(weight: "bold")
@@ -85,7 +87,7 @@
     columns: aligns.len(),
     align: aligns.map(side => side + horizon),
     stroke: none,
-    inset: (x: 0.7em, y: 0.42em),
+    inset: (x: cell-padding * 1em, y: 0.42em),
     table.hline(stroke: 0.8pt),
     ..if header.any(cell => cell != []) { (table.header(..header.map(bold)), table.hline(stroke: 0.4pt)) },
     ..body.map(((first, ..rest)) => (if row-headers { bold(first) } else { first }, ..rest)).flatten(),
@@ -94,15 +96,21 @@
 }
 
 // A table that is too wide goes on below, a few columns at a time, with its row headers repeated.
-#let data-table(rows, aligns: (), row-headers: false, estimate: 0) = {
+#let data-table(rows, aligns: (), row-headers: false, widths: ()) = {
   let placed(body) = block(width: 100%, breakable: rows.len() > 20, align(center, body))
-  if estimate <= room { return placed(ruled-table(rows, aligns, row-headers)) }
+  let whole = ruled-table(rows, aligns, row-headers)
+  let estimate = widths.enumerate().map(((column, width)) => {
+    let numbers = rows.map(row => row.at(column)).filter(cell => type(cell) == str)
+    2 * cell-padding + calc.max(width, ..numbers.map(number => 0.5 * number.len() - 0.2 * int("." in number)))
+  }).sum()
+  if estimate <= room { return placed(whole) }
   let part(columns) = ruled-table(
     rows.map(row => columns.map(column => row.at(column))),
     columns.map(column => aligns.at(column)),
     row-headers,
   )
   layout(space => {
+    if measure(whole).width <= space.width { return placed(whole) }
     let repeated = if aligns.len() > 1 { (0,) } else { () }
     let parts = (repeated,)
     for column in range(repeated.len(), aligns.len()) {

@@ -5,7 +5,7 @@
   title: [{{ paper.title }}{% if kind %}: {{ kind }}{% endif %}],
   foot: [{{ words.paper.code }} *{{ paper.code }}*],
 )
-#masthead([{{ paper.course }}], [{{ paper.title }}{% if kind %}: {{ kind }}{% endif %}], ({% for detail in paper.details %}[{{ detail }}], {% endfor %}))
+#masthead([{{ paper.course }}], [{{ paper.title }}], [{{ kind }}], ({% for detail in paper.details %}[{{ detail }}], {% endfor %}))
 #identity(
 {% if paper.name or paper.student or not (paper.practice or kind) %}
   ([{{ words.paper.name }}], [{{ paper.name }}]),
@@ -45,7 +45,7 @@
 #minor[{{ words.solutions.mistakes }}]
 #mistakes(
 {% for mistake in solution.mistakes %}
-  ([{{ mistake.label }}], [{{ mistake.answer }}], [{{ mistake.feedback }}], {{ "true" if mistake.short else "false" }}),
+  (({% for label, answer in mistake.answers %}([{{ label }}], [{{ answer }}]), {% endfor %}), [{{ mistake.feedback }}], {{ "true" if mistake.short else "false" }}),
 {% endfor %}
 )
 {% endif %}

@@ -38,9 +38,10 @@
   body
 }
 
-#let masthead(course, title, details) = block(width: 100%, below: 1.1em, {
+#let masthead(course, title, kind, details) = block(width: 100%, below: 1.1em, {
   if course != [] { block(below: 0.9em, text(size: 1.1em, fill: muted, course)) }
   heading(level: 1, text(size: if large-print { 1.4em } else { 1.9em }, weight: "bold", fill: accent, title))
+  if kind != [] { block(above: 0.9em, text(size: 1.35em, fill: accent, kind)) }
   block(above: 1em, details.join[#h(0.6em)·#h(0.6em)])
 })
 
@@ -126,10 +127,13 @@
 
 #let mistakes(..rows) = {
   set text(size: if large-print { 1em } else { 0.92em })
-  for (label, answer, feedback, short) in rows.pos() {
-    let value = text(fill: accent, answer)
-    let lead = if short { box(width: 3.8em, value) } else { value + h(1em) }
-    labelled(label, width: label-width / 0.92, above: 0.75em, lead + feedback)
+  let label = box.with(width: label-width / 0.92)
+  let row = labelled.with(width: label-width / 0.92 + 4.2em, above: 0.8em, breakable: false)
+  for (answers, feedback, short) in rows.pos() {
+    let given = answers.map(((part, answer)) => label(part) + text(fill: accent, answer)).join(h(2em))
+    if short { row(given, feedback) } else {
+      block(above: 0.8em, below: 0.62em, sticky: true, given) + row([], feedback, above: 0.62em)
+    }
   }
 }
 

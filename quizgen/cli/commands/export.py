@@ -16,10 +16,8 @@ from quizgen.errors import suggest
     "-o", "--out", type=options.PATH, metavar="PATH", help="The file or folder to write. [default: in DIR]"
 )
 @options.students
-@click.option(
-    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="The size of the page."
-)
-@click.option("--large-print", is_flag=True, help="Set the pages in large type.")
+@options.paper
+@options.large_print
 @options.templates
 @options.fonts
 @click.option(
@@ -37,6 +35,7 @@ def command(folder: Path, name: str, out: Path | None, **settings: Any) -> None:
     key              a compact answer key for the marker
     answer-sheets    sheets to fill in by hand and scan
     answers          empty answers.csv and answers.xlsx
+    links            each student's private link, once the exam has been served
     json             every value and key, on standard output unless -o is given
     moodle, canvas   the questions, to import into a quiz
     xlsx             the marks as a spreadsheet

@@ -4,27 +4,16 @@ from typing import Any
 import click
 
 from quizgen.cli import options
-from quizgen.cli.commands.generate import _formats
 from quizgen.cli.console import count, progress_bar, say, warn
 
 
 @click.command("feedback")
 @options.exam_folder
-@click.option(
-    "--format",
-    "formats",
-    default="pdf",
-    show_default=True,
-    callback=_formats,
-    metavar="LIST",
-    help="Any of md, pdf and html.",
-)
+@options.formats("pdf")
 @click.option("--practice", is_flag=True, help="Add a fresh sheet on the questions where marks were lost.")
 @options.students
-@click.option(
-    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="The size of the page."
-)
-@click.option("--large-print", is_flag=True, help="Set the pages in large type.")
+@options.paper
+@options.large_print
 @options.templates
 @options.fonts
 @options.jobs

@@ -8,11 +8,6 @@ from quizgen.cli import options
 from quizgen.cli.console import count, progress_bar, say, warn
 
 
-def _formats(context: click.Context, parameter: click.Parameter, written: str) -> list[str]:
-    choice = click.Choice(["md", "pdf", "html"], case_sensitive=False)
-    return [choice.convert(name.strip(), parameter, context) for name in written.split(",")]
-
-
 @click.command("generate")
 @click.argument("exam_file", metavar="[EXAM.toml]", type=options.PATH, required=False)
 @click.option("--topic", "topics", multiple=True, metavar="T", help="A topic to practise.")
@@ -24,15 +19,7 @@ def _formats(context: click.Context, parameter: click.Parameter, written: str) -
 @click.option(
     "--seed", metavar="S", help="Makes the same sheets again. Whoever knows it can work out the keys."
 )
-@click.option(
-    "--format",
-    "formats",
-    default="md,pdf",
-    show_default=True,
-    callback=_formats,
-    metavar="LIST",
-    help="Any of md, pdf and html.",
-)
+@options.formats("md,pdf")
 @options.banks
 @options.templates
 @options.fonts

@@ -1,8 +1,10 @@
-"""Writes one document's texts in its format, and gathers the pictures that they use."""
+"""Writes one sheet's texts in one format, and gathers the pictures that they use."""
 
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from quizgen.bank.exam import Exam, Paper, Student
@@ -37,19 +39,20 @@ _SAFE_LINES = 42  # a question that is guessed to be shorter than this fits a pa
 
 class Composer:
     def __init__(self, exam: Exam, form: Format, layouts: Layouts, wording: Wording) -> None:
-        self._exam, self._form, self._layouts, self._wording = exam, form, layouts, wording
+        self._exam, self.form, self._layouts, self._wording = exam, form, layouts, wording
         self._known: dict[str, Figure | Image] = {}
         self._addresses: dict[str, str] = {}
+        self._questions: dict[int, QuestionView] = {}
         self.pictures: dict[str, bytes] = {}  # by address, unless they are inside the document
 
     def text(self, text: str) -> str:
-        return self._form.safe(self._form.writer.text(text)) if text else ""
+        return _written(self.form, text) if text else ""
 
     def _inline(self, markdown: str) -> str:
-        return self._form.safe(self._form.writer.write_inline(markdown, self._address)) if markdown else ""
+        return self.form.safe(self.form.writer.write_inline(markdown, self._address)) if markdown else ""
 
     def _blocks(self, markdown: str) -> str:
-        return self._form.safe(self._form.writer.write(markdown, self._address))
+        return self.form.safe(self.form.writer.write(markdown, self._address))
 
     def _address(self, name: str) -> str:
         if name not in self._addresses:
@@ -62,10 +65,10 @@ class Composer:
 
     def _add_picture(self, name: str, picture: Figure | Image) -> str:
         content = picture_bytes(picture, self._layouts)
-        if self._form.pictures == "inside":
+        if self.form.pictures == "inside":
             return f"data:{media_type(picture)};base64,{b64encode(content).decode()}"
         numbered = f"/picture-{len(self.pictures)}{PurePosixPath(name).suffix}"
-        address = f"{FIGURES_FOLDER}/{name}" if self._form.pictures == "beside" else numbered
+        address = f"{FIGURES_FOLDER}/{name}" if self.form.pictures == "beside" else numbered
         self.pictures[address] = content
         return address
 
@@ -100,6 +103,11 @@ class Composer:
         return tuple(map(self._inline, lines))
 
     def question(self, question: QuestionText) -> QuestionView:
+        if question.number not in self._questions:
+            self._questions[question.number] = self._question(question)
+        return self._questions[question.number]
+
+    def _question(self, question: QuestionText) -> QuestionView:
         self._known.update(question.pictures)
         calculated = sum(part.marks for part in question.parts if part.kind in _CALCULATED)
         working_lines = min(int(calculated) + 1, 10) if calculated else 0
@@ -138,17 +146,6 @@ class Composer:
         """With `results`, by label, a student's own mistakes take the place of the likely ones."""
         view = self.question(question)
         self._known.update(solution.pictures)
-        mistakes = [
-            MistakeView(
-                text.label,
-                self._inline(mistake.answer),
-                self._inline(mistake.feedback),
-                len(mistake.answer.strip("$")) <= 6,
-            )
-            for text in solution.keys
-            for mistake in text.mistakes
-            if not results
-        ]
         return SolutionView(
             question=view,
             keys=tuple(
@@ -156,9 +153,22 @@ class Composer:
                 for part, text, key in zip(view.parts, solution.keys, keys, strict=True)
             ),
             working=self._blocks(solution.working),
-            mistakes=tuple(mistakes),
+            mistakes=() if results else tuple(self._mistakes(solution)),
             long=view.long or bool(results) or any(part.options for part in view.parts),
         )
+
+    def _mistakes(self, solution: SolutionText) -> Iterator[MistakeView]:
+        by_feedback: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+        for key in solution.keys:
+            for mistake in key.mistakes:
+                if mistake.feedback not in key.reasons:  # or it is already beside its option
+                    by_feedback[mistake.feedback].append((key.label, mistake.answer))
+        for feedback, answers in by_feedback.items():
+            yield MistakeView(
+                tuple((label, self._inline(answer)) for label, answer in answers),
+                self._inline(feedback),
+                short=len(answers) == 1 and len(answers[0][1].strip("$")) <= 7,
+            )
 
     def _key(self, part: PartView, text: KeyText, key: Key, result: PartResult | None) -> KeyView:
         reasons = text.reasons or ("",) * len(part.options)
@@ -189,6 +199,11 @@ class Composer:
             mistake=self._inline(feedback),
             notes=tuple(map(self.text, filter(None, notes))),
         )
+
+
+@lru_cache(maxsize=1024)
+def _written(form: Format, text: str) -> str:
+    return form.safe(form.writer.text(text))
 
 
 def _lines(question: QuestionText) -> int:

@@ -10,8 +10,9 @@ from quizgen.output.markup import HTML, MARKDOWN, TYPST
 from quizgen.output.markup.writer import Writer
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Format:
+    suffix: str
     template: str  # with a place for the document's name
     writer: Writer
     pictures: Literal["beside", "inside", "compiled"]  # as files, as data addresses, or given to Typst
@@ -19,7 +20,10 @@ class Format:
 
 
 FORMATS = {
-    "md": Format("markdown/{}.md", MARKDOWN, "beside"),
-    "pdf": Format("typst/{}.typ", TYPST, "compiled"),
-    "html": Format("html/{}.html", HTML, "inside", Markup),
+    form.suffix: form
+    for form in (
+        Format("md", "markdown/{}.md", MARKDOWN, "beside"),
+        Format("pdf", "typst/{}.typ", TYPST, "compiled"),
+        Format("html", "html/{}.html", HTML, "inside", Markup),
+    )
 }

@@ -15,7 +15,6 @@ def marker_key(printer: Printer, sheets: Sequence[Sheet]) -> Printed:
     composer = printer.composer("pdf")
     draft = printer.draft(
         "key",
-        "pdf",
         composer,
         title=composer.text(printer.exam.paper.title),
         course=composer.text(printer.exam.paper.course),

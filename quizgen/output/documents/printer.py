@@ -1,6 +1,6 @@
 """Makes each sheet's documents: the paper, its solutions and a student's feedback."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -68,7 +68,7 @@ class Printer:
     def paper(self, sheet: Sheet, formats: Collection[str]) -> Printed:
         """The sheet alone."""
         questions = list(map(write_question, sheet.questions))
-        drafts = (self._sheet(sheet, self.exam.paper, questions, form) for form in formats)
+        drafts = (self._sheet(sheet, self.exam.paper, questions, self.composer(form)) for form in formats)
         return Printed.together(self.finish(d, f"{SHEETS_FOLDER}/{sheet.code}", who(sheet)) for d in drafts)
 
     def practice(self, sheet: Sheet, formats: Collection[str]) -> Printed:
@@ -95,7 +95,6 @@ class Printer:
             composer = self.composer(form)
             draft = self.draft(
                 "feedback",
-                form,
                 composer,
                 paper=composer.paper(self.exam.paper, sheet.code, sheet.student, questions),
                 solutions=_solution_views(composer, sheet, questions, solutions, result),
@@ -107,7 +106,12 @@ class Printer:
 
     def typst_sources(self, sheet: Sheet) -> list[dict[str, bytes]]:
         """All that Typst is given for the sheet and for its solutions."""
-        return [self._typst_files(draft) for draft in self._drafts(sheet, self.exam.paper, ["pdf"])[0]]
+        from quizgen.output.pdf import for_reuse
+
+        return [
+            for_reuse(self._typst_files(draft))
+            for draft in next(self._drafts(sheet, self.exam.paper, ["pdf"]))
+        ]
 
     def _both(self, sheet: Sheet, paper: Paper, formats: Collection[str], paths: tuple[str, str]) -> Printed:
         return Printed.together(
@@ -116,61 +120,44 @@ class Printer:
             for draft, path in zip(pair, paths, strict=True)
         )
 
-    def _drafts(self, sheet: Sheet, paper: Paper, formats: Collection[str]) -> list[tuple[Draft, Draft]]:
+    def _drafts(self, sheet: Sheet, paper: Paper, formats: Collection[str]) -> Iterator[tuple[Draft, Draft]]:
         questions, solutions = _texts(sheet)
-        return [
-            (
-                self._sheet(sheet, paper, questions, form),
-                self._solutions(sheet, paper, questions, solutions, form),
-            )
-            for form in formats
-        ]
+        for form in formats:
+            composer = self.composer(form)
+            sheet_draft = self._sheet(sheet, paper, questions, composer)  # before it has met any solution
+            heading = composer.paper(paper, sheet.code, sheet.student, questions)
+            views = _solution_views(composer, sheet, questions, solutions, None)
+            yield sheet_draft, self.draft("solutions", composer, paper=heading, solutions=views)
 
-    def _sheet(self, sheet: Sheet, paper: Paper, questions: Sequence[QuestionText], form: str) -> Draft:
-        composer = self.composer(form)
+    def _sheet(
+        self, sheet: Sheet, paper: Paper, questions: Sequence[QuestionText], composer: Composer
+    ) -> Draft:
         return self.draft(
             "sheet",
-            form,
             composer,
             paper=composer.paper(paper, sheet.code, sheet.student, questions),
             questions=list(map(composer.question, questions)),
             formulas=composer.formulas(questions),
         )
 
-    def _solutions(
-        self,
-        sheet: Sheet,
-        paper: Paper,
-        questions: Sequence[QuestionText],
-        solutions: Sequence[SolutionText],
-        form: str,
-    ) -> Draft:
-        composer = self.composer(form)
-        return self.draft(
-            "solutions",
-            form,
-            composer,
-            paper=composer.paper(paper, sheet.code, sheet.student, questions),
-            solutions=_solution_views(composer, sheet, questions, solutions, None),
-        )
-
     def composer(self, form: str) -> Composer:
         return Composer(self.exam, FORMATS[form], self.layouts, self.wording)
 
-    def draft(self, document: str, form: str, composer: Composer, **variables: object) -> Draft:
+    def draft(self, document: str, composer: Composer, **variables: object) -> Draft:
+        form = composer.form.suffix
         if form not in self._words:
             self._words[form] = {
                 table: {key: composer.text(text) for key, text in texts.items()}
                 for table, texts in self.wording.items()
             }
         text = self.layouts.render(
-            FORMATS[form].template.format(document),
+            composer.form.template.format(document),
             words=self._words[form],
             large_print=self.exam.paper.large_print,
             size=self.exam.paper.size,
             **variables,
         )
-        return Draft(form, text, composer.pictures)
+        return Draft(form, text, dict(composer.pictures))
 
     def finish(self, draft: Draft, stem: str, whose: str) -> Printed:
         """The document's file, at `stem` plus its suffix, and any pictures that go beside it."""

@@ -60,10 +60,9 @@ class ReasonView:
 
 @dataclass(frozen=True, slots=True)
 class MistakeView:
-    label: str
-    answer: str
+    answers: tuple[tuple[str, str], ...]  # each part that it can be made in, and the answer that it gives
     feedback: str
-    short: bool  # the answer fits a narrow column
+    short: bool  # there is one answer, and it fits a narrow column
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,8 +9,13 @@ from quizgen.errors import QuizgenError
 _STAND_IN = "97531"  # followed by three digits that say which number it stands for
 _STAND_INS = re.compile(rf"{_STAND_IN}(\d\d\d)")
 # Digits are left in place where they may be syntax: after a letter, a command or a script sign, in an
-# entity, before a unit, or as the number of a list's item.
-_NUMBER = re.compile(r"([0-9](?<![\w^#][0-9])[0-9]{0,5})(?![0-9]|(?:\.[0-9]+)? ?(?:e[mx]|pt|mu|[cm]m)\b)")
+# entity, before a unit, or as the number of a list's item. So are long numbers, which need more room.
+_NUMBER = re.compile(
+    r"([0-9](?<![\w^#][0-9])(?:(?<=[0-9]\.[0-9])[0-9]{0,4}|[0-9]{0,2}))"
+    r"(?![0-9]|(?:\.[0-9]+)? ?(?:e[mx]|pt|mu|[cm]m)\b)"
+)
+# A number that may be stood in for, or its stand-in. No conversion may depend on the length of one.
+SHORT_NUMBER = re.compile(rf"(?<!\d)(?:{_STAND_IN})?\d{{1,3}}(\.(?:{_STAND_IN}\d{{3}}|\d{{1,5}}))?(?!\d)")
 _ITEM = re.compile(r"(?m)^[ >*+-]*\d+[.)](?:\s|$)")
 _GAP = re.compile(r"\n(?:[ \t]*\n)+(?![ \t\n]|[-*+]\s|\d+[.)]\s)")
 

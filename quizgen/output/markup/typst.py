@@ -31,7 +31,6 @@ from quizgen.output.markup.writer import Writer, inline_latex, is_pictures, is_w
 
 _FUNCTIONS = {"strong": "strong", "em": "emph", "s": "strike"}
 _ALWAYS_FITS = 22  # ems, even in large print
-_CELL_PADDING = 1.4  # ems
 _LONG_WORD = re.compile(r"[^\s\d]\S{39,}|\d{40,}")
 
 
@@ -69,13 +68,19 @@ class TypstWriter(Writer):
                 assert_never(block)
 
     def _table(self, table: Table) -> str:
-        rows = "".join(f"({''.join(f'[{self.spans(cell)}], ' for cell in row)}), " for row in table.rows)
-        columns = list(zip(*table.rows, strict=True))
-        width = sum(max(map(_least_width, column)) + _CELL_PADDING for column in columns)
+        """A bare number is given as a string, so that Typst can tell its width without measuring it."""
+        rows = "".join(f"({''.join(f'{self._cell(cell)}, ' for cell in row)}), " for row in table.rows)
+        widths = "".join(
+            f"{max(0 if _is_number(cell) else _least_width(cell) for cell in column):.1f}, "
+            for column in zip(*table.rows, strict=True)
+        )
         return (
             f"#data-table(({rows}), aligns: ({', '.join(table.aligns)},), "
-            f"row-headers: {str(table.row_headers).lower()}, estimate: {ceil(width)})"
+            f"row-headers: {str(table.row_headers).lower()}, widths: ({widths}))"
         )
+
+    def _cell(self, cell: Spans) -> str:
+        return typst_string(cell[0].text) if _is_number(cell) else f"[{self.spans(cell)}]"
 
     def span(self, span: Span) -> str:
         match span.kind:
@@ -98,6 +103,10 @@ class TypstWriter(Writer):
 
 def _words(text: str) -> str:
     return f"#breakable({typst_string(text)})" if _LONG_WORD.search(text) else f"#{typst_string(text)}"
+
+
+def _is_number(cell: Spans) -> bool:
+    return len(cell) == 1 and cell[0].kind == "text" and bool(re.fullmatch(r"[-−]?[0-9.]+", cell[0].text))
 
 
 def _least_width(cell: Spans) -> float:
@@ -132,15 +141,18 @@ def _inline(latex: str) -> str:
 
 def _display(latex: str) -> str:
     root = parse_maths(latex, True)
-    whole = _source(root, latex)
-    if len(root) == 1 and (rows := aligned_rows(root[0])):
-        whole = " \\ ".join(rows)
     width = ceil(estimate_width(root))
-    if width <= _ALWAYS_FITS:
-        return f"#displayed({_alt(root)}, ${whole}$)"
-    pieces = "".join(f'("{_role(piece)}", ${_source(piece, latex)}$), ' for piece in split_line(root))
-    return f"#displayed({_alt(root)}, ${whole}$, estimate: {width}, pieces: () => ({pieces}))"
+    pieces = split_line(root) if width > _ALWAYS_FITS else [list(root)]
+    sources = [_source(piece, latex) for piece in pieces]
+    if len(root) == 1 and (rows := aligned_rows(root[0])):
+        sources = [" \\ ".join(rows)]
+    listed = "".join(
+        f', ("{_role(piece)}", ${source}$)' for piece, source in zip(pieces, sources, strict=True)
+    )
+    return f"#displayed({_alt(root)}, {width}{listed})"
 
 
 def _role(piece: list[Element]) -> str:
-    return "term" if piece[0].tag != "mo" else "relation" if text_of(piece[0]) in RELATIONS else "sign"
+    if not piece or piece[0].tag != "mo":
+        return "term"
+    return "relation" if text_of(piece[0]) in RELATIONS else "sign"

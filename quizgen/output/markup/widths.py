@@ -1,10 +1,10 @@
 """Guesses how wide things print. Measuring is slow, so Typst measures only what may not fit."""
 
-import re
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from quizgen.output.markup.latex import APPLY_FUNCTION, CLOSING, OPENING, text_of
+from quizgen.output.markup.reuse import SHORT_NUMBER
 from quizgen.output.markup.typst_maths import css_length
 
 
@@ -18,7 +18,7 @@ def _width(element: Element) -> float:
         case "mn":
             return estimate_text(text_of(element))
         case "mi" | "mtext":
-            return 0.2 + estimate_text(text_of(element))
+            return 0.1 + estimate_text(text_of(element))
         case "mo":
             return 0.5 if text_of(element) in OPENING + CLOSING + APPLY_FUNCTION + "," else 1.35
         case "mspace":
@@ -35,9 +35,8 @@ def _width(element: Element) -> float:
 
 
 def estimate_text(text: str) -> float:
-    """Short numbers all count alike, so that one conversion serves every student's numbers."""
-    text = re.sub(r"\d{1,8}", "000", text) if not re.search(r"\d{9}", text) else text
+    text = SHORT_NUMBER.sub(lambda number: "0.0000" if number[1] else "000", text)
     return sum(
-        0.55 if character.islower() or character in "0. " else 0.8 if character < "\u2e80" else 1
+        0.52 if character.islower() or character in "0123456789. " else 0.8 if character < "\u2e80" else 1
         for character in text
     )
