@@ -21,7 +21,7 @@ _ROUNDED = {"range", "places", "significant_figures", "tolerance", "relative_tol
 _LISTED = {"options", "show", "shuffle"}
 _KEYS: dict[Kind, set[str]] = {
     "number": _COMPUTED | _ROUNDED | {"follow_through", "allow_undefined"},
-    "count": _COMPUTED | {"range", "follow_through"},
+    "count": _COMPUTED | {"range", "follow_through", "halves"},
     "list": _COMPUTED | _ROUNDED | {"follow_through", "ordered"},
     "choice": _COMPUTED | _LISTED | {"range", "places", "significant_figures"},
     "multiple": _LISTED,
@@ -51,6 +51,7 @@ class _PartTable(Settings, kw_only=True):
     marks: Any = 1
     range: tuple[Any, Any] | None = None
     allow_undefined: bool = False
+    halves: bool = False
     mistakes: Table = msgspec.field(default_factory=dict)
     options: tuple[Any, ...] = ()
     show: Annotated[int, msgspec.Meta(ge=2, le=8)] | None = None
@@ -95,6 +96,7 @@ def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | Non
         synonyms=table.synonyms,
         ordered=table.ordered,
         variables=table.variables,
+        halves=table.halves,
     )
     return table.applied(question.applied(part, ""), place)
 
@@ -122,7 +124,7 @@ def _check_keys(table: _PartTable, raw: Table, place: str) -> None:
 def _range(table: _PartTable, place: str) -> tuple[Fraction | None, Fraction | None]:
     if table.range is None:
         return (Fraction(0) if table.kind == "count" else None), None
-    if any(type(end) not in (int, Decimal) for end in table.range):
+    if any(type(end) not in (int, Decimal) or Decimal(end).is_nan() for end in table.range):
         raise QuizgenError("write two numbers, as in [0, 1] or [0, inf].", place=place)
     low, high = (None if Decimal(end).is_infinite() else Fraction(literal(end, place)) for end in table.range)
     if table.range[0] >= table.range[1]:

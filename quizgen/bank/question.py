@@ -96,6 +96,11 @@ class Part:
     stated: frozenset[str] = (
         frozenset()
     )  # the settings that its file gives, which an exam's defaults leave alone
+    halves: bool = False  # count: whether it may end in a half, as when a tie counts half
+
+    @property
+    def is_whole(self) -> bool:
+        return self.kind == "count" and not self.halves
 
     @property
     def formulas(self) -> tuple[Formula, ...]:

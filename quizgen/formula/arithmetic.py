@@ -58,7 +58,8 @@ def calculate(sign: str, left: Value, right: Value, budget: Budget) -> Value:
         raise FormulaError(f"'{sign}' needs rational numbers. Round them first.")
     from quizgen.formula import irrational
 
-    budget.spend_on_algebra()
+    budget.watch_the_clock()
+    budget.spend(10 * len(getattr(left, "args", ())))  # sympy goes through a long sum again for each new term
     return irrational.from_sympy(_OPERATORS[sign](_exact(left), _exact(right)))
 
 
@@ -90,7 +91,7 @@ def _power(base: Value, exponent: Value, budget: Budget) -> Value:
         raise FormulaError(TOO_LARGE)
     from quizgen.formula import irrational
 
-    budget.spend_on_algebra()
+    budget.watch_the_clock()
     if base is irrational.CONSTANTS["e"]:
         return irrational.apply("exp", _exact(exponent))
     irrational.check_root(_exact(base), _exact(exponent))

@@ -27,9 +27,15 @@ def usage(name: str, function: Callable[..., Value]) -> str:
     parameters = [
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(function).parameters.values()
-        if parameter.name not in ("budget", "stream", "page")
+        if parameter.name not in ("budget", "stream", "self")
     ]
-    return name + str(inspect.Signature(parameters))
+    written = name + str(inspect.Signature(parameters))
+    return (
+        written.replace("=None", "=...")
+        .replace("=False", "=false")
+        .replace("=True", "=true")
+        .replace(" *,", "")
+    )
 
 
 def call(name: str, arguments: list[Value], budget: Budget, stream: Stream | None) -> Value:
@@ -56,5 +62,5 @@ def call(name: str, arguments: list[Value], budget: Budget, stream: Stream | Non
 def _solve(function: Callable[..., Value], arguments: list[Value], budget: Budget) -> Value:
     from quizgen.formula import irrational
 
-    budget.spend_on_algebra()
+    budget.watch_the_clock()
     return irrational.from_sympy(function(*map(irrational.to_sympy, arguments)))

@@ -39,7 +39,7 @@ def _transcendental(name: str, x: Value, budget: Budget) -> Value:
         raise FormulaError(f"a number is needed here, not {describe(x)}.")
     from quizgen.formula import irrational
 
-    budget.spend_on_algebra()
+    budget.watch_the_clock()
     return irrational.apply(name, x)
 
 

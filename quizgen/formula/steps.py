@@ -10,7 +10,7 @@ from quizgen.formula.printing import decimal_places, fraction_latex, latex, name
 from quizgen.formula.typeset import Typesetter
 from quizgen.formula.values import Value, is_irrational, is_number
 
-SHORT_LATEX = 70  # characters of LaTeX; a longer exact value teaches nothing
+_SHORT = 70  # characters of LaTeX; a longer exact value teaches nothing
 _APPROXIMATELY = "\\approx"
 
 
@@ -22,7 +22,7 @@ def steps(name: str, scope: Scope, symbols: Mapping[str, str], places: int, in_s
     numbers = Typesetter(scope, places)
     substituted = numbers.formula(tree).text
     quotient = _as_quotient(tree, scope, places)
-    shows_exact = numbers.has_rounded and is_irrational(value) and len(latex(value)) <= SHORT_LATEX
+    shows_exact = numbers.has_rounded and is_irrational(value) and len(latex(value)) <= _SHORT
     if shows_exact:
         stages.append(("=", latex(value)))
     if not (shows_exact and quotient):

@@ -163,8 +163,8 @@ class Typesetter:
             case "/":
                 return _fraction(left, right)
             case "**":
-                base = f"{{{left.text}}}" if "^" in left.text else left.text
-                base = base if left.binding is Binding.ATOM else _bracket(left.text)
+                base = left.within(Binding.ATOM)
+                base = f"{{{base}}}" if "^" in base and left.binding is Binding.ATOM else base
                 return Tex(f"{base}^{{{right.text}}}", Binding.FRACTION)
         return None
 

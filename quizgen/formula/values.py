@@ -53,8 +53,8 @@ class Budget:
         if self.spent > MAX_STEPS:
             raise FormulaError(f"this takes more than {MAX_STEPS:,} steps. Use shorter lists or fewer loops.")
 
-    def spend_on_algebra(self) -> None:
-        """Steps say little of the time that sympy takes, so its work is on the clock too."""
+    def watch_the_clock(self) -> None:
+        """Steps say little of the time that sympy or a figure takes, so their work is timed too."""
         self.spend(50)
         now = time.thread_time()
         if self._deadline is None:

@@ -4,17 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from quizgen.bank.question import Part, Question
+from quizgen.bank.question import Question
 from quizgen.bank.text.page import Page
 from quizgen.formula.chance import Stream
-from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
-from quizgen.formula.values import FormulaError, Value
-from quizgen.marking.follow_through import numeric_kind, parents, supposing
+from quizgen.formula.values import Value
+from quizgen.generation.rounding import flaws_after_rounding
+from quizgen.marking.follow_through import parents
 from quizgen.marking.kinds import KINDS
-from quizgen.marking.kinds.kind import Flaw, FlawKind
-from quizgen.marking.sheet import Key, Variant
-from quizgen.marking.tolerance import roundings
+from quizgen.marking.kinds.kind import FlawKind
+from quizgen.marking.sheet import Variant
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +57,7 @@ class Attempt:
         for part, key in keys.values():
             flaws = list(KINDS[part.kind].flaws(part, key))
             if not flaws and key.mistakes and (names := parents(self.question)[part.name]):
-                flaws += _flaws_after_rounding(part, key, [keys[name] for name in names], self.scope)
+                flaws += flaws_after_rounding(part, key, [keys[name] for name in names], self.scope)
             for flaw in flaws:
                 involved = [*part.formulas, *(x.answer for x in part.mistakes if x.name == flaw.mistake)]
                 # Options are drawn even when the values are pinned.
@@ -73,35 +72,3 @@ def free_values(question: Question, formulas: Iterable[Formula], pinned: Mapping
     """The values, drawn and not pinned, that the formulas are worked out from."""
     reached = question.graph.reach(formulas, stop_at={*question.draws})
     return [name for name in ("story", *question.draws) if name in reached and name not in pinned]
-
-
-def _flaws_after_rounding(
-    part: Part, key: Key, earlier: list[tuple[Part, Key]], scope: Scope
-) -> Iterator[Flaw]:
-    """A student may round the earlier answers first, and follow-through then accepts a second value."""
-    kind = numeric_kind(part)
-    assert kind is not None and part.answer is not None
-    for coarseness in (0, 1):
-        rounded = [
-            (
-                each,
-                its,
-                tuple(
-                    x if each.kind == "count" else roundings(each.tolerance, x)[coarseness]
-                    for x in its.answer.numbers
-                ),
-            )
-            for each, its in earlier
-        ]
-        if all(numbers == its.answer.numbers for _, its, numbers in rounded):
-            continue
-        try:
-            student = supposing(scope, rounded)
-            accepted = [key.answer, *filter(None, [kind.answer(part.answer, part, student)])]
-            mistakes = [*key.mistakes.items(), *kind.mistakes(part, student).items()]
-        except FormulaError:
-            continue
-        for name, mistake in mistakes:
-            if any(kind.confusable(answer, mistake, part) for answer in accepted):
-                yield Flaw(f"the mistake '{name}' would be marked right after rounding", name)
-                return

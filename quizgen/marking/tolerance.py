@@ -36,21 +36,21 @@ def _is_rounding(answer: Fraction, error: Fraction, places: int) -> bool:
     return 2 * error <= unit and answer % unit == 0
 
 
-def roundings(tolerance: Tolerance, value: Fraction) -> tuple[Fraction, Fraction]:
-    """A value as the sheet asks for it, and to one place fewer."""
+def roundings(tolerance: Tolerance, value: Fraction) -> tuple[Fraction, Fraction, Fraction]:
+    """A value as the sheet asks for it, then to one place fewer with a tie going each way."""
     places = tolerance.places_for(value)
-    return round_half_away(value, places), round_half_away(value, places - 1 if places else 0)
+    fewer = places - 1 if places else 0
+    coarse = round_half_away(value, fewer)
+    is_tie = 2 * abs(coarse - value) == _unit(fewer)
+    return round_half_away(value, places), coarse, 2 * value - coarse if is_tie else coarse
 
 
 def could_be_accepted(tolerance: Tolerance, key: Fraction, value: Fraction) -> bool:
     """Whether a student who worked out `value` might score, by writing it exactly, rounded or cut short."""
     places = tolerance.places_for(value)
     # Most mistakes are far off, and this check runs on every one in every draw.
-    if tolerance.allowance(key) is None and abs(value - key) > _unit(
-        min(places, tolerance.places_for(key)) - 2
-    ):
-        return accepts(tolerance, key, value)
-    unit = _unit(places)
-    half_to_even = round(value / (10 * unit)) * 10 * unit
-    written = {value, *roundings(tolerance, value), math.trunc(value / unit) * unit}
-    return any(accepts(tolerance, key, each) for each in written | ({half_to_even} if places else set()))
+    reach = 12 * _unit(min(places, tolerance.places_for(key)))
+    if tolerance.allowance(key) is None and abs(value - key) > reach:
+        return False
+    cut_short = math.trunc(value / _unit(places)) * _unit(places)
+    return any(accepts(tolerance, key, each) for each in (value, cut_short, *roundings(tolerance, value)))

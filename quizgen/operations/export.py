@@ -21,6 +21,7 @@ EXPORTERS = {
     "key": "documents:export_key",
     "answer-sheets": "answer_sheets:export_answer_sheets",
     "answers": "handouts:export_answer_files",
+    "links": "online.links:export_links",
     "json": "keys:export_json",
     "moodle": "lms:export_moodle",
     "canvas": "lms:export_canvas",

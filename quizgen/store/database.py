@@ -69,7 +69,7 @@ def open_store(folder: Path, verify: bool = True) -> Iterator[Store]:
         raise QuizgenError(
             f"there is no {FILE_NAME} here. Give the folder that `quizgen generate` made.", folder
         )
-    with _connected(path, "rw") as connection:
+    with connected(path, "rw") as connection:
         if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise QuizgenError(_DAMAGED, path)
         if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
@@ -84,7 +84,7 @@ def open_store(folder: Path, verify: bool = True) -> Iterator[Store]:
 
 @contextmanager
 def create_store(folder: Path, exam: Exam, seed: str) -> Iterator[Store]:
-    with _connected(folder / FILE_NAME, "rwc") as connection:
+    with connected(folder / FILE_NAME, "rwc") as connection:
         schema = "".join(path.read_text(encoding="utf-8") for path in sorted(_SCHEMA.glob("*.sql")))
         versions = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
         connection.executescript(f"BEGIN; {versions} {schema}\nCOMMIT;")
@@ -97,7 +97,7 @@ def create_store(folder: Path, exam: Exam, seed: str) -> Iterator[Store]:
 
 
 @contextmanager
-def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
+def connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     # SQLite takes the server of a Windows share as part of the path, not as the address's host.
     address = path.resolve().as_uri()
     address = address if address.startswith("file:///") else address.replace("file://", "file:////", 1)

@@ -34,6 +34,7 @@ from quizgen.formula.values import (
 )
 
 _MAX_NESTED_TEXTS = 3
+_STEPS_PER_FIGURE = 2_000
 
 
 class Page:
@@ -145,7 +146,8 @@ class Page:
         self.scope.budget.admit((arguments, options))
         try:
             if name in FIGURES:
-                self.scope.budget.spend(1_000)
+                self.scope.budget.spend(_STEPS_PER_FIGURE)
+                self.scope.budget.watch_the_clock()
                 return self._figure(FIGURES[name](*_as_rational(arguments), **_as_rational(options)))
             return self.scope.budget.admit(function(*arguments, **options))
         except ValueError as error:

@@ -1,10 +1,12 @@
 """Single and multiple choice."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 
 from quizgen.bank.question import Part
 from quizgen.bank.text.page import Page
+from quizgen.formula.arithmetic import round_half_away
 from quizgen.formula.chance import Stream
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
@@ -13,7 +15,7 @@ from quizgen.marking.kinds.kind import CORRECT, NO_CREDIT, Flaw, Judgement, Part
 from quizgen.marking.kinds.numeric import NumberKind
 from quizgen.marking.kinds.options import number_options, statement_option, statement_options
 from quizgen.marking.reading import read_picks
-from quizgen.marking.reading.readings import Blank, Context, Number, Picks, Unsure
+from quizgen.marking.reading.readings import Blank, Context, Picks, Unsure
 from quizgen.marking.sheet import OPTION_LETTERS, Answer, Key, Option
 
 _NUMBER = NumberKind()
@@ -27,6 +29,13 @@ def _key(options: Sequence[Option]) -> Key:
     right = [position for position, option in enumerate(options) if option.correct]
     mistakes = {x.mistake: _letters([at]) for at, x in enumerate(options) if x.mistake and not x.correct}
     return Key(_letters(right), mistakes, tuple(options))
+
+
+def _shows(option: Option, answer: Answer) -> bool:
+    """Whether a numeric option is this answer, rounded as the option is."""
+    shown = Decimal(option.text.replace("−", "-"))
+    places = -int(shown.as_tuple().exponent)
+    return [round_half_away(number, places) for number in answer.numbers] == [Fraction(shown)]
 
 
 class ChoiceKind(PartKind[Picks]):
@@ -65,9 +74,10 @@ class ChoiceKind(PartKind[Picks]):
             error = FormulaError("options that were issued are gone. Keep them all, in their order.")
             error.place = f"parts.{part.name}"
             raise error
-        shown = Number(Fraction(option.text.replace("−", "-")), option.text)
-        judgement = _NUMBER.judge(shown, part, _NUMBER.key(part, page, Stream()))
-        return Option(option.text, judgement is CORRECT, None, judgement.mistake)
+        number = _NUMBER.key(part, page, Stream())
+        mistake = next((name for name, x in number.mistakes.items() if _shows(option, x)), None)
+        is_right = _shows(option, number.answer)
+        return Option(option.text, is_right, None, None if is_right else mistake)
 
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
         if len(key.options) < part.show:

@@ -10,8 +10,8 @@ from quizgen.bank.question import Part, Tolerance
 from quizgen.formula.arithmetic import approximate, leading_place
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
-from quizgen.formula.printing import decimal_places, exact_text, latex, plain, rounded_text
-from quizgen.formula.steps import SHORT_LATEX, result_stages
+from quizgen.formula.printing import decimal_places, exact_text, plain, rounded_text
+from quizgen.formula.steps import result_stages
 from quizgen.formula.values import UNDEFINED, Value, is_irrational, is_number, rational
 from quizgen.marking import tolerance
 from quizgen.marking.kinds.kind import Flaw, PartKind, misfit
@@ -88,8 +88,6 @@ class NumberKind(NumericKind[Number]):
             return "undefined", "undefined"
         number = answer.numbers[0]
         stages = result_stages(value, part.tolerance.places_for(number), as_fraction=False)
-        if is_irrational(value) and len(latex(value)) <= SHORT_LATEX:
-            stages.insert(0, ("=", latex(value)))
         chain = " ".join(f"{relation} {text}" for relation, text in stages).removeprefix("= ")
         return f"${chain}$", short(number, part)
 
@@ -104,7 +102,7 @@ class NumberKind(NumericKind[Number]):
 
 
 class CountKind(NumberKind):
-    """Exact, whatever the tolerance. A count may end in a half, as when a tie counts half."""
+    """Exact, whatever the tolerance."""
 
     def accepts(self, reading: Number, answer: Answer, part: Part) -> bool:
         return self.numbers(reading) == answer.numbers
@@ -113,8 +111,8 @@ class CountKind(NumberKind):
         return answer.numbers == other.numbers
 
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
-        if any(number.denominator > 2 for number in key.answer.numbers):
-            yield Flaw("the key is not a count", kind="wrong")
+        if any(number.denominator > 1 + part.halves for number in key.answer.numbers):
+            yield Flaw("the key is not a whole number (or a half, with halves = true)", kind="wrong")
         yield from super().flaws(part, key)
 
 

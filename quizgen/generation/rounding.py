@@ -1,0 +1,73 @@
+"""Finds mistakes that score only because a student rounded the earlier answers first."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from quizgen.bank.question import Mistake, Part
+from quizgen.formula.evaluate import Scope
+from quizgen.formula.values import FormulaError
+from quizgen.marking.follow_through import Numbers, numeric_kind, supposing
+from quizgen.marking.kinds.kind import Flaw
+from quizgen.marking.sheet import Answer, Key
+from quizgen.marking.tolerance import roundings
+
+_MOST_COMBINATIONS = 16
+# How many times more than the key a mistake is taken to move, at most, when its inputs are rounded.
+_MARGIN = 4
+
+
+def flaws_after_rounding(
+    part: Part, key: Key, earlier: Sequence[tuple[Part, Key]], scope: Scope
+) -> Iterator[Flaw]:
+    """Follow-through accepts what rounded inputs give, so a mistake must be clear of that value too."""
+    kind = numeric_kind(part)
+    assert kind is not None and part.answer is not None
+    students = []
+    for numbers in _ways_to_round(earlier):
+        student = supposing(scope, [(*each, own) for each, own in zip(earlier, numbers, strict=True)])
+        with suppress(FormulaError):
+            students.append((student, kind.answer(part.answer, part, student) or key.answer))
+    near = _near_mistakes(part, key, [answer for _, answer in students])
+    for student, answer in students if near else ():
+        for mistake in near:
+            with suppress(FormulaError):
+                mistakes = [key.mistakes[mistake.name], kind.answer(mistake.answer, part, student)]
+                if any(
+                    x and kind.confusable(right, x, part) for x in mistakes for right in (key.answer, answer)
+                ):
+                    yield Flaw(
+                        f"the mistake '{mistake.name}' would be marked right after rounding", mistake.name
+                    )
+                    return
+
+
+def _ways_to_round(earlier: Sequence[tuple[Part, Key]]) -> list[tuple[Numbers, ...]]:
+    ways = [_written_forms(part, key.answer.numbers) for part, key in earlier]
+    if math.prod(map(len, ways)) <= _MOST_COMBINATIONS:
+        combinations = list(itertools.product(*ways))
+    else:
+        combinations = [tuple(forms[min(way, len(forms) - 1)] for forms in ways) for way in (1, 2)]
+    exact = tuple(key.answer.numbers for _, key in earlier)
+    return [each for each in combinations if each != exact]
+
+
+def _written_forms(part: Part, numbers: Numbers) -> list[Numbers]:
+    if part.kind == "count":
+        return [numbers]
+    rounded = zip(*(roundings(part.tolerance, number) for number in numbers), strict=True)
+    return list(dict.fromkeys([numbers, *rounded]))
+
+
+def _near_mistakes(part: Part, key: Key, accepted: Sequence[Answer]) -> list[Mistake]:
+    """Those worth working out again for each way of rounding, which is most of the cost of a draw."""
+    mistakes = [mistake for mistake in part.mistakes if mistake.name in key.mistakes]
+    if part.kind == "list" or not all(answer.digits for answer in (key.answer, *accepted)):
+        return mistakes
+    (truth,) = key.answer.numbers
+    drift = max((abs(answer.numbers[0] - truth) for answer in accepted), default=0)
+    slack = part.tolerance.allowance(truth) or 0
+    reach = _MARGIN * drift + slack + Fraction(20) / Fraction(10) ** part.tolerance.places_for(truth)
+    return [x for x in mistakes if abs(key.mistakes[x.name].numbers[0] - truth) <= reach]

@@ -1,0 +1,95 @@
+from fractions import Fraction
+
+import pytest
+
+from tests.bank.oracle import LIBRARY
+from tests.questions import make_question, mark, place, verdicts
+
+F1 = place(LIBRARY.question("f1-score"), tp=3, fn=7, fp=3, tn=87)
+LOGISTIC = place(LIBRARY.question("logistic-output"), weights=[1], x=[1], bias=0.5)
+CHAIN = """
+    [parts.a]
+    ask = "?"
+    answer = "10"
+    mistakes.third = { answer = "10/3", feedback = "No.", credit = 0.25 }
+    [let]
+    between = "a * 100"
+    [parts.b]
+    ask = "?"
+    answer = "between + 1"
+    follow_through = 0.5
+    [parts.c]
+    ask = "?"
+    answer = "b * 2"
+"""
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        (("0.7", "0.3", "0.42"), "follow_through"),
+        (("0.7", "0.2", "0.311"), "follow_through"),
+        (("0.7", "0.3", "0.375"), "correct"),
+        (("", "", "0.375"), "correct"),
+        (("0.7", "0.3", "0.45"), "wrong"),
+        (("", "0.7", "0.583"), "wrong"),
+        (("-0.7", "0.3", "1.05/1"), "wrong"),
+        (("3/2", "0.3", "0.5"), "wrong"),
+        (("0", "0", "0"), "wrong"),
+        (("1", "1", "1"), "wrong"),
+        (("0", "0.3", "0"), "wrong"),
+        (("0.3", "0.3", "0.3"), "wrong"),
+        (("0.8", "0.8", "0.8"), "wrong"),
+        (("0.8", "0.801", "0.8"), "wrong"),
+        (("0.6", "0.64", "0.62"), "review"),
+        (("0.7 or 0.8", "0.3", "0.42"), "review"),
+        (("0.7 or 0.8", "0.3", "0.9"), "wrong"),
+    ],
+)
+def test_f1_follows_from_the_students_own_precision_and_recall(typed, verdict):
+    assert verdicts(F1, *typed)[-1] == verdict
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        (("2.8", "0.943"), "follow_through"),
+        (("0", "0.5"), "wrong"),
+        (("100", "1"), "wrong"),
+        (("100", "0.9999"), "review"),
+        (("10^900", "1"), "wrong"),
+    ],
+)
+def test_a_saturated_sigmoid_earns_nothing_unseen(typed, verdict):
+    assert verdicts(LOGISTIC, *typed)[-1] == verdict
+
+
+def test_working_from_an_accepted_rounding_is_correct():
+    loss = place(LIBRARY.question("cross-entropy"), logits=[-2.85, 0.86, 0.28], true_class=1)
+    assert verdicts(loss, "0.015", "4.200") == ["correct", "correct"]
+    assert verdicts(loss, "0.01545", "4.200") == ["correct", "wrong"]
+
+
+def test_rounding_never_makes_zero_right():
+    metrics = place(LIBRARY.question("confusion-metrics"), tp=500, fn=2, fp=2, tn=496)
+    assert verdicts(metrics, "1", "0") == ["correct", "wrong"]
+
+
+def test_a_mistake_is_named_on_the_students_own_numbers_too():
+    assert mark(F1, "0.5", "0.3", "0.4")[-1].mistake == "plain_mean"
+    assert mark(F1, "0.7", "0.3", "0.5")[-1].mistake == "plain_mean"
+
+
+def test_credit_runs_down_a_chain_and_through_named_values():
+    results = mark(place(make_question(CHAIN)), "3.333", "334.333", "668.667")
+    assert [(each.verdict, each.marks) for each in results] == [
+        ("partial", Fraction(1, 4)),
+        ("follow_through", Fraction(1, 2)),
+        ("follow_through", 1),
+    ]
+
+
+def test_an_answer_that_fits_two_mistakes_claims_neither():
+    twins = "\n".join(f'mistakes.{name} = {{ answer = "2", feedback = "No." }}' for name in "mn")
+    (result,) = mark(place(make_question(f'[parts.x]\nask = "?"\nanswer = "1"\n{twins}')), "2")
+    assert (result.verdict, result.mistake) == ("wrong", None)

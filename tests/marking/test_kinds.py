@@ -1,0 +1,140 @@
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from scipy.stats import chisquare
+
+from tests.bank.oracle import LIBRARY
+from tests.questions import make_question, mark, place, verdicts
+
+POOL = "options = [{}]".format(
+    ", ".join(f'{{ text = "s{n}", correct = {str(n < 4).lower()}, group = "g{n % 8}" }}' for n in range(12))
+)
+NUMERIC_CHOICE = """
+    kind = "choice"
+    answer = "a / (a + b)"
+    range = [0, 1]
+    mistakes.high = { answer = "a / (a + b / 2)", feedback = "Too high." }
+    mistakes.low = { answer = "a / (a + 2 * b)", feedback = "Too low." }
+    [draw]
+    a = "integer(10, 60)"
+    b = "integer(10, 60)"
+"""
+
+
+def part(keys):
+    return make_question('[parts.x]\nask = "?"\n' + keys)
+
+
+def judged(keys, *answers):
+    placed = place(part(keys))
+    return [verdicts(placed, each)[0] for each in answers]
+
+
+def test_a_count_is_exact_and_may_end_in_a_half():
+    assert judged(
+        'kind = "count"\nhalves = true\nanswer = "19.5"', "19.500", "39/2", "19 1/2", "19.501", "20"
+    ) == [
+        *["correct"] * 3,
+        *["wrong"] * 2,
+    ]
+
+
+def test_undefined_is_the_answer_to_zero_over_zero_and_to_nothing_else():
+    placed = place(LIBRARY.question("f1-score"), tp=0, fn=7, fp=0, tn=87)
+    assert verdicts(placed, "undefined", "0", "0") == ["correct"] * 3
+    assert verdicts(placed, "0", "undefined") == ["wrong"] * 2
+
+
+def test_lists_and_points():
+    assert judged(
+        'kind = "list"\nanswer = "[1/3, 2]"', "0.333, 2", "[1/3; 2]", "2, 0.333", "0.333", "1/3, 2, 2"
+    ) == [
+        *["correct"] * 2,
+        *["wrong"] * 3,
+    ]
+    points = 'kind = "list"\nordered = false\nanswer = "[[0, 0.5], [1, 1]]"'
+    assert judged(points, "(1, 1), (0, 1/2)", "(1, 1), (0.5, 0)", "(1, 1), (1, 1)") == [
+        "correct",
+        "wrong",
+        "wrong",
+    ]
+
+
+def test_items_with_overlapping_tolerances_are_paired_off_fairly():
+    assert judged('kind = "list"\nordered = false\ntolerance = 1\nanswer = "[2, 4]"', "3, 1") == ["correct"]
+
+
+def test_only_a_term_that_the_author_knows_is_called_wrong():
+    keys = """kind = "term"\nanswer = "'recall'"\nsynonyms = { recall = ["hit rate"], precision = ["PPV"] }"""
+    assert judged(keys, "Recall.", "the hit-rate", "ppv", "recal", "coverage") == [
+        *["correct"] * 2,
+        "wrong",
+        *["review"] * 2,
+    ]
+
+
+def test_equivalent_formulas_are_correct():
+    keys = 'kind = "formula"\nvariables = ["a", "b"]\nanswer = "2 * a / (2 * a + b)"'
+    right = ["2a/(2a+b)", "a/(a + b/2)", "1 - b/(b+2a)", r"\frac{2a}{b+2a}"]
+    assert judged(keys, *right, "a/(a+b)", "2b/(2b+a)", "2a/(2a+1.001b)", "2a/(2a+c)") == [
+        *["correct"] * 4,
+        *["wrong"] * 2,
+        *["review"] * 2,
+    ]
+
+
+def test_a_formula_is_compared_over_its_whole_range():
+    keys = 'kind = "formula"\nvariables = ["t"]\nrange = [-5, 5]\nanswer = "abs(t)"'
+    assert judged(keys, "sqrt(t^2)", "t") == ["correct", "wrong"]
+
+
+def test_a_single_choice_is_read_by_letter_or_text():
+    placed = place(part(f'kind = "choice"\n{POOL}'))
+    (key,) = placed.variant.keys
+    right = key.answer.exact
+    other = "A" if right != "A" else "B"
+    text = next(option.text for option in key.options if option.correct)
+    answers = (right.lower(), f"({right})", text, other, f"{right} and {other}")
+    assert [verdicts(placed, each)[0] for each in answers] == [*["correct"] * 3, "wrong", "review"]
+
+
+def test_multiple_choice_gives_partial_credit_and_nothing_for_ticking_everything():
+    options = ", ".join(f'{{ text = "s{n}", correct = {str(n < 2).lower()} }}' for n in range(5))
+    placed = place(part(f'kind = "multiple"\nshow = 5\nshuffle = false\noptions = [{options}]'))
+    marks = [mark(placed, each)[0].marks for each in ("A and B", "a", "A,B,C", "A, C", "C", "ABCDE")]
+    assert marks == [1, Fraction(1, 2), Fraction(2, 3), Fraction(1, 6), 0, 0]
+
+
+def is_uniform(outcomes, kinds):
+    counts = Counter(outcomes)
+    return len(counts) == kinds and chisquare(list(counts.values())).pvalue > 0.001
+
+
+def keys_of(keys, count=400):
+    question = part(keys)
+    return [place(question, seed).variant.keys[0] for seed in range(count)]
+
+
+def test_a_pool_shows_one_of_a_group_and_the_right_option_anywhere():
+    keys = keys_of(f'kind = "choice"\n{POOL}')
+    assert is_uniform((key.answer.exact for key in keys), 4)
+    assert all(len({option.statement % 8 for option in key.options}) == 4 for key in keys)
+    assert is_uniform((len(key.answer.exact) for key in keys_of(f'kind = "multiple"\n{POOL}')), 3)
+
+
+def test_neither_position_nor_rank_gives_a_numeric_choice_away():
+    keys = keys_of(NUMERIC_CHOICE)
+    ranks = (
+        [x.correct for x in sorted(key.options, key=lambda x: float(x.text))].index(True) for key in keys
+    )
+    assert is_uniform(ranks, 4)
+    assert is_uniform((key.answer.exact for key in keys), 4)
+    assert all(key.mistakes for key in keys)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_distractor_is_recorded_as_its_mistake(seed):
+    placed = place(part(NUMERIC_CHOICE), seed)
+    for name, answer in placed.variant.keys[0].mistakes.items():
+        assert mark(placed, answer.exact)[0].mistake == name
