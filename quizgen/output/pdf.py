@@ -17,6 +17,7 @@ from quizgen.resources import TEMPLATES
 MAIN_FILE = "main.typ"
 
 _NO_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
+_TRAILER_BYTES = 300
 _PACKAGE = re.compile(rb'(?:import|include)\s*"@')
 
 
@@ -126,12 +127,15 @@ def merge(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
                 if double_sided and len(document) % 2:
                     merged.new_page(*document.get_page_size(0)).close()
         merged.save(stream)
-    return _without_clock(stream.getvalue())
+    with stream.getbuffer() as written:
+        _remove_clock(written)
+    return stream.getvalue()
 
 
-def _without_clock(pdf: bytes) -> bytes:
-    """PDFium stamps the time and a random id. Both are replaced by as many bytes, so no offset moves."""
-    pdf = re.sub(rb"/CreationDate\(D:[^)]*\)", lambda date: b" " * len(date[0]), pdf, count=1)
-    body, keyword, trailer = pdf.rpartition(b"trailer")
+def _remove_clock(pdf: memoryview) -> None:
+    """PDFium stamps the time and a random id. Both are overwritten in place, so that no offset moves."""
+    if date := re.search(rb"/CreationDate\(D:[^)]*\)", pdf):
+        pdf[date.start() : date.end()] = b" " * len(date[0])
+    body, trailer = pdf[:-_TRAILER_BYTES], pdf[-_TRAILER_BYTES:]
     identifier = sha256(body).hexdigest()[:32].upper().encode()
-    return body + keyword + re.sub(rb"(?<=<)[0-9A-F]{32}(?=>)", identifier, trailer)
+    trailer[:] = re.sub(rb"(?<=<)[0-9A-F]{32}(?=>)", identifier, trailer)

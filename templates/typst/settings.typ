@@ -7,7 +7,7 @@
 
 #let text-size = if large-print { 18pt } else { 10.5pt }
 #let side-margin = if large-print { 16mm } else { 20mm }
-#let margins = (x: side-margin, top: 18mm, bottom: 22mm)
+#let margins = (x: side-margin, top: 18mm, bottom: 15mm + 2 * text-size)
 #let text-width = {{ "8.5in" if size == "letter" else "210mm" }} - 2 * side-margin
 #let text-height = {{ "11in" if size == "letter" else "297mm" }} - margins.top - margins.bottom
 #let picture-scale = if large-print { 1.6 } else { 1 }

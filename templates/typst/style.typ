@@ -8,7 +8,7 @@
 #let hairline = 0.4pt + luma(150)
 #let small-size = if large-print { 1em } else { 0.88em }
 #let small = text.with(size: small-size, fill: muted)
-#let label-width = 2.7em
+#let label-width = 3em
 #let verdict-colours = (
   correct: rgb("#1a6b35"), follow_through: rgb("#1a6b35"), partial: rgb("#8a5a00"),
   wrong: rgb("#a32020"), blank: luma(85), review: rgb("#8a5a00"),
@@ -42,12 +42,12 @@
   if course != [] { block(below: 0.9em, text(size: 1.1em, fill: muted, course)) }
   heading(level: 1, text(size: if large-print { 1.4em } else { 1.9em }, weight: "bold", fill: accent, title))
   if kind != [] { block(above: 0.9em, text(size: 1.35em, fill: accent, kind)) }
-  block(above: 1em, details.join[#h(0.6em)·#h(0.6em)])
+  block(above: 1em, details.map(box).join[#h(0.6em)· #h(0.3em)])
 })
 
 // Each field is a caption and a value. One with no value leaves room to write it in.
 #let identity(..fields) = grid(
-  columns: if large-print { (1fr,) } else { (2.2fr, 1.2fr, 1fr).slice(-fields.pos().len()) },
+  columns: if large-print { (1fr,) } else { (2fr, 1.1fr, 1.35fr).slice(-fields.pos().len()) },
   stroke: hairline,
   inset: (x: 0.7em, y: 0.6em),
   ..fields.pos().map(((caption, value)) => stack(

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import PurePosixPath
@@ -79,13 +80,15 @@ class Composer:
         total = marks_phrase(sum((question.marks for question in questions), Fraction(0)), self._wording)
         time = paper.time_allowed and words["time_allowed"].format(time=paper.time_allowed)
         rules = [words["answer_all"], self.rounding_rule(), "" if paper.practice else words["own_numbers"]]
+        with _blaming("instructions"):
+            instructions = self._blocks(paper.instructions)
         return PaperView(
             title=self.text(paper.title),
             course=self.text(paper.course),
             details=tuple(
                 map(self.text, filter(None, (paper.date, time, words["total"].format(marks=total))))
             ),
-            instructions=self._blocks(paper.instructions),
+            instructions=instructions,
             rules=tuple(map(self.text, filter(None, rules))),
             name=self.text(student.name if student else ""),
             student=self.text(student.id if student else ""),
@@ -104,7 +107,8 @@ class Composer:
 
     def question(self, question: QuestionText) -> QuestionView:
         if question.number not in self._questions:
-            self._questions[question.number] = self._question(question)
+            with _blaming(f"question '{question.title}'"):
+                self._questions[question.number] = self._question(question)
         return self._questions[question.number]
 
     def _question(self, question: QuestionText) -> QuestionView:
@@ -146,16 +150,17 @@ class Composer:
         """With `results`, by label, a student's own mistakes take the place of the likely ones."""
         view = self.question(question)
         self._known.update(solution.pictures)
-        return SolutionView(
-            question=view,
-            keys=tuple(
-                self._key(part, text, key, results.get(part.label))
-                for part, text, key in zip(view.parts, solution.keys, keys, strict=True)
-            ),
-            working=self._blocks(solution.working),
-            mistakes=() if results else tuple(self._mistakes(solution)),
-            long=view.long or bool(results) or any(part.options for part in view.parts),
-        )
+        with _blaming(f"the solution of '{question.title}'"):
+            return SolutionView(
+                question=view,
+                keys=tuple(
+                    self._key(part, text, key, results.get(part.label))
+                    for part, text, key in zip(view.parts, solution.keys, keys, strict=True)
+                ),
+                working=self._blocks(solution.working),
+                mistakes=() if results else tuple(self._mistakes(solution)),
+                long=view.long or bool(results) or any(part.options for part in view.parts),
+            )
 
     def _mistakes(self, solution: SolutionText) -> Iterator[MistakeView]:
         by_feedback: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -192,13 +197,21 @@ class Composer:
         return ResultView(
             label=result.label,
             typed=self.text(result.typed.strip()),
-            read_as=self.text(result.read_as or ""),
+            read_as=self.text(result.read_as or "") if result.read_as != result.typed.strip() else "",
             verdict=result.verdict,
             outcome=self.text(self._wording["verdict"][result.verdict]),
             marks=self.text(words["score"].format(marks=marks, out_of=marks_number(result.out_of))),
             mistake=self._inline(feedback),
             notes=tuple(map(self.text, filter(None, notes))),
         )
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except QuizgenError as error:
+        raise error if error.problem.file else QuizgenError(error.problem.message, place=place) from None
 
 
 @lru_cache(maxsize=1024)

@@ -230,3 +230,9 @@ def test_a_part_states_its_rule_only_if_the_instructions_do_not():
     wording = load_wording(Layouts())
     assert part_hint(share, Tolerance(), wording) == ""
     assert part_hint(share, None, wording).startswith("To 3 decimal places.")
+
+
+def test_maths_that_cannot_be_printed_is_refused_with_its_place():
+    exam = exam_of("short", paper={"instructions": r"Use $\nonsense$."})
+    with pytest.raises(QuizgenError, match=r'^instructions: .*unknown command "\\nonsense"'):
+        Printer(exam).files(sheet_of(exam), ["md"])
