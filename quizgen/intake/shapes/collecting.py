@@ -116,6 +116,8 @@ class Collector:
 
     def finish(self, *, one_typist: bool) -> Intake:
         """`one_typist` is false for a form, where each student's habits say nothing of the next one's."""
+        if not self._submissions and not self._problems:
+            self.notice(self._table.worksheet, "There are no rows under the header.")
         submissions = self._in_time_order() if any(self._times) else self._submissions
         if one_typist and _uses_decimal_commas(submissions, self._table.separator):
             submissions = [_with_decimal_comma(submission) for submission in submissions]
@@ -144,6 +146,8 @@ class Collector:
                 for slot, row in zip(rows, orders.pop(), strict=True):
                     ordered[slot] = dated[row]
             else:
+                for row in rows:
+                    ordered[row] = self._submissions[row]
                 self.notice(
                     dated[rows[-1]].place,
                     f"The times do not show which submission of {self._directory.describe(code)} is the "

@@ -61,6 +61,10 @@ def test_text_under_a_label_that_the_sheet_lacks(tmp_path):
     ]
 
 
+def test_a_header_alone_gives_a_notice(tmp_path):
+    assert "no rows" in told(read(tmp_path, "student,Q1a\n").notices)
+
+
 def test_an_empty_row_is_returned(tmp_path):
     assert read(tmp_path, "student,Q1a,Q1b\n00123\n").submissions[0].is_empty
 

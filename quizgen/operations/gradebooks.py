@@ -1,0 +1,122 @@
+"""Exports the marks: as a spreadsheet, and as files for the gradebooks of Moodle and Canvas."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from pathlib import Path
+
+from quizgen.bank.exam import Student
+from quizgen.errors import Problem, QuizgenError, suggest
+from quizgen.marking.results import SheetResult
+from quizgen.operations.exporting import Exported, ExportRequest
+from quizgen.operations.marks import mark_class
+from quizgen.output.files import write_file
+from quizgen.output.spreadsheets.gradebooks import Gradebook, canvas_gradebook, moodle_gradebook
+from quizgen.output.spreadsheets.marks import marks_xlsx
+from quizgen.output.spreadsheets.writing import rounded
+from quizgen.store.database import Store
+
+# What each choice does to a student with answers that await review.
+PENDING = {"skip": "left out", "zero": "given no marks for them", "full": "given full marks for them"}
+_MOST_NAMED = 10
+
+Marks = Sequence[tuple[Student, Fraction]]
+
+
+def export_xlsx(store: Store, request: ExportRequest) -> Exported:
+    results = _results(store, request)
+    path = _destination(store, request, "marks.xlsx")
+    write_file(path, marks_xlsx(results, store.exam))
+    waiting = [each.student or Student(each.sheet) for each in results if each.pending]
+    return Exported((path,), _about(waiting, "Provisional, as answers await review"))
+
+
+def export_moodle_grades(store: Store, request: ExportRequest) -> Exported:
+    return _export_gradebook(store, request, "Moodle", moodle_gradebook)
+
+
+def export_canvas_grades(store: Store, request: ExportRequest) -> Exported:
+    return _export_gradebook(store, request, "Canvas", canvas_gradebook)
+
+
+def _export_gradebook(
+    store: Store, request: ExportRequest, system: str, write: Callable[[str, Marks], Gradebook]
+) -> Exported:
+    results = _results(store, request)
+    students = [(each.student, each) for each in results if each.student]
+    if not students:
+        raise QuizgenError(
+            f"this exam has no roster, so {system} could not tell whose marks they are. Use --format xlsx."
+        )
+    waiting = [student for student, each in students if each.pending]
+    treatment = _treatment(request.pending, waiting, store.folder)
+    marks = [
+        (student, mark) for student, each in students if (mark := _mark(each, request.pending)) is not None
+    ]
+    book = write(store.exam.paper.title, marks)
+    if len(book.left_out) == len(marks):
+        cause = (
+            f"the roster has no email or id by which {system} could find a student"
+            if marks
+            else "nobody has a final mark yet"
+        )
+        raise QuizgenError(f"there is nothing to export: {cause}.", store.folder)
+    path = _destination(store, request, f"{request.format}.csv")
+    write_file(path, book.content)
+    out_of = rounded(max(each.out_of for each in results))
+    notices = (
+        *_about([student for student, each in students if each.absent], "Absent, and so left out"),
+        *_about(waiting, f"With answers that await review, and {treatment}"),
+        *_about(
+            book.left_out,
+            f"Left out, as {system} could not find them by {book.matched_by}; enter them by hand",
+        ),
+        *_about(
+            [Student(each.sheet) for each in results if not each.student and not each.absent],
+            "Left out, as they are on no roster",
+        ),
+        Problem(
+            f"Marks are out of {out_of}: set that maximum in {system} first. "
+            f"Students are matched by {book.matched_by}."
+        ),
+    )
+    return Exported((path,), notices)
+
+
+def _results(store: Store, request: ExportRequest) -> list[SheetResult]:
+    wanted = set(request.codes)
+    return [each for each in mark_class(store) if each.sheet in wanted]
+
+
+def _destination(store: Store, request: ExportRequest, name: str) -> Path:
+    out = request.out or store.folder / "results" / name
+    return out / name if out.is_dir() else out
+
+
+def _treatment(pending: str | None, waiting: Sequence[Student], folder: Path) -> str:
+    if pending is not None and pending not in PENDING:
+        raise QuizgenError(
+            f"there is no way '{pending}' to treat pending answers. {suggest(pending, PENDING)}"
+        )
+    if pending is None and waiting:
+        raise QuizgenError(
+            f"these marks are not final, as answers await review: {_names(waiting)}. Decide them with "
+            f"`quizgen review {folder}`, or add --pending skip (leave those students out), zero or full "
+            "(what those answers earn)."
+        )
+    return PENDING.get(pending or "", "")
+
+
+def _mark(result: SheetResult, pending: str | None) -> Fraction | None:
+    if result.total is None or (result.pending and pending == "skip"):
+        return None
+    undecided = sum(part.out_of for part in result.parts if part.marks is None)
+    return result.total + (undecided if pending == "full" else 0)
+
+
+def _about(students: Sequence[Student], what: str) -> tuple[Problem, ...]:
+    return (Problem(f"{what}: {_names(students)}."),) if students else ()
+
+
+def _names(students: Sequence[Student]) -> str:
+    more = f" and {len(students) - _MOST_NAMED:,} more" if len(students) > _MOST_NAMED else ""
+    return ", ".join(student.id for student in students[:_MOST_NAMED]) + more
