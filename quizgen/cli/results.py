@@ -8,12 +8,22 @@ from typing import Any
 
 import click
 
+from quizgen.bank.exam import Student
 from quizgen.cli.console import count, print_table, say
+from quizgen.cli.terminal import command_line
 from quizgen.formula.printing import fixed, json_number
 from quizgen.marking.results import PartResult, SheetResult
 from quizgen.operations.grade import MARKS_FILE, Graded
 
 _SIGNS = {"correct": "+", "follow_through": "f", "partial": "p", "wrong": "x", "blank": ".", "review": "?"}
+VERDICTS = {
+    "correct": "correct",
+    "follow_through": "follow-through",
+    "partial": "partly right",
+    "wrong": "wrong",
+    "blank": "blank",
+    "review": "awaits review",
+}
 _LEGEND = "+ correct   f follow-through   p partial   x wrong   . blank   ? review"
 
 
@@ -23,6 +33,21 @@ def marks_text(marks: Fraction) -> str:
 
 def total_text(result: SheetResult) -> str:
     return "absent" if result.total is None else f"{marks_text(result.total)}/{marks_text(result.out_of)}"
+
+
+def score_text(part: PartResult) -> str:
+    return f"{'?' if part.marks is None else marks_text(part.marks)}/{marks_text(part.out_of)}"
+
+
+def name_of(student: Student | None, code: str) -> str:
+    if student is None:
+        return f"sheet {code}"
+    return f"{student.name} ({student.id})" if student.name not in ("", student.id) else student.id
+
+
+def typed_text(typed: str, longest: int = 60) -> str:
+    text = " ".join(typed[:longest].split())
+    return f"'{text}{'...' * (len(typed) > longest)}'" if text else "(nothing)"
 
 
 def print_marks(graded: Graded, folder: Path) -> None:
@@ -41,10 +66,15 @@ def print_marks(graded: Graded, folder: Path) -> None:
     print_table(
         ["Student", "Name", "Sheet", "Total", "Parts", ""][first:], [row[first:] for row in rows], ["Total"]
     )
-    say(f"\n{_LEGEND}")
+    has_dropped = any(not part.out_of for each in present for part in each.parts)
+    say(f"\n{_LEGEND}{'   - dropped' * has_dropped}")
     say(f"{len(present):,} marked, {len(graded.absent):,} absent. Marks are in {folder / MARKS_FILE}.")
-    if pending := sum(each.pending for each in present):
-        say(f"{count(pending, 'answer')} for you to decide: quizgen review {folder}")
+    print_pending(sum(each.pending for each in present), folder)
+
+
+def print_pending(pending: int, folder: Path) -> None:
+    if pending:
+        say(f"{count(pending, 'answer')} for you to decide: {command_line('review', folder)}")
 
 
 def _who(result: SheetResult) -> tuple[str, str, str]:
@@ -56,7 +86,8 @@ def _who(result: SheetResult) -> tuple[str, str, str]:
 def _signs(result: SheetResult) -> str:
     if result.absent:
         return ""
-    return "".join((" " if x.label.endswith("a") else "") + _SIGNS[x.verdict] for x in result.parts).lstrip()
+    signs = (" " * x.label.endswith("a") + (_SIGNS[x.verdict] if x.out_of else "-") for x in result.parts)
+    return "".join(signs).lstrip()
 
 
 def print_marks_json(graded: Graded) -> None:
@@ -78,20 +109,25 @@ def _student(result: SheetResult) -> dict[str, Any]:
     return {
         "student": result.student and result.student.id,
         "sheet": result.sheet,
-        "total": None if result.total is None else json_number(result.total),
+        "total": number_json(result.total),
         "out_of": json_number(result.out_of),
         "pending": result.pending,
-        "parts": [_part(part) for part in result.parts],
+        "parts": [part_json(part) for part in result.parts],
     }
 
 
-def _part(part: PartResult) -> dict[str, Any]:
+def number_json(marks: Fraction | None) -> int | float | None:
+    return None if marks is None else json_number(marks)
+
+
+def part_json(part: PartResult) -> dict[str, Any]:
     return {
         "label": part.label,
         "typed": part.typed,
         "read_as": part.read_as,
         "verdict": part.verdict,
-        "marks": None if part.marks is None else json_number(part.marks),
+        "marks": number_json(part.marks),
+        "out_of": json_number(part.out_of),
         "mistake": part.mistake,
         "note": part.override.reason if part.override and not part.note else part.note,
         "suggestions": part.suggestions,

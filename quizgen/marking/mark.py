@@ -1,6 +1,6 @@
 """Marks a sheet. Every route (file, browser, paper) ends here."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -8,12 +8,14 @@ from typing import Any
 
 from quizgen.bank.exam import DecimalMark
 from quizgen.bank.question import Part
+from quizgen.marking.accepting import ACCEPTED, extra_formula, judge_extras
+from quizgen.marking.amendments import AmendedPart
 from quizgen.marking.follow_through import Earlier, Numbers, follow_through, numeric_kind, parents
 from quizgen.marking.kinds import KINDS
-from quizgen.marking.kinds.kind import Judgement
-from quizgen.marking.reading.readings import Blank, Context, Unsure
+from quizgen.marking.kinds.kind import WRONG, Judgement
+from quizgen.marking.reading.readings import Blank, Context, Number, Unsure
 from quizgen.marking.results import Item, PartResult, SheetResult, Verdict
-from quizgen.marking.sheet import Key, Sheet, SheetQuestion
+from quizgen.marking.sheet import Key, Sheet, SheetQuestion, Variant
 from quizgen.marking.submission import Override, Response, Submission
 
 _BLANK = Judgement("blank")
@@ -64,7 +66,7 @@ def _total(marks: Iterable[Fraction | None]) -> Fraction:
 def read_response(response: Response, part: Part, key: Key, decimal_mark: DecimalMark | None = None) -> Any:
     """Blank, Unsure, or a reading of the part's kind. It says nothing about whether the answer is right."""
     context = Context(
-        response.decimal_mark or decimal_mark, part.low, part.high, part.log_base, part.kind == "count"
+        response.decimal_mark or decimal_mark, part.low, part.high, part.log_base, part.is_whole
     )
     reading = KINDS[part.kind].read(response.text, part, key, context)
     if not response.doubt:
@@ -91,15 +93,19 @@ def _mark_question(
         reading = read_response(response, part, key, decimal_mark)
         judgement = _judge(reading, part, key)
         unrounded: Numbers = ()
+        if isinstance(reading, Unsure) and part.kind == "number" and key.mistakes:
+            built_on = [earlier[x] for x in uses[part.name]]
+            if plain := _plain_mistake(response, reading, part, key, variant, built_on):
+                reading, judgement = plain, _judge(plain, part, key)
         if judgement.verdict in ("wrong", "partial") and uses[part.name]:
             followed, unrounded = follow_through(
                 reading, part, variant, [earlier[x] for x in uses[part.name]]
             )
             judgement = _better(judgement, followed)
-        if any(part.name in names for names in uses.values()):
-            earlier[part.name] = Earlier(
-                label, part, key, judgement, _candidates(reading, part, key, judgement, unrounded)
-            )
+        if isinstance(part, AmendedPart) and judgement.credit < 1 and not isinstance(reading, Blank | Unsure):
+            also, matched = _judge_extras(reading, part, key, variant, [earlier[x] for x in uses[part.name]])
+            if also.credit > judgement.credit:
+                judgement, unrounded = also, matched
         result = PartResult(
             label=label,
             item=_item(question.entry, variant.question.id, part.name),
@@ -112,7 +118,52 @@ def _mark_question(
             note=judgement.note,
             suggestions=judgement.suggestions,
         )
-        yield _overridden(result, override) if override else result
+        if isinstance(part, AmendedPart) and part.is_credited and (responses or overrides):
+            result = _settled(result, part.marks, "Everyone has full marks for this part.")
+        if override:
+            result = _overridden(result, override)
+        if not part.marks and result.marks is None:
+            result = replace(result, marks=part.marks, note="This part does not count.", suggestions=())
+        if any(part.name in names for names in uses.values()):
+            candidates = _candidates(reading, part, key, judgement, unrounded)
+            # An unclear answer that has its mark anyway must not keep later parts waiting.
+            is_settled = judgement.verdict == "review" and result.marks is not None
+            earlier[part.name] = Earlier(label, part, key, WRONG if is_settled else judgement, candidates)
+        yield result
+
+
+def _plain_mistake(
+    response: Response, unsure: Unsure, part: Part, key: Key, variant: Variant, earlier: Sequence[Earlier]
+) -> Number | None:
+    """A number past the part's range may be a percentage, but not if it is a known mistake as it stands.
+
+    It is taken so only if no other reading could earn anything.
+    """
+    plain = read_response(response, replace(part, low=None, high=None), key)
+    if not isinstance(plain, Number) or not _judge(plain, part, key).mistake:
+        return None
+    for other in (read_response(Response("", text), part, key) for text in unsure.suggestions):
+        if other == plain:
+            continue
+        if _judge(other, part, key).verdict != "wrong":
+            return None
+        if earlier and follow_through(other, part, variant, earlier)[0].verdict != "wrong":
+            return None
+        if isinstance(part, AmendedPart) and _judge_extras(other, part, key, variant, earlier)[0].credit:
+            return None
+    return plain
+
+
+def _judge_extras(
+    reading: Any, part: AmendedPart, key: Key, variant: Variant, earlier: Sequence[Earlier]
+) -> tuple[Judgement, Numbers]:
+    """An accepted formula earns follow-through just as the key's does."""
+    best = judge_extras(reading, part.extras, part, key, variant)
+    formulas = [
+        extra_formula(x.formula) for x in part.extras if x.formula and earlier and best[0] != ACCEPTED
+    ]
+    followed = (follow_through(reading, replace(part, answer=x), variant, earlier) for x in formulas)
+    return max((best, *followed), key=lambda each: each[0].credit)
 
 
 def _share(marks: Fraction, credit: Fraction) -> Fraction:
@@ -159,8 +210,12 @@ def _overridden(result: PartResult, override: Override) -> PartResult:
     if not is_current and marks != result.marks:
         note = f"The answer has changed since its mark was set by hand; it was '{override.typed[:60]}'."
         return replace(result, verdict="review", marks=None, note=note, override=override)
+    return replace(_settled(result, marks, ""), override=override)
+
+
+def _settled(result: PartResult, marks: Fraction, note: str) -> PartResult:
+    if not result.out_of:  # 0 of 0 says nothing about the answer
+        return result
     verdict: Verdict = "wrong" if not marks else "correct" if marks == result.out_of else "partial"
     mistake = None if verdict == "correct" else result.mistake
-    return replace(
-        result, verdict=verdict, marks=marks, mistake=mistake, note="", suggestions=(), override=override
-    )
+    return replace(result, verdict=verdict, marks=marks, mistake=mistake, note=note, suggestions=())

@@ -38,6 +38,9 @@ class Script:
     def marked(self) -> SheetResult:
         return mark_sheet(self.sheet, self.responses, self.overrides, self.decimal_mark)
 
+    def describe(self, label: str) -> str:
+        return f"{label} of {self.sheet.student.id if self.sheet.student else f'sheet {self.sheet.code}'}"
+
     def response(self, label: str) -> Response:
         return self.responses.get(label) or Response(label, "")
 
@@ -60,6 +63,11 @@ class Script:
         trial = replace(self, sheet=replace(self.sheet, questions=(question,)), overrides=overrides)
         return next(part for part in trial.marked().parts if part.label == override.label)
 
+    def is_decided(self, label: str) -> bool:
+        decision = self.overrides.get(label)
+        is_current = decision is not None and decision.typed == self.response(label).text
+        return is_current and self.supposing(self.overrides[label]).marks is not None
+
     def with_reading(self, label: str, text: str, reason: str) -> Override:
         _, part, key = self.find(label)
         reading = read_response(Response(label, text), part, key, self.decimal_mark)
@@ -72,6 +80,8 @@ class Script:
     def with_mark(self, label: str, marks: Fraction, reason: str) -> Override:
         """An earlier reading is kept, since later parts may follow from it."""
         _, part, _ = self.find(label)
+        if not part.marks:
+            raise QuizgenError(f"{label} is worth no marks. If it was dropped, undo that regrade first.")
         if not 0 <= marks <= part.marks:
             raise QuizgenError(f"{label} is out of {json_number(part.marks)}. Give a mark from 0 to that.")
         typed, before = self.response(label).text, self.overrides.get(label)

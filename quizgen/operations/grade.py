@@ -1,16 +1,17 @@
 """Takes in class files, marks the class and writes results/marks.csv."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 
-from quizgen.bank.question import Question, Tolerance
 from quizgen.errors import Problem, QuizgenError
+from quizgen.intake.matching import Directory
+from quizgen.intake.shapes.form import read_form
+from quizgen.intake.tables.files import read_tables
+from quizgen.marking.amendments import Amendment, NewTolerance, amended
 from quizgen.marking.reading import Context, Number, read_number
 from quizgen.marking.results import SheetResult
-from quizgen.marking.sheet import Sheet
 from quizgen.operations.importing import import_files
 from quizgen.operations.marks import mark_stored
 from quizgen.operations.paths import AnyPath, os_refusal, refusing_os_errors
@@ -18,10 +19,11 @@ from quizgen.operations.progress import Progress, tracked
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.marks import marks_csv
 from quizgen.store.database import Store, open_store
-from quizgen.store.sheets import all_sheets, sheet_codes
+from quizgen.store.sheets import all_sheets, sheet_codes, sheet_rows
 from quizgen.store.submissions import submitted_codes
 
 MARKS_FILE = Path("results", "marks.csv")
+_LARGEST_FORM = 50_000  # bytes
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,7 @@ class Graded:
     absent: tuple[SheetResult, ...]  # all who gave no answer; their total is None
     problems: tuple[Problem, ...]  # input that was refused
     notices: tuple[Problem, ...]
+    own: SheetResult | None = None  # if one student's text form was marked, or the exam has one sheet
 
 
 @refusing_os_errors
@@ -45,21 +48,26 @@ def grade(
     """
     allowance = None if tolerance is None else read_amount(tolerance, "the tolerance")
     with open_store(Path(folder)) as store:
-        problems, notices = import_files(store, [Path(file) for file in files]) if files else ((), ())
+        paths = [Path(file) for file in files]
+        problems, notices = import_files(store, paths) if paths else ((), ())
         graded = grade_store(store, allowance, progress)
-    return replace(graded, problems=problems + graded.problems, notices=notices + graded.notices)
+        codes = sheet_codes(store)
+        code = codes[0] if len(codes) == 1 else _form_owner(store, paths)
+    own = next((each for each in graded.students if each.sheet == code and not each.absent), None)
+    return replace(graded, problems=problems + graded.problems, notices=notices + graded.notices, own=own)
 
 
 def grade_store(store: Store, tolerance: Fraction | None = None, progress: Progress | None = None) -> Graded:
     """Brings results/marks.csv up to date. Whatever changes a mark ends with this."""
     notices: tuple[Problem, ...] = ()
     with store.transaction(write=False):
-        sheets: Iterable[Sheet] = tracked(all_sheets(store), len(sheet_codes(store)), "Marking", progress)
+        exam = store.exam
         if tolerance is not None:
-            sheets = _under_tolerance(sheets, tolerance, store.exam.tolerance)
+            exam = amended(exam, [Amendment("tolerance", tolerance=NewTolerance(absolute=tolerance))])
             notices = (
                 Problem("That tolerance is for this run only. `quizgen regrade --tolerance` keeps one."),
             )
+        sheets = tracked(all_sheets(store, exam), len(sheet_codes(store)), "Marking", progress)
         results = [mark_stored(store, sheet) for sheet in sheets]
         submitted = submitted_codes(store)
     problems: tuple[Problem, ...] = ()
@@ -79,20 +87,12 @@ def read_amount(written: Fraction | float | str, what: str) -> Fraction:
     return reading.value
 
 
-def _under_tolerance(sheets: Iterable[Sheet], absolute: Fraction, default: Tolerance) -> Iterator[Sheet]:
-    @cache
-    def changed(question: Question) -> Question:
-        parts = (
-            part
-            if part.tolerance != default and part.tolerance.allowance(absolute) is not None
-            else replace(part, tolerance=Tolerance(part.tolerance.places, part.tolerance.figures, absolute))
-            for part in question.parts
-        )
-        return replace(question, parts=tuple(parts))
-
-    for sheet in sheets:
-        questions = (
-            replace(x, variant=replace(x.variant, question=changed(x.variant.question)))
-            for x in sheet.questions
-        )
-        yield replace(sheet, questions=tuple(questions))
+def _form_owner(store: Store, files: Sequence[Path]) -> str | None:
+    """The code of the sheet, if the files are one student's text form."""
+    if len(files) != 1 or not files[0].is_file() or files[0].stat().st_size > _LARGEST_FORM:
+        return None
+    try:
+        form = read_form(read_tables(files[0])[0], Directory(sheet_rows(store)))
+    except QuizgenError:  # importing it has said why
+        return None
+    return form.submissions[0].sheet if form and form.submissions else None

@@ -7,13 +7,14 @@ from quizgen.marking.results import SheetResult
 from quizgen.marking.sheet import Sheet
 from quizgen.marking.submission import Response
 from quizgen.store.database import Store
+from quizgen.store.imports import standing_submissions
 from quizgen.store.sheets import all_sheets
-from quizgen.store.submissions import overrides_of, submissions_of
+from quizgen.store.submissions import overrides_of
 
 
 def stored_answers(store: Store, code: str) -> dict[str, Response]:
     """The answers that count, by label."""
-    return answers_that_count(each.submission for each in submissions_of(store, code))
+    return answers_that_count(each.submission for each in standing_submissions(store, code))
 
 
 def mark_stored(store: Store, sheet: Sheet) -> SheetResult:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from quizgen.bank.exam import Exam
+from quizgen.bank.question import Part
 from quizgen.errors import QuizgenError, suggest
 from quizgen.intake.headings import label_order
 from quizgen.marking.results import Item
@@ -36,7 +37,7 @@ def label_on(sheet: Sheet, name: str) -> str:
 
 def find_items(exam: Exam, labels: Labels, name: str) -> tuple[Item, ...]:
     """The parts of the exam that a name stands for. A label must mean the same on every sheet."""
-    items = exam_items(exam)
+    items = exam_parts(exam)
     if named := tuple(item for item in items if _is_name(name, item)):
         return named
     found = tuple(item for item in items if any(_is_label(name, x) for x in labels.get(item, ())))
@@ -56,13 +57,13 @@ def find_items(exam: Exam, labels: Labels, name: str) -> tuple[Item, ...]:
     return found
 
 
-def exam_items(exam: Exam) -> list[Item]:
-    return [
-        Item(at, question.id, part.name)
+def exam_parts(exam: Exam) -> dict[Item, Part]:
+    return {
+        Item(at, question.id, part.name): part
         for at, entry in enumerate(exam.entries)
         for question in entry.questions
         for part in question.parts
-    ]
+    }
 
 
 def full_name(item: Item, items: Iterable[Item]) -> str:
@@ -73,7 +74,7 @@ def full_name(item: Item, items: Iterable[Item]) -> str:
 
 def describe_items(chosen: Iterable[Item], exam: Exam, labels: Labels) -> str:
     """Such as "f1-score.recall (Q1b, Q2b)". Labels are given only if each means one thing."""
-    items, chosen, names = exam_items(exam), set(chosen), []
+    items, chosen, names = exam_parts(exam), set(chosen), []
     fixed = {item: set(each) for item, each in labels.items()}
     is_fixed = sum(map(len, fixed.values())) == len(fixed) == len(set().union(*fixed.values()))
     for place in dict.fromkeys((item.entry, item.question) for item in items if item in chosen):

@@ -183,9 +183,8 @@ def _overrides(store: Store, codes: set[str], decision: Decision) -> Iterator[Ov
             raise QuizgenError(f"'{token[:40]}' is not an answer to this exam. List the answers again.")
         script = Script.load(store, one_sheet(store, code))
         if script.seen(label) != seen:
-            who = script.sheet.student.id if script.sheet.student else f"sheet {code}"
             raise QuizgenError(
-                f"{label} of {who}, or its key, has changed since you saw it. Review it again."
+                f"{script.describe(label)}, or its key, has changed since you saw it. Review it again."
             )
         if decision.marks is None:
             override = script.with_reading(label, (decision.read_as or "").strip() or BLANK, reason)
@@ -197,5 +196,11 @@ def _overrides(store: Store, codes: set[str], decision: Decision) -> Iterator[Ov
                 )
             marks = script.find(label)[1].marks if decision.marks == FULL else decision.marks
             override = script.with_mark(label, read_amount(marks, "a mark"), reason)
-        if script.overrides.get(label) != override:
-            yield override
+        if (before := script.overrides.get(label)) and replace(before, reason=reason) == override:
+            continue
+        # Or an old file, or a colleague's page, would silently undo a later decision.
+        if script.is_decided(label):
+            raise QuizgenError(
+                f"{script.describe(label)} has been decided otherwise. Change it with `quizgen override`."
+            )
+        yield override

@@ -11,16 +11,20 @@ import msgspec
 from quizgen.bank.exam import DecimalMark, Entry, Exam, Paper
 from quizgen.bank.question import Question, Source, Tolerance
 from quizgen.bank.question_file import parse_question
+from quizgen.marking.accepting import Extra
+from quizgen.marking.amendments import rules_of, with_rules
 from quizgen.store.values import decode_values, encode_values
 
 _REMEMBERED_EXAMS = 8
 
 
-class _StoredPart(msgspec.Struct):
+class _StoredPart(msgspec.Struct, omit_defaults=True):
     marks: Fraction
     tolerance: Tolerance
     follow_through: Fraction
     stated: tuple[str, ...]
+    is_credited: bool = False
+    extras: tuple[Extra, ...] = ()
 
 
 class _StoredQuestion(msgspec.Struct):
@@ -54,9 +58,20 @@ _remembered: dict[str, Exam] = {}
 
 def save(connection: sqlite3.Connection, exam: Exam) -> str:
     """Stores the sources, and returns the settings that `load` takes."""
+    for entry in exam.entries:
+        for question in entry.questions:
+            _save_source(connection, question.source)
+    return _settings(exam)
+
+
+def is_same(exam: Exam, other: Exam) -> bool:
+    return _settings(exam) == _settings(other)
+
+
+def _settings(exam: Exam) -> str:
     entries = tuple(
         _StoredEntry(
-            tuple(_save_question(connection, x) for x in entry.questions),
+            tuple(_stored_question(x) for x in entry.questions),
             entry.count,
             encode_values(entry.pinned),
         )
@@ -87,7 +102,8 @@ def load(connection: sqlite3.Connection, settings: str) -> Exam:
         )
         for entry in stored.entries
     )
-    exam = Exam(**msgspec.structs.asdict(stored) | {"entries": entries})
+    fields: dict[str, Any] = {**msgspec.structs.asdict(stored), "entries": entries}
+    exam = Exam(**fields)
     if len(_remembered) >= _REMEMBERED_EXAMS:
         _remembered.clear()
     _remembered[settings] = exam
@@ -99,16 +115,20 @@ def _digest(source: Source) -> str:
     return hashlib.sha256(msgspec.json.encode(content)).hexdigest()
 
 
-def _save_question(connection: sqlite3.Connection, question: Question) -> _StoredQuestion:
-    source, digest = question.source, _digest(question.source)
+def _save_source(connection: sqlite3.Connection, source: Source) -> None:
+    digest = _digest(source)
     connection.execute("INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", (digest, source.id, source.text))
     connection.executemany(
         "INSERT OR IGNORE INTO images VALUES (?, ?, ?)", [(digest, *image) for image in source.images.items()]
     )
+
+
+def _stored_question(question: Question) -> _StoredQuestion:
     parts = (
-        _StoredPart(x.marks, x.tolerance, x.follow_through, tuple(sorted(x.stated))) for x in question.parts
+        _StoredPart(x.marks, x.tolerance, x.follow_through, tuple(sorted(x.stated)), *rules_of(x))
+        for x in question.parts
     )
-    return _StoredQuestion(digest, tuple(parts))
+    return _StoredQuestion(_digest(question.source), tuple(parts))
 
 
 def _load_question(connection: sqlite3.Connection, stored: _StoredQuestion) -> Question:
@@ -122,7 +142,7 @@ def _load_question(connection: sqlite3.Connection, stored: _StoredQuestion) -> Q
     question = parse_question(source)
     parts = (
         replace(
-            part,
+            with_rules(part, x.is_credited, x.extras),
             marks=x.marks,
             tolerance=x.tolerance,
             follow_through=x.follow_through,

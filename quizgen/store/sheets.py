@@ -7,8 +7,9 @@ from typing import Any
 
 import msgspec
 
-from quizgen.bank.exam import Student
+from quizgen.bank.exam import Exam, Student
 from quizgen.bank.question import Question
+from quizgen.marking.results import Item
 from quizgen.marking.sheet import Key, Sheet, SheetQuestion, Variant, part_labels
 from quizgen.store.database import Store
 from quizgen.store.values import decode_values, encode_values
@@ -52,20 +53,22 @@ def sheet_codes(store: Store) -> list[str]:
     return [code for (code,) in store.connection.execute("SELECT code FROM sheets ORDER BY position")]
 
 
-def all_sheets(store: Store) -> Iterator[Sheet]:
-    """One at a time, so that a large class is never in memory at once."""
-    return _sheets(store, store.connection.execute(_SHEETS_AND_VARIANTS.format(", drawn, keys", "")))
+def all_sheets(store: Store, exam: Exam | None = None) -> Iterator[Sheet]:
+    """One at a time, so that a large class is never in memory at once. `exam` replaces the one in force."""
+    return _sheets(
+        exam or store.exam, store.connection.execute(_SHEETS_AND_VARIANTS.format(", drawn, keys", ""))
+    )
 
 
-def one_sheet(store: Store, code: str) -> Sheet:
+def one_sheet(store: Store, code: str, exam: Exam | None = None) -> Sheet:
     rows = store.connection.execute(_SHEETS_AND_VARIANTS.format(", drawn, keys", "WHERE code = ?"), (code,))
-    (sheet,) = _sheets(store, rows)
+    (sheet,) = _sheets(exam or store.exam, rows)
     return sheet
 
 
 def sheet_rows(store: Store) -> Iterator[tuple[str, Student | None, list[str]]]:
     """Each sheet's code, student and labels, without the cost of its keys."""
-    questions = _questions(store)
+    questions = questions_by_place(store.exam)
     for code, student, rows in _by_sheet(store.connection.execute(_SHEETS_AND_VARIANTS.format("", ""))):
         yield (
             code,
@@ -74,8 +77,22 @@ def sheet_rows(store: Store) -> Iterator[tuple[str, Student | None, list[str]]]:
         )
 
 
-def _questions(store: Store) -> dict[tuple[int, str], Question]:
-    return {(at, x.id): x for at, entry in enumerate(store.exam.entries) for x in entry.questions}
+def item_labels(store: Store) -> dict[Item, set[str]]:
+    """The labels that each part has on the sheets."""
+    questions = questions_by_place(store.exam)
+    labels: dict[Item, set[str]] = {}
+    for number, entry, name in store.connection.execute(
+        "SELECT DISTINCT number, entry, question FROM variants"
+    ):
+        question = questions[entry, name]
+        for label, part in zip(part_labels(number, question), question.parts, strict=True):
+            labels.setdefault(Item(entry, name, part.name), set()).add(label)
+    return labels
+
+
+def questions_by_place(exam: Exam) -> dict[tuple[int, str], Question]:
+    """By the position of their entry, and their id."""
+    return {(at, x.id): x for at, entry in enumerate(exam.entries) for x in entry.questions}
 
 
 def _by_sheet(rows: Iterable[Any]) -> Iterator[tuple[str, Student | None, list[Any]]]:
@@ -84,8 +101,8 @@ def _by_sheet(rows: Iterable[Any]) -> Iterator[tuple[str, Student | None, list[A
         yield code, student, [row[5:] for row in group]
 
 
-def _sheets(store: Store, rows: Iterable[Any]) -> Iterator[Sheet]:
-    questions = _questions(store)
+def _sheets(exam: Exam, rows: Iterable[Any]) -> Iterator[Sheet]:
+    questions = questions_by_place(exam)
     for code, student, variants in _by_sheet(rows):
         placed = (
             SheetQuestion(

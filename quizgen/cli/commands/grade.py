@@ -18,7 +18,7 @@ def command(folder: Path, files: tuple[Path, ...], tolerance: float | None, as_j
     """Mark the answers in class files. With no file, mark what is stored.
 
     A file can be CSV, TSV, xlsx, xls or ods, a Google Forms, Microsoft Forms or Moodle export, or one
-    student's text form. Marks are written to DIR/results/marks.csv.
+    student's text form, which is explained part by part. Marks are written to DIR/results/marks.csv.
     """
     from quizgen.cli.results import print_marks, print_marks_json
 
@@ -26,6 +26,10 @@ def command(folder: Path, files: tuple[Path, ...], tolerance: float | None, as_j
         graded = quizgen.grade(folder, *files, tolerance=tolerance, progress=progress)
     if as_json:
         print_marks_json(graded)
+    elif graded.own:
+        from quizgen.cli.explaining import print_explained
+
+        print_explained(graded.own, folder)
     else:
         print_marks(graded, folder)
     warn(graded.notices)

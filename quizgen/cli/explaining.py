@@ -1,0 +1,46 @@
+"""Tells one student what was right, what went wrong and why."""
+
+from pathlib import Path
+from textwrap import indent
+
+import click
+
+from quizgen.cli.console import printable, say
+from quizgen.cli.results import VERDICTS, name_of, print_pending, score_text, total_text, typed_text
+from quizgen.cli.terminal import command_line
+from quizgen.marking.results import SheetResult
+from quizgen.operations.explain import ExplainedPart, explain
+
+_COLOURS = {"correct": "green", "follow_through": "green", "wrong": "red"}
+_MARGIN = " " * 5
+
+
+def print_explained(result: SheetResult, folder: Path) -> None:
+    explained = explain(folder, result)
+    for part in explained.parts:
+        if part.result.label.endswith("a"):
+            click.secho(printable(f"{part.result.label[:-1]}  {part.title}\n"), bold=True)
+        _print_part(part)
+    provisional = " (provisional)" if result.pending else ""
+    say(f"Total for {name_of(result.student, result.sheet)}: {total_text(result)}{provisional}")
+    print_pending(result.pending, folder)
+    if explained.solutions:
+        say(f"Worked solutions: {', '.join(map(str, explained.solutions))}")
+    else:
+        wanted = command_line("export", folder, "--format", "pdf", "--student", result.sheet)
+        say(f"For worked solutions, run: {wanted}")
+
+
+def _print_part(part: ExplainedPart) -> None:
+    result = part.result
+    say(f"{result.label:<4} {indent(part.ask, _MARGIN).lstrip()}")
+    is_reread = result.read_as not in (None, result.typed.strip())
+    read_as = f", read as {result.read_as}" if is_reread else ""
+    say(f"{_MARGIN}You typed:  {typed_text(result.typed, 200)}{read_as}")
+    verdict = click.style(VERDICTS[result.verdict], fg=_COLOURS.get(result.verdict, "yellow"))
+    click.echo(f"{_MARGIN}Verdict:    {verdict}, {score_text(result)}")
+    say(f"{_MARGIN}Answer:     {part.answer}")
+    reason = f"Decided by hand: {result.override.reason}" if result.override else ""
+    for at, text in enumerate(filter(None, (*part.why, result.note, reason))):
+        say(f"{_MARGIN}{'' if at else 'Why:':<12}{indent(text, _MARGIN + ' ' * 12).lstrip()}")
+    say()

@@ -1,0 +1,71 @@
+"""Extra answers that a teacher accepts after the exam."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from quizgen.bank.question import Part
+from quizgen.formula.parse import Formula, parse_formula
+from quizgen.marking.kinds import KINDS
+from quizgen.marking.kinds.kind import FULL_CREDIT, WRONG, Judgement
+from quizgen.marking.reading.readings import Picks
+from quizgen.marking.sheet import Answer, Key, Option, Variant
+from quizgen.marking.tolerance import roundings
+
+ACCEPTED = Judgement("correct", FULL_CREDIT, note="Your teacher accepts this answer too.")
+
+
+@dataclass(frozen=True, slots=True)
+class Extra:
+    """A formula in the question's values, or one of its statements. The field names are stored."""
+
+    formula: str | None = None
+    statement: int | None = None  # its position in Part.statements
+    only_for: str | None = None  # a term is accepted only on sheets that have this key
+
+
+@lru_cache(maxsize=256)
+def extra_formula(source: str) -> Formula:
+    return parse_formula(source, "the accepted answer")
+
+
+def extra_answer(extra: Extra, part: Part, key: Key, variant: Variant) -> Answer | None:
+    """Its value on one sheet, if it has one there."""
+    kind = KINDS[part.kind]
+    if extra.formula is None or (
+        extra.only_for and not kind.confusable(key.answer, Answer(extra.only_for), part)
+    ):
+        return None
+    return kind.answer(extra_formula(extra.formula), part, variant.question.scope(variant.values))
+
+
+def judge_extras(
+    reading: Any, extras: Sequence[Extra], part: Part, key: Key, variant: Variant
+) -> tuple[Judgement, tuple[Fraction, ...]]:
+    """Also gives the unrounded value that the answer matched, if any."""
+    answers = [answer for extra in extras if (answer := extra_answer(extra, part, key, variant))]
+    if isinstance(reading, Picks):
+        return _judge_picks(reading, {extra.statement for extra in extras}, answers, part, key), ()
+    matched = next((each for each in answers if KINDS[part.kind].accepts(reading, each, part)), None)
+    return (ACCEPTED, matched.numbers) if matched else (WRONG, ())
+
+
+def _judge_picks(
+    reading: Picks, statements: set[int | None], answers: list[Answer], part: Part, key: Key
+) -> Judgement:
+    """An accepted option counts as right for those who picked it, and costs nothing to those who did not."""
+    values = {value for x in answers for n in x.numbers for value in (n, roundings(part.tolerance, n)[0])}
+
+    def is_accepted(option: Option) -> bool:
+        if option.statement is not None:
+            return option.statement in statements
+        return Fraction(option.text.replace("−", "-")) in values
+
+    options = tuple(
+        Option(x.text, True, x.statement) if at in reading.positions and is_accepted(x) else x
+        for at, x in enumerate(key.options)
+    )
+    judgement = KINDS[part.kind].judge(reading, part, Key(key.answer, key.mistakes, options))
+    return ACCEPTED if judgement.verdict == "correct" else judgement

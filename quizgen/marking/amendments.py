@@ -1,0 +1,105 @@
+"""Changes to how an issued exam is marked. The exam in force is the issued one with each applied in turn."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+from fractions import Fraction
+from typing import Literal
+
+from quizgen.bank.exam import Exam
+from quizgen.bank.question import Part, Question, Source, Tolerance
+from quizgen.marking.accepting import Extra
+from quizgen.marking.corrections import corrected_question
+from quizgen.marking.results import Item
+
+ROUNDED_KINDS = ("number", "list")  # the kinds of part to which a tolerance applies
+
+
+@dataclass(frozen=True, slots=True)
+class AmendedPart(Part):
+    """A part with rules that only a regrade can give it."""
+
+    is_credited: bool = False  # everyone who sat the exam has full marks
+    extras: tuple[Extra, ...] = ()
+
+
+# The field names of these two are part of the stored format.
+@dataclass(frozen=True, slots=True)
+class NewTolerance:
+    places: int | None = None
+    figures: int | None = None
+    absolute: Fraction | None = None
+    relative: Fraction | None = None
+
+    def replacing(self, old: Tolerance) -> Tolerance:
+        """What the sheet asked students to round to stands, unless another rounding is given."""
+        if self.places is None and self.figures is None:
+            return replace(old, absolute=self.absolute, relative=self.relative)
+        places = old.places if self.places is None else self.places
+        return Tolerance(places, self.figures, self.absolute, self.relative)
+
+
+@dataclass(frozen=True, slots=True)
+class Amendment:
+    action: Literal["tolerance", "correction", "accept", "drop", "credit"]
+    items: tuple[Item, ...] = ()  # none for a tolerance on the whole exam
+    tolerance: NewTolerance | None = None
+    source: Source | None = None  # of a corrected question
+    extra: Extra | None = None
+
+
+def amended(exam: Exam, amendments: Iterable[Amendment]) -> Exam:
+    for amendment in amendments:
+        entries = tuple(
+            replace(entry, questions=tuple(_question(x, at, amendment) for x in entry.questions))
+            for at, entry in enumerate(exam.entries)
+        )
+        exam = replace(exam, entries=entries)
+        if amendment.tolerance and not amendment.items:
+            exam = replace(exam, tolerance=amendment.tolerance.replacing(exam.tolerance))
+    return exam
+
+
+def has_own_allowance(part: Part) -> bool:
+    """Such a part keeps its tolerance when the whole exam is given another."""
+    return "tolerance" in part.stated and part.tolerance.allowance(Fraction(1)) is not None
+
+
+def with_rules(part: Part, is_credited: bool, extras: tuple[Extra, ...]) -> Part:
+    plain = {field.name: getattr(part, field.name) for field in fields(Part)}
+    return (
+        AmendedPart(**plain, is_credited=is_credited, extras=extras)
+        if is_credited or extras
+        else Part(**plain)
+    )
+
+
+def rules_of(part: Part) -> tuple[bool, tuple[Extra, ...]]:
+    """Whether it is credited to all, and its extra accepted answers."""
+    return (part.is_credited, part.extras) if isinstance(part, AmendedPart) else (False, ())
+
+
+def _question(question: Question, entry: int, amendment: Amendment) -> Question:
+    names = {item.part for item in amendment.items if (item.entry, item.question) == (entry, question.id)}
+    if amendment.items and not names:
+        return question
+    if amendment.source:
+        corrected = corrected_question(question, amendment.source)
+        pairs = zip(corrected.parts, question.parts, strict=True)
+        return replace(corrected, parts=tuple(with_rules(new, *rules_of(old)) for new, old in pairs))
+    parts = (_part(x, amendment) if x.name in names or not names else x for x in question.parts)
+    return replace(question, parts=tuple(parts))
+
+
+def _part(part: Part, amendment: Amendment) -> Part:
+    is_credited, extras = rules_of(part)
+    if amendment.tolerance:
+        if part.kind not in ROUNDED_KINDS or (not amendment.items and has_own_allowance(part)):
+            return part
+        # A rounding of the part's own does not make the whole exam's allowance its own.
+        stated = part.stated | {"tolerance"} if amendment.items else part.stated - {"tolerance"}
+        return replace(part, tolerance=amendment.tolerance.replacing(part.tolerance), stated=stated)
+    if amendment.extra:
+        return (
+            part if amendment.extra in extras else with_rules(part, is_credited, (*extras, amendment.extra))
+        )
+    return replace(part, marks=Fraction(0)) if amendment.action == "drop" else with_rules(part, True, extras)

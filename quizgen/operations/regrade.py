@@ -1,0 +1,177 @@
+"""Changes how an issued exam is marked, having first shown what that would do."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from quizgen.bank.exam import Exam, Student
+from quizgen.errors import Problem, QuizgenError
+from quizgen.generation.writing import write_question, write_solution
+from quizgen.marking.amendments import amended
+from quizgen.marking.corrections import reissued
+from quizgen.marking.results import PartResult, SheetResult
+from quizgen.marking.sheet import Sheet, SheetQuestion
+from quizgen.operations.accepting import check_extras
+from quizgen.operations.amending import Proposal, Request, propose
+from quizgen.operations.deciding import Script
+from quizgen.operations.grade import grade_store
+from quizgen.operations.paths import AnyPath, refusing_os_errors
+from quizgen.operations.progress import Progress, tracked
+from quizgen.store import exams
+from quizgen.store.database import Store, open_store
+from quizgen.store.revisions import NewKeys, add_revision, all_revisions, amendments_in_force, exam_before
+from quizgen.store.sheets import all_sheets, questions_by_place, sheet_codes
+
+__all__ = ["Regraded", "Request", "regrade"]
+
+_TEXTS_COMPARED = 50  # of a corrected question; filling in every sheet's would take longer than the rest
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What a regrade does to one student who sat the exam."""
+
+    sheet: str
+    student: Student | None
+    before: SheetResult
+    after: SheetResult
+    parts: tuple[tuple[PartResult, PartResult], ...]  # before and after, where the marks differ
+
+
+@dataclass(frozen=True, slots=True)
+class Regraded:
+    summary: str
+    number: int | None  # by which it can be undone; None if it was not applied
+    is_redundant: bool  # the exam is marked that way already
+    changes: tuple[Change, ...]
+    notices: tuple[Problem, ...]
+    problems: tuple[Problem, ...] = ()  # it was applied, but marks.csv could not be written
+
+
+@refusing_os_errors
+def regrade(
+    folder: AnyPath,
+    request: Request,
+    *,
+    apply: bool = False,
+    previewed: Regraded | None = None,
+    progress: Progress | None = None,
+) -> Regraded:
+    """Without `apply`, nothing is stored. With `previewed`, it is refused unless it still does just that."""
+    with open_store(Path(folder)) as store:
+        with store.transaction(write=apply):
+            proposal = propose(store, request)
+            exam = _exam_after(store, proposal)
+            regraded, keys = _compare(store, exam, proposal, progress)
+            if previewed and previewed.changes != regraded.changes:
+                raise QuizgenError("marks have changed since this regrade was shown. Run it again.", folder)
+            if apply and not regraded.is_redundant:
+                add_revision(store, proposal.change, proposal.summary, request.reason.strip(), exam, keys)
+                regraded = replace(regraded, number=len(all_revisions(store)))
+        # Even when there was nothing to store: a run that was killed may have left marks.csv behind.
+        return (
+            replace(regraded, problems=grade_store(store, progress=progress).problems) if apply else regraded
+        )
+
+
+def _exam_after(store: Store, proposal: Proposal) -> Exam:
+    amendments = [each for number, each in amendments_in_force(store).items() if number != proposal.change]
+    new = [] if isinstance(proposal.change, int) else [proposal.change]
+    return amended(exam_before(store), [*amendments, *new])
+
+
+def _compare(
+    store: Store, exam: Exam, proposal: Proposal, progress: Progress | None
+) -> tuple[Regraded, list[NewKeys]]:
+    questions = questions_by_place(exam)
+    changes: list[Change] = []
+    keys: list[NewKeys] = []
+    corrected: list[tuple[SheetQuestion, SheetQuestion]] = []
+    held: list[str] = []
+    for sheet in tracked(all_sheets(store), len(sheet_codes(store)), "Regrading", progress):
+        placed = [
+            replace(x, variant=reissued(x.variant, questions[x.entry, x.variant.question.id]))
+            for x in sheet.questions
+        ]
+        for old, new in zip(sheet.questions, placed, strict=True):
+            check_extras(new)
+            if new.variant.keys != old.variant.keys:
+                keys.append((sheet.code, new.number, new.variant.keys))
+            is_corrected = new.variant.question.source.text != old.variant.question.source.text
+            if is_corrected and len(corrected) < _TEXTS_COMPARED:
+                corrected.append((old, new))
+        script, after = Script.load(store, sheet), replace(sheet, questions=tuple(placed))
+        changes += _change(script, after)
+        held += _held_by_hand(script, after)
+    notices = [*proposal.notices, *_about_texts(corrected), *_about_mistakes(changes, proposal)]
+    if held:
+        notices.append(
+            Problem(
+                f"These would have changed, but keep the mark set by hand: {', '.join(held)}. "
+                "`quizgen override --withdraw` lets the rules decide."
+            )
+        )
+    if _splits_a_pool(exam, proposal):
+        notices.append(Problem("Sheets may now be out of different totals. Compare percentages."))
+    is_redundant = not isinstance(proposal.change, int) and exams.is_same(exam, store.exam)
+    return Regraded(proposal.summary, None, is_redundant, tuple(changes), tuple(notices)), keys
+
+
+def _splits_a_pool(exam: Exam, proposal: Proposal) -> bool:
+    change = proposal.change
+    if isinstance(change, int) or change.action != "drop":
+        return False
+    return any(len(exam.entries[item.entry].questions) > 1 for item in change.items)
+
+
+def _differences(script: Script, sheet: Sheet) -> Change:
+    before, after = script.marked(), replace(script, sheet=sheet).marked()
+    pairs = zip(before.parts, after.parts, strict=True)
+    parts = tuple((a, b) for a, b in pairs if (a.marks, a.out_of) != (b.marks, b.out_of))
+    return Change(sheet.code, sheet.student, replace(before, parts=()), replace(after, parts=()), parts)
+
+
+def _change(script: Script, sheet: Sheet) -> Iterator[Change]:
+    if (change := _differences(script, sheet)).parts and not change.after.absent:
+        yield change
+
+
+def _held_by_hand(script: Script, sheet: Sheet) -> Iterator[str]:
+    by_hand = {label: x.marks for label, x in script.overrides.items() if x.marks is not None}
+    if not by_hand:
+        return
+    readings = {label: replace(x, marks=None) for label, x in script.overrides.items()}
+    for before, after in _differences(replace(script, overrides=readings), sheet).parts:
+        if before.out_of == after.out_of and by_hand.get(after.label, after.marks) != after.marks:
+            yield script.describe(after.label)
+
+
+def _about_mistakes(changes: Iterable[Change], proposal: Proposal) -> Iterator[Problem]:
+    if isinstance(proposal.change, int) or not proposal.change.tolerance:
+        return
+    passing = Counter(
+        f"'{before.mistake}' in {before.item.name}"
+        for change in changes
+        for before, after in change.parts
+        if before.mistake and after.verdict == "correct"
+    )
+    for mistake, answers in passing.items():
+        yield Problem(f"This is wide enough to pass the mistake {mistake}, which {answers:,} made.")
+
+
+def _about_texts(corrected: list[tuple[SheetQuestion, SheetQuestion]]) -> Iterator[Problem]:
+    if not corrected:
+        return
+    for _, new in corrected:
+        write_solution(new)  # refuses a solution that cannot be filled in
+    if any(_wording(old) != _wording(new) for old, new in corrected):
+        yield Problem(
+            "This also changes what the question says. Check that the keys answer what students were asked."
+        )
+    yield Problem("Solutions that are already written do not change. `quizgen export` writes them again.")
+
+
+def _wording(placed: SheetQuestion) -> list[str]:
+    text = write_question(placed)
+    return [text.body, *(part.ask for part in text.parts)]
