@@ -17,7 +17,7 @@ _NO_ANSWER = ("", "-", "n/a", NOT_ON_SHEET)
 _WHO: tuple[Role, ...] = ("code", "id", "student", "email", "name", "last")
 _START_TIME = ("starttime", "startzeit", "heurededebut", "horadeinicio")
 _DECIMAL_POINT = re.compile(r"\.\d")
-_DECIMAL_COMMA = re.compile(r"\s*[-−+]?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,}))\s*%?\s*")
+_DECIMAL_COMMA = re.compile(r"\s*[-−+]?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,})) ?%?\s*+")
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,6 +84,8 @@ def _rows(text: str, separator: str, file: str) -> Iterator[Row]:
                 raise QuizgenError(f"{fault} Many rows above have the same fault.", file, f"row {number}")
             yield Row(number, [], fault)
             number += len(_LINE.findall(text, line.end(), position))
+        elif len(cells) > limits.COLUMNS.most:
+            yield Row(number, [], f"This row is past the limit of {limits.COLUMNS.most:,} cells. Shorten it.")
         elif (joined := "".join(cells)).strip():
             width = len(cells)
             yield Row(number, [unescape(cell) for cell in cells] if "'" in joined else cells)

@@ -26,7 +26,8 @@ def marks_xlsx(results: Sequence[SheetResult], exam: Exam) -> bytes:
         sheet = add_worksheet(book, "Marks", headings, 2)
         sheet.set_column(0, 0, 14)
         sheet.set_column(1, 1, 26)
-        sheet.set_column(2, len(headings) - 1, max(11, min(24, max(map(len, headings)))))
+        for column, heading in enumerate(headings[2:], 2):
+            sheet.set_column(column, column, max(12, len(heading) + 3))
         sheet.autofilter(0, 0, len(results), len(headings) - 1)
         styles = {
             "absent": book.add_format({"font_color": "#666666", "italic": True}),

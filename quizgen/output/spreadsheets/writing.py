@@ -36,7 +36,9 @@ def workbook(stream: io.BytesIO) -> Iterator[Any]:
     """An XlsxWriter workbook. Its rows must be written in order, as each is let go once it is written."""
     import xlsxwriter
 
-    with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
+    # Numbers and words share columns, so all are set to the left, under their heading.
+    options = {"constant_memory": True, "default_format_properties": {"align": "left"}}
+    with xlsxwriter.Workbook(stream, options) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same exam gives the same bytes
         yield book
 

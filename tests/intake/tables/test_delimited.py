@@ -72,6 +72,12 @@ def test_quotes_that_enclose_nothing_else_are_harmless():
     assert rows_of('id,Q1a,Q1b\n1,5" wide,"0.5" \n')[1].cells == ["1", '5" wide', "0.5 "]
 
 
+def test_a_row_of_too_many_cells_costs_only_itself():
+    _, endless, last = rows_of("id,Q1a\n1" + ",2" * 20_000 + "\n3,4\n")
+    assert "past the limit" in endless.fault
+    assert last.cells == ["3", "4"]
+
+
 def test_a_file_of_unclosed_quotes_is_refused():
     with pytest.raises(QuizgenError, match="Many rows above"):
         rows_of("id,Q1a\n" + 'x","y\n' * 500)
