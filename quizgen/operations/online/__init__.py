@@ -1,0 +1,1 @@
+"""Practice and exams in the browser: the rules, with nothing about HTTP."""

@@ -1,0 +1,85 @@
+"""The two applications: practice, and one exam. Practice shows solutions, so no server offers both."""
+
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, abort, jsonify, request
+from werkzeug.exceptions import HTTPException
+
+from quizgen.errors import QuizgenError
+from quizgen.operations.online.answering import RefusedAnswerError, UnknownLinkError
+from quizgen.operations.online.practising import Practice
+from quizgen.web import desk, guards, practice, sheets
+from quizgen.web.served import ServedExam
+from quizgen.web.site import MEDIA_TYPES, STATIC_FILES, Site, page, site
+
+_HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Something went wrong"}
+
+
+class _App(Flask):
+    def log_exception(self, exc_info: Any) -> None:
+        # Flask would log the path, which holds the secret.
+        self.logger.error("Exception on %s %s", request.method, request.url_rule, exc_info=exc_info)
+
+
+def practice_app(here: Site, offered: Practice) -> Flask:
+    app = _app(here)
+    app.extensions["practice"] = offered
+    app.register_blueprint(practice.pages)
+    return app
+
+
+def exam_app(here: Site, exam: ServedExam) -> Flask:
+    app = _app(here)
+    app.extensions["exam"] = exam
+    app.register_blueprint(sheets.pages)
+    app.register_blueprint(desk.pages)
+    return app
+
+
+def _app(here: Site) -> Flask:
+    app = _App("quizgen", static_folder=None, template_folder=None)
+    app.extensions["site"] = here
+    app.add_url_rule("/static/<name>", "static_file", _static_file)
+    app.before_request(guards.check_request)
+    app.after_request(guards.add_headers)
+    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(QuizgenError, _refusal)
+    return app
+
+
+def _static_file(name: str) -> Response:
+    if name not in STATIC_FILES:
+        abort(404)
+    keep = "max-age=31536000, immutable" if request.args.get("v") == site().edition else "no-cache"
+    return Response(
+        site().static(name), mimetype=MEDIA_TYPES[Path(name).suffix], headers={"Cache-Control": keep}
+    )
+
+
+def _http_error(error: HTTPException) -> Response:
+    return _error(error.code or 500, error.description or "")
+
+
+def _refusal(error: QuizgenError) -> Response:
+    if isinstance(error, UnknownLinkError | RefusedAnswerError):
+        return _error(404 if isinstance(error, UnknownLinkError) else 400, str(error))
+    if request.blueprint == "sheets":
+        # The message is for the teacher: it may name files, or quote a question's formulas.
+        site().warn(error.problem)
+        return _error(503, "The server cannot do this just now. Try again, and tell your teacher.")
+    return _error(400, str(error))
+
+
+def _error(status: int, message: str) -> Response:
+    message = message[:1].upper() + message[1:]
+    if request.is_json:
+        response = jsonify(error=message)
+        response.status_code = status
+        return response
+    heading = _HEADINGS.get(status, "That did not work")
+    try:
+        return page("error", status, heading=heading, message=message)
+    except QuizgenError as error:  # the fault is in the teacher's own layout
+        site().warn(error.problem)
+        return Response(f"{heading}. {message}", status, mimetype="text/plain")

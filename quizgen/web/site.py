@@ -1,0 +1,90 @@
+"""What every page of one server shares."""
+
+import hashlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from functools import cache, cached_property
+from typing import Any, ParamSpec, TypeVar
+from urllib.parse import urlsplit
+
+from flask import Response, current_app, redirect, url_for
+from werkzeug.wrappers import Response as Reply
+
+from quizgen.errors import Problem
+from quizgen.operations.online.readings import LONGEST_ANSWER
+from quizgen.output.documents.hints import marks_number
+from quizgen.output.layouts import Layouts
+from quizgen.output.wording import load_wording
+from quizgen.resources import TEMPLATES
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+STATIC_FILES = {"markup.css": "html/markup.css"} | {
+    path.name: f"web/static/{path.name}"
+    for path in sorted((TEMPLATES / "web" / "static").iterdir())
+    if path.suffix in MEDIA_TYPES
+}
+
+# sympy's precision is global and a Typst compiler belongs to one thread, so one thread does all such work.
+# Saving an answer needs neither, and never waits here.
+_ENGINE = ThreadPoolExecutor(1, "engine")
+
+
+def in_engine(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """For anything that draws, marks or typesets."""
+    return _ENGINE.submit(work, *args, **kwargs).result()
+
+
+class Site:
+    def __init__(
+        self, address: str, layouts: Layouts, warn: Callable[[Problem], None], *, any_host: bool = False
+    ) -> None:
+        self.warn = warn  # tells whoever runs the server
+        self.address = urlsplit(address)  # as visitors see it
+        self.any_host = any_host
+        self.layouts = layouts
+        self.words = load_wording(layouts)
+        self.static = cache(lambda name: layouts.source(STATIC_FILES[name]))
+
+    @cached_property
+    def edition(self) -> str:
+        """Goes in each static file's address, so that browsers can keep them."""
+        return hashlib.sha256("".join(map(self.static, STATIC_FILES)).encode()).hexdigest()[:10]
+
+
+def site() -> Site:
+    found: Site = current_app.extensions["site"]
+    return found
+
+
+def page(template: str, status: int = 200, /, **variables: object) -> Response:
+    here = site()
+    text = here.layouts.render(
+        f"web/{template}.html",
+        url=lambda endpoint, **values: url_for(endpoint, **values),
+        static=lambda name: url_for("static_file", name=name, v=here.edition),
+        words=here.words,
+        longest_answer=LONGEST_ANSWER,
+        marks=marks_number,
+        moment=lambda seconds: datetime.fromtimestamp(seconds, UTC).astimezone(),
+        **variables,
+    )
+    return Response(text, status, mimetype="text/html")
+
+
+def see(endpoint: str, **values: Any) -> Reply:
+    return redirect(url_for(endpoint, **values), 303)
+
+
+def download(content: bytes, name: str, media_type: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, mimetype=media_type, headers=headers)
+
+
+def set_cookie(reply: Reply, name: str, value: str, path: str, days: int | None = None) -> None:
+    seconds = None if days is None else days * 24 * 3600
+    is_https = site().address.scheme == "https"
+    reply.set_cookie(name, value, seconds, path=path, secure=is_https, httponly=True, samesite="Lax")

@@ -1,0 +1,44 @@
+"""Questions and solutions as HTML, in the words of the printed ones. Call these through `in_engine`."""
+
+from dataclasses import dataclass
+
+from quizgen.bank.exam import Exam
+from quizgen.generation.writing import write_question, write_solution
+from quizgen.marking.results import SheetResult
+from quizgen.marking.sheet import Sheet
+from quizgen.output.documents.composer import Composer
+from quizgen.output.documents.formats import FORMATS
+from quizgen.output.documents.views import PaperView, QuestionView, SolutionView
+from quizgen.web.site import Site
+
+
+@dataclass(frozen=True, slots=True)
+class SheetView:
+    """Holds no key."""
+
+    paper: PaperView
+    rounding: str
+    questions: tuple[QuestionView, ...]
+    formulas: tuple[str, ...]
+
+
+def composer_for(here: Site, exam: Exam) -> Composer:
+    return Composer(exam, FORMATS["html"], here.layouts, here.words)
+
+
+def sheet_view(here: Site, exam: Exam, sheet: Sheet) -> SheetView:
+    composer, texts = composer_for(here, exam), list(map(write_question, sheet.questions))
+    return SheetView(
+        composer.paper(exam.paper, sheet.code, sheet.student, texts),
+        composer.rounding_rule(),
+        tuple(map(composer.question, texts)),
+        composer.formulas(texts),
+    )
+
+
+def solution_views(here: Site, exam: Exam, sheet: Sheet, result: SheetResult) -> list[SolutionView]:
+    composer, results = composer_for(here, exam), {part.label: part for part in result.parts}
+    return [
+        composer.solution(write_question(each), write_solution(each), each.variant.keys, results)
+        for each in sheet.questions
+    ]

@@ -1,0 +1,74 @@
+// What every page with answer boxes needs.
+
+const TIMEOUT = 10000;
+
+// A part's box or options, as one text: "0.5", or "A,C".
+export class Field {
+  constructor(element) {
+    this.element = element;
+    this.label = element.dataset.label;
+    this.box = element.querySelector(".box");
+    this.line = element.querySelector(".reading");
+    this.options = [...element.querySelectorAll("[type=radio], [type=checkbox]")];
+    element.addEventListener("input", () => this.line?.classList.add("stale"));
+  }
+
+  get text() {
+    // Half of a surrogate pair is not valid JSON, and would hold up every other answer.
+    if (this.box) return this.box.value.replace(/\p{Surrogate}/gu, "\ufffd");
+    return this.options.filter((option) => option.checked).map((option) => option.value).join(",");
+  }
+
+  set text(text) {
+    if (this.box) this.box.value = text;
+    for (const option of this.options) option.checked = text.split(",").includes(option.value);
+    this.line?.replaceChildren();
+  }
+
+  // The same words as reading_line in pieces.html.
+  show({ state, text, suggestions }) {
+    if (!this.line) return;
+    const pieces = [];
+    if (state === "read") pieces.push("Read as ", tagged("samp", text));
+    if (state === "unsure") pieces.push(tagged("strong", "Unclear."), ` ${text}`);
+    suggestions.forEach((each, at) => pieces.push(at ? " or " : " Did you mean ", tagged("samp", each)));
+    if (suggestions.length) pieces.push("?");
+    this.line.replaceChildren(...pieces);
+    this.line.className = `reading ${state}`;
+    this.box.ariaInvalid = state === "unsure" ? "true" : null;
+  }
+}
+
+function tagged(tag, text) {
+  return Object.assign(document.createElement(tag), { textContent: text });
+}
+
+export function findFields() {
+  return [...document.querySelectorAll("[data-label]")].map((element) => new Field(element));
+}
+
+// Enter goes to the next part. In the last box it submits the form, if `submits`.
+export function enterMovesOn(fields, submits) {
+  fields.forEach((field, at) => {
+    field.element.addEventListener("keydown", (event) => {
+      const next = fields[at + 1];
+      if (event.key !== "Enter" || event.isComposing || (!next && submits)) return;
+      event.preventDefault();
+      (next?.box ?? next?.options[0])?.focus();
+    });
+  });
+}
+
+export class Refusal extends Error {}
+
+export async function post(address, body) {
+  const response = await fetch(address, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT),
+  });
+  const reply = await response.json();
+  if (!response.ok) throw new Refusal(reply.error);
+  return reply;
+}
