@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable
 from fractions import Fraction
 
+from quizgen.formula.estimates import estimate
 from quizgen.formula.values import (
     MAX_BITS,
     MAX_ITEMS,
@@ -44,23 +45,23 @@ def approximate(value: Value) -> Fraction:
 
 
 def calculate(sign: str, left: Value, right: Value, budget: Budget) -> Value:
+    if type(left) in RATIONAL and type(right) in RATIONAL and sign != "**":
+        if sign in _DIVISIONS and not right:
+            return UNDEFINED
+        return rational(Fraction(left, right) if sign == "/" else _OPERATORS[sign](left, right))
     if left is UNDEFINED or right is UNDEFINED:
         return UNDEFINED
     if not (is_number(left) and is_number(right)):
         return budget.admit(_combine(sign, left, right))
     if sign == "**":
         return _power(left, right, budget)
-    if sign in _DIVISIONS and type(right) in RATIONAL and right == 0:
-        return UNDEFINED
-    if type(left) in RATIONAL and type(right) in RATIONAL:
-        return rational(Fraction(left, right) if sign == "/" else _OPERATORS[sign](left, right))
     if sign in ("//", "%"):
         raise FormulaError(f"'{sign}' needs rational numbers. Round them first.")
     from quizgen.formula import irrational
 
     budget.watch_the_clock()
     budget.spend(10 * len(getattr(left, "args", ())))  # sympy goes through a long sum again for each new term
-    return irrational.from_sympy(_OPERATORS[sign](_exact(left), _exact(right)))
+    return irrational.combine(_OPERATORS[sign], _exact(left), _exact(right))
 
 
 def _exact(number: Value) -> Value:
@@ -87,15 +88,16 @@ def _power(base: Value, exponent: Value, budget: Budget) -> Value:
             raise FormulaError(TOO_LARGE)
         if exponent.denominator == 1:
             return rational(Fraction(base) ** int(exponent))
+        if not budget.is_exact:
+            return estimate("sqrt", base) if 2 * exponent == 1 else estimate("power", base, exponent)
     elif type(exponent) in RATIONAL and abs(exponent) > MAX_BITS:
         raise FormulaError(TOO_LARGE)
     from quizgen.formula import irrational
 
     budget.watch_the_clock()
     if base is irrational.CONSTANTS["e"]:
-        return irrational.apply("exp", _exact(exponent))
-    irrational.check_root(_exact(base), _exact(exponent))
-    return irrational.from_sympy(_exact(base) ** _exact(exponent))
+        return irrational.apply("exp", exponent)
+    return irrational.power(_exact(base), _exact(exponent))
 
 
 def equal(left: Value, right: Value) -> bool:
@@ -139,18 +141,23 @@ def _contains(container: Value, item: Value) -> bool:
     raise FormulaError(f"'in' cannot look for {describe(item)} in {describe(container)}.")
 
 
+def rounded_units(value: Fraction, places: int) -> int:
+    """How many units of that decimal place. A half goes away from zero, as people are taught."""
+    above, below = value.as_integer_ratio()
+    above, below = (above * 10**places, below) if places >= 0 else (above, below * 10**-places)
+    units = (2 * abs(above) + below) // (2 * below)
+    return units if above >= 0 else -units
+
+
 def round_half_away(value: Fraction, places: int) -> Fraction:
-    """Rounds as people are taught to, where Python's round() sends a half to the even neighbour."""
-    up, down = (10**places, 1) if places >= 0 else (1, 10**-places)
-    divisor = value.denominator * down
-    units = (2 * abs(value.numerator) * up + divisor) // (2 * divisor)
-    return Fraction((units if value.numerator >= 0 else -units) * down, up)
+    units = rounded_units(value, places)
+    return Fraction(units, 10**places) if places >= 0 else Fraction(units * 10**-places)
 
 
 def leading_place(value: Fraction) -> int:
     """The decimal place of the first significant digit: 1 for 0.3, 2 for 0.03, 0 for 3, -1 for 30."""
-    size = abs(value)
-    place = math.floor(math.log10(size.denominator) - math.log10(size.numerator)) - 1
-    while size * Fraction(10) ** place < 1:
+    above, below = abs(value.numerator), value.denominator
+    place = math.floor(math.log10(below) - math.log10(above)) - 1
+    while above * 10 ** max(place, 0) < below * 10 ** max(-place, 0):
         place += 1
     return place

@@ -29,10 +29,14 @@ class Scope:
     """The values of one variant. A name in `known` is taken as given, whatever its formula."""
 
     def __init__(
-        self, formulas: Mapping[str, Formula], known: Mapping[str, Value], stream: Stream | None = None
+        self,
+        formulas: Mapping[str, Formula],
+        known: Mapping[str, Value],
+        stream: Stream | None = None,
+        is_exact: bool = True,
     ) -> None:
         self.formulas = formulas
-        self.budget = Budget()
+        self.budget = Budget(is_exact)
         self._given = known
         self._values = dict(known)
         self._stream = stream
@@ -47,9 +51,9 @@ class Scope:
     def __contains__(self, name: str) -> bool:
         return name in self._values or name in self.formulas or name in CONSTANT_NAMES
 
-    def supposing(self, values: Mapping[str, Value]) -> "Scope":
+    def supposing(self, values: Mapping[str, Value], is_exact: bool = True) -> "Scope":
         """The same variant with some names given other values, and all that follows from them."""
-        return Scope(self.formulas, {**self._given, **values})
+        return Scope(self.formulas, {**self._given, **values}, is_exact=is_exact)
 
     def evaluate(self, formula: Formula) -> Value:
         try:
@@ -66,7 +70,7 @@ class Scope:
         return bool(self.evaluate(formula))
 
     def value_of(self, node: ast.expr, local: Locals) -> Value:
-        self.budget.spend(1)
+        self.budget.spent += 1  # checked by every loop and call, since a formula without them is short
         return _RULES[type(node)](self, node, local)
 
     def _name(self, node: ast.Name, local: Locals) -> Value:

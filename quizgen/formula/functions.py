@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import reduce
 
 from quizgen.formula.arithmetic import approximate, calculate, equal, round_half_away, sort_key
+from quizgen.formula.estimates import estimate, tidied
 from quizgen.formula.printing import plain
 from quizgen.formula.values import (
     MAX_DIGITS,
@@ -19,6 +20,7 @@ from quizgen.formula.values import (
     FormulaError,
     Value,
     describe,
+    is_irrational,
     is_number,
     need_list,
     need_text,
@@ -37,6 +39,8 @@ def _function(implementation: Callable[..., Value]) -> Callable[..., Value]:
 def _transcendental(name: str, x: Value, budget: Budget) -> Value:
     if not is_number(x) or type(x) is bool:
         raise FormulaError(f"a number is needed here, not {describe(x)}.")
+    if not budget.is_exact and name in ("exp", "log") and type(x) in RATIONAL:
+        return estimate("ln" if name == "log" else name, x)
     from quizgen.formula import irrational
 
     budget.watch_the_clock()
@@ -58,7 +62,8 @@ def ln(budget: Budget, x: Value) -> Value:
 @_function
 def log(budget: Budget, x: Value, base: Value) -> Value:
     """The logarithm to a base, which must be given."""
-    return calculate("/", ln(budget, x), ln(budget, base), budget)
+    ratio = calculate("/", ln(budget, x), ln(budget, base), budget)
+    return ratio if budget.is_exact or is_irrational(ratio) else tidied(ratio)
 
 
 @_function

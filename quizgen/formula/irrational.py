@@ -3,6 +3,9 @@
 Importing sympy takes half a second, so this module is loaded only when such a number turns up.
 """
 
+import math
+import operator
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -25,6 +28,8 @@ MAX_TERMS = 2_000
 # sympy takes a root by factorising, in time that grows quickly with both of these.
 MAX_ROOT = 100
 MAX_ROOT_BITS = 200
+_DENOMINATORS = 720_720  # a multiple of every number up to 16
+_SMALL_ROOT = 10**8
 
 CONSTANTS = {"e": sympy.E, "pi": sympy.pi}
 _FUNCTIONS = {sympy.exp: "exp", sympy.log: "ln", sympy.Abs: "fabs"} | {
@@ -86,7 +91,10 @@ def _settle(expression: Any) -> Value:
         value = approximate(expression)
     except _NotReal:
         return UNDEFINED
-    simple = value.limit_denominator(1000)
+    # Nearly every value fails this first test, which is far cheaper than the exact one.
+    if abs(value) < 10**4 and abs(math.remainder(float(value) * _DENOMINATORS, 1)) > 1e-4:
+        return expression
+    simple = Fraction(round(value * _DENOMINATORS), _DENOMINATORS)
     if value == 0 or (
         abs(value - simple) * 10**25 < abs(value) and approximate(expression - to_sympy(simple)) == 0
     ):
@@ -123,6 +131,32 @@ def check_root(base: Any, exponent: Any) -> None:
         )
 
 
+@lru_cache(maxsize=4096)
+def combine(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Value:
+    if operation is operator.truediv and right.is_Add and (left.func is sympy.exp or left is sympy.E):
+        # A softmax. sympy would ask a dozen questions of it and then leave it as it is.
+        return _settle(sympy.Mul(sympy.Pow(right, -1, evaluate=False), left, evaluate=False))
+    return from_sympy(operation(left, right))
+
+
+def power(base: Any, exponent: Any) -> Value:
+    check_root(base, exponent)
+    if exponent is not sympy.S.Half or not base.is_Rational or not 0 < base.p * base.q < _SMALL_ROOT:
+        return from_sympy(base**exponent)
+    # The same form that sympy gives, in a tenth of the time.
+    inside, outside = base.p * base.q, 1
+    for factor in range(2, 1 + math.isqrt(inside)):
+        if factor * factor > inside:
+            break
+        while inside % (factor * factor) == 0:
+            inside, outside = inside // (factor * factor), outside * factor
+    if inside == 1:
+        return rational(Fraction(outside, base.q))
+    root = sympy.Pow(inside, exponent, evaluate=False)
+    return root if outside == base.q else sympy.Mul(sympy.Rational(outside, base.q), root, evaluate=False)
+
+
+@lru_cache(maxsize=4096)
 def apply(name: str, argument: Value) -> Value:
     """exp, log, sin, cos, tan or Abs of a number."""
     exact = to_sympy(argument)

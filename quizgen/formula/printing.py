@@ -5,29 +5,31 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from quizgen.formula.arithmetic import approximate, leading_place, round_half_away
+from quizgen.formula.arithmetic import approximate, rounded_units
 from quizgen.formula.values import RATIONAL, UNDEFINED, FormulaError, Value, describe, is_irrational
 
 _GREEK = {
     *("alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "kappa"),
     *("mu", "nu", "pi", "rho", "sigma", "tau", "phi", "omega"),
 }
+_PLACES_BY_DENOMINATOR = {2**twos * 5**fives: max(twos, fives) for twos in range(13) for fives in range(13)}
 _FUNCTION_NAMES = {"log": "ln", "Abs": "abs"}
 
 
 def fixed(value: Fraction, places: int) -> str:
     """Rounded to `places` decimal places, keeping trailing zeros."""
-    rounded = round_half_away(value, places)
+    units = rounded_units(value, places)
     if places <= 0:
-        return str(rounded)
-    digits = str(abs(rounded.numerator) * 10**places // rounded.denominator).zfill(places + 1)
-    return f"{'-' if rounded < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+        return str(units * 10**-places)
+    digits = str(abs(units)).zfill(places + 1)
+    return f"{'-' if units < 0 else ''}{digits[:-places]}.{digits[-places:]}"
 
 
 def rounded_text(value: Fraction, places: int) -> str:
     """As `fixed`, but in scientific notation where that would be mostly zeros."""
-    lead = leading_place(round_half_away(value, places) or Fraction(1))
-    if lead <= 5:
+    units = rounded_units(value, places)
+    lead = places - len(str(abs(units))) + 1
+    if lead <= 5 or not units:
         return fixed(value, places)
     return f"{fixed(value * 10**lead, places - lead)}e-{lead}"
 
@@ -38,9 +40,7 @@ def rounded_latex(value: Fraction, places: int) -> str:
 
 def decimal_places(value: int | Fraction) -> int | None:
     """How many places show the value in full, if a dozen are enough."""
-    if 10**12 % value.denominator:
-        return None
-    return next(places for places in range(13) if 10**places % value.denominator == 0)
+    return _PLACES_BY_DENOMINATOR.get(value.denominator)
 
 
 def plain(value: Value) -> str:
@@ -91,6 +91,7 @@ def fraction_latex(value: int | Fraction) -> str:
     return f"{'-' if value < 0 else ''}\\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
 
+@lru_cache(maxsize=1024)
 def name_latex(name: str) -> str:
     """How a name looks unless the question's [symbols] say otherwise."""
     match = re.fullmatch(r"([A-Za-z]+?)(?:_?(\d+)|_([A-Za-z]))?", name)

@@ -13,6 +13,7 @@ Value: TypeAlias = Any
 
 MAX_STEPS = 200_000
 MAX_SECONDS = 3
+_STEPS_BETWEEN_LOOKS = 1_500
 MAX_ITEMS = 10_000
 MAX_DEPTH = 30
 MAX_TEXT = 100_000
@@ -44,8 +45,10 @@ _PLAIN = frozenset({*RATIONAL, str, tuple, dict, Undefined})
 class Budget:
     """The work that one variant may still take."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_exact: bool = True) -> None:
+        self.is_exact = is_exact  # otherwise an irrational result may be estimated
         self.spent = 0
+        self._next_look = _STEPS_BETWEEN_LOOKS
         self._deadline: float | None = None
 
     def spend(self, steps: int) -> None:
@@ -56,6 +59,9 @@ class Budget:
     def watch_the_clock(self) -> None:
         """Steps say little of the time that sympy or a figure takes, so their work is timed too."""
         self.spend(50)
+        if self.spent < self._next_look:  # reading the clock is itself slow on some systems
+            return
+        self._next_look = self.spent + _STEPS_BETWEEN_LOOKS
         now = time.thread_time()
         if self._deadline is None:
             self._deadline = now + MAX_SECONDS
@@ -102,9 +108,10 @@ def describe(value: Value) -> str:
 
 def rational(value: int | Fraction) -> int | Fraction:
     """The one form of a rational number: an int if it is whole."""
-    if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
+    above, below = value.as_integer_ratio()
+    if above.bit_length() > MAX_BITS or below.bit_length() > MAX_BITS:
         raise FormulaError(TOO_LARGE)
-    return value.numerator if value.denominator == 1 else value
+    return above if below == 1 else value
 
 
 def from_decimal(value: Decimal) -> int | Fraction:

@@ -57,7 +57,7 @@ def supposing(scope: Scope, answers: Sequence[tuple[Part, Key, Numbers]]) -> Sco
         for part, key, numbers in answers
         if (kind := numeric_kind(part))
     }
-    return scope.supposing(values)
+    return scope.supposing(values, is_exact=False)
 
 
 def follow_through(

@@ -20,6 +20,11 @@ def part_labels(number: int, question: Question) -> tuple[str, ...]:
     return tuple(f"Q{number}{letter}" for letter in ascii_lowercase[: len(question.parts)])
 
 
+@lru_cache(maxsize=1024)
+def _parsed(digits: tuple[str, ...]) -> tuple[Fraction, ...]:
+    return tuple(map(Fraction, digits))
+
+
 # Answer, Option and Key are structs because a class has hundreds of thousands, decoded from exam.db
 # as they stand. Their field names are therefore part of the stored format.
 class Answer(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -31,7 +36,7 @@ class Answer(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def numbers(self) -> tuple[Fraction, ...]:
-        return tuple(map(Fraction, self.digits))
+        return _parsed(self.digits)
 
 
 class Option(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
 from quizgen.bank.question import Tolerance
 from quizgen.formula.arithmetic import round_half_away
@@ -26,6 +27,7 @@ def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
     )
 
 
+@lru_cache(maxsize=64)
 def _unit(places: int) -> Fraction:
     return Fraction(1, 10**places) if places >= 0 else Fraction(10**-places)
 

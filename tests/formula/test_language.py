@@ -13,6 +13,7 @@ from quizgen.formula.arithmetic import approximate
 from quizgen.formula.chance import Stream
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.graph import Graph
+from quizgen.formula.irrational import to_sympy
 from quizgen.formula.parse import parse_formula
 from quizgen.formula.printing import exact_text, fixed, latex
 from quizgen.formula.values import UNDEFINED, FormulaError
@@ -223,3 +224,17 @@ def test_random_functions_are_uniform(source, outcomes):
     counts = Counter(value(source, stream) for _ in range(1200))
     assert len(counts) == outcomes
     assert chisquare(list(counts.values())).pvalue > 0.001
+
+
+@given(st.fractions(0, 500, max_denominator=500))
+def test_the_short_cut_for_square_roots_gives_what_sympy_does(x):
+    assert to_sympy(value("sqrt(x)", x=x)) == sympy.sqrt(sympy.Rational(x))
+
+
+@given(EXPRESSIONS)
+def test_estimates_agree_with_exact_values(source):
+    formula = parse_formula(source)
+    with suppress(FormulaError):
+        exact, estimated = (Scope({}, {}, is_exact=flag).evaluate(formula) for flag in (True, False))
+        if exact is not UNDEFINED and estimated is not UNDEFINED:
+            assert abs(approximate(estimated) - approximate(exact)) <= (1 + abs(approximate(exact))) / 10**15
