@@ -22,6 +22,8 @@
 
 #let subheading(body) = block(sticky: true, above: 1.2em, strong(body))
 
+#let lead-in(body) = block(sticky: true, par(body))
+
 // Lets a line break inside a word that is longer than the line.
 #let breakable(words, longer-than: 39) = {
   show regex("\\S{" + str(longer-than + 1) + ",}"): word => word.text.clusters().chunks(10).map(array.join).join(box())
@@ -110,7 +112,10 @@
     row-headers,
   )
   layout(space => {
-    if measure(whole).width <= space.width { return placed(whole) }
+    // Slightly smaller type is better than a stray column or two, except in large print.
+    let width = measure(whole).width
+    if width <= space.width { return placed(whole) }
+    if width <= 1.12 * space.width and picture-scale == 1 and rows.len() <= 20 { return placed(shrink(whole)) }
     let repeated = if aligns.len() > 1 { (0,) } else { () }
     let parts = (repeated,)
     for column in range(repeated.len(), aligns.len()) {

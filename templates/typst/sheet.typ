@@ -27,6 +27,6 @@
 #pagebreak()
 #section[{{ words.paper.formula_sheet }}]
 {% for formula in formulas %}
-#block(above: 1.5em, breakable: false)[{{ formula }}]
+#block(above: 2em, breakable: false)[{{ formula }}]
 {% endfor %}
 {% endif %}

@@ -8,7 +8,7 @@
 #let hairline = 0.4pt + luma(150)
 #let small-size = if large-print { 1em } else { 0.88em }
 #let small = text.with(size: small-size, fill: muted)
-#let label-width = 3em
+#let label-width = 3.25em
 #let verdict-colours = (
   correct: rgb("#1a6b35"), follow_through: rgb("#1a6b35"), partial: rgb("#8a5a00"),
   wrong: rgb("#a32020"), blank: luma(85), review: rgb("#8a5a00"),

@@ -31,6 +31,8 @@ from quizgen.output.markup.writer import Writer, inline_latex, is_pictures, is_w
 
 _FUNCTIONS = {"strong": "strong", "em": "emph", "s": "strike"}
 _ALWAYS_FITS = 22  # ems, even in large print
+_SET_APART = ("#displayed", "#data-table", "#pictures")
+_PARAGRAPH = re.compile(r'#(?:"|strong|emph|maths).*')
 _LONG_WORD = re.compile(r"[^\s\d]\S{39,}|\d{40,}")
 
 
@@ -44,6 +46,15 @@ class TypstWriter(Writer):
 
     def address(self, url: str) -> str:
         return typst_string(url)
+
+    def joined(self, written: list[str]) -> str:
+        """A paragraph stays on the page of the equation, table or picture that it leads into."""
+        return self.gap.join(
+            f"#lead-in[{block}]"
+            if following.startswith(_SET_APART) and _PARAGRAPH.fullmatch(block)
+            else block
+            for block, following in zip(written, [*written[1:], ""], strict=False)
+        )
 
     def block(self, block: Block) -> str:
         match block:

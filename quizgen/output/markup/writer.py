@@ -28,7 +28,7 @@ class Writer(ABC):
         self._line = reusing(lambda text: self.spans(parse_spans(printable(text).strip(), self.curly_quotes)))
 
     def write(self, markdown: str, picture_url: PictureUrl = str) -> str:
-        return self._link(self.gap.join(filter(None, map(self._chunk, chunks(markdown)))), picture_url)
+        return self._link(self.joined(list(filter(None, map(self._chunk, chunks(markdown))))), picture_url)
 
     def write_inline(self, markdown: str, picture_url: PictureUrl = str) -> str:
         """For the middle of a line. A text of several blocks is still written as blocks."""
@@ -51,7 +51,10 @@ class Writer(ABC):
         return f"\0{span.target}\0"
 
     def blocks(self, blocks: Iterable[Block]) -> str:
-        return self.gap.join(map(self.block, blocks))
+        return self.joined(list(map(self.block, blocks)))
+
+    def joined(self, written: list[str]) -> str:
+        return self.gap.join(written)
 
     def spans(self, spans: Spans) -> str:
         return "".join(map(self.span, spans))
