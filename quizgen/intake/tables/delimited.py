@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -48,7 +49,9 @@ def _decode(content: bytes, file: str) -> tuple[str, str]:
         pass
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(content, cp_isolation=_LEGACY_ENCODINGS.split())
+    # Answers can look like noise, so only a file that may be binary is held to the library's usual threshold.
+    threshold = 0.2 if b"\0" in content else math.inf
+    matches = from_bytes(content, threshold=threshold, cp_isolation=_LEGACY_ENCODINGS.split())
     if (best := matches.best()) is None:
         raise QuizgenError("This is not text or a spreadsheet. Save it as CSV in UTF-8, or as xlsx.", file)
     # A few names are too little to tell Latin code pages apart, so the commonest wins a tie.

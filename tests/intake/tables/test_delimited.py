@@ -33,6 +33,11 @@ def test_any_encoding_separator_and_line_end(encoding, separator, line_end):
     assert [row.cells for row in read_delimited(content, "class.csv").rows()] == ROWS
 
 
+def test_noise_in_one_cell_does_not_hide_an_old_encoding():
+    rows = [*ROWS, ["009", "Ann", "\x1b[32m" + "(^*" * 50]]
+    assert [row.cells for row in read_delimited(written(rows).encode("cp1252"), "class.csv").rows()] == rows
+
+
 def test_the_header_chooses_the_separator_even_if_commas_are_commoner():
     rows = rows_of("Quiz, week 1, room 2\nstudent;Q1a\n1;0,5, 0,6, 0,7\n2;0,1, 0,2, 0,3\n")
     assert rows[2].cells == ["1", "0,5, 0,6, 0,7"]
