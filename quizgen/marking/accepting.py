@@ -7,12 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from quizgen.bank.question import Part
+from quizgen.formula.arithmetic import round_half_away
 from quizgen.formula.parse import Formula, parse_formula
 from quizgen.marking.kinds import KINDS
 from quizgen.marking.kinds.kind import FULL_CREDIT, WRONG, Judgement
 from quizgen.marking.reading.readings import Picks
 from quizgen.marking.sheet import Answer, Key, Option, Variant
-from quizgen.marking.tolerance import roundings
 
 ACCEPTED = Judgement("correct", FULL_CREDIT, note="Your teacher accepts this answer too.")
 
@@ -56,12 +56,12 @@ def _judge_picks(
     reading: Picks, statements: set[int | None], answers: list[Answer], part: Part, key: Key
 ) -> Judgement:
     """An accepted option counts as right for those who picked it, and costs nothing to those who did not."""
-    values = {value for x in answers for n in x.numbers for value in (n, roundings(part.tolerance, n)[0])}
 
     def is_accepted(option: Option) -> bool:
         if option.statement is not None:
             return option.statement in statements
-        return Fraction(option.text.replace("−", "-")) in values
+        shown, places = Fraction(option.text.replace("−", "-")), len(option.text.partition(".")[2])
+        return any(round_half_away(number, places) == shown for x in answers for number in x.numbers)
 
     options = tuple(
         Option(x.text, True, x.statement) if at in reading.positions and is_accepted(x) else x

@@ -23,13 +23,22 @@ _item = lru_cache(maxsize=4096)(Item)  # one object for the whole class
 
 
 def answers_that_count(submissions: Iterable[Submission]) -> dict[str, Response]:
-    """By label, from submissions given oldest first. An untouched row of a class file says nothing."""
-    return {
-        response.label: response
-        for submission in submissions
-        if submission.route != "file" or not submission.is_empty
-        for response in submission.responses
-    }
+    """By label, from submissions given oldest first.
+
+    An untouched row of a class file says nothing. Nor does an empty cell about what came by another route:
+    a teacher may type in only the answers of a page that was lost.
+    """
+    answers: dict[str, Response] = {}
+    by_other_routes: dict[str, Response] = {}
+    for submission in submissions:
+        if submission.route != "file":
+            by_other_routes |= {each.label: each for each in submission.responses}
+            answers |= {each.label: each for each in submission.responses}
+        elif not submission.is_empty:
+            for each in submission.responses:
+                is_given = each.text.strip() or each.doubt
+                answers[each.label] = each if is_given else by_other_routes.get(each.label, each)
+    return answers
 
 
 def overrides_in_force(decisions: Iterable[Override]) -> dict[str, Override]:

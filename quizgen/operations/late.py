@@ -12,8 +12,9 @@ from quizgen.intake.matching import SheetRow, fold
 from quizgen.intake.roster import LONGEST_CELL, read_roster
 from quizgen.marking.amendments import amended
 from quizgen.operations.accepting import check_extras
+from quizgen.operations.answer_sheets import export_answer_sheets
 from quizgen.operations.documents import write_documents
-from quizgen.operations.exporting import Look
+from quizgen.operations.exporting import Exported, ExportRequest, Look
 from quizgen.operations.generate import MAX_SHEETS
 from quizgen.operations.grade import MARKS_FILE, grade_store
 from quizgen.operations.online.links import refresh_links
@@ -23,6 +24,7 @@ from quizgen.output.documents import FORMATS
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.answers import answer_form, answers_csv, answers_xlsx
 from quizgen.store.database import Store, open_store
+from quizgen.store.paper import load_printed
 from quizgen.store.revisions import amendments_in_force, exam_before
 from quizgen.store.sheets import add_sheet, all_sheets, one_sheet, sheet_rows
 
@@ -32,6 +34,7 @@ class Added:
     sheets: tuple[tuple[str, Student | None], ...]  # each new code, and whose it is
     formats: tuple[str, ...]  # of the documents that were written
     answers: Path | None  # a new CSV file for their answers, with an xlsx beside it
+    answer_sheets: tuple[Path, ...]  # if the others were printed any
     links: Path | None  # the students' links, if the exam is sat online
     notices: tuple[Problem, ...]
     problems: tuple[Problem, ...]
@@ -61,8 +64,9 @@ def add(
         codes = dict.fromkeys([*new, *unprinted])
         rows = [row for row in sheet_rows(store) if row[0] in codes]
         answers = _write_answer_files(store, rows) if rows else None
+        printed = _print_answer_sheets(store, list(codes), answers, jobs, progress)
         links = refresh_links(store) if rows else None
-        notices += warnings
+        notices += warnings + printed.notices
         if rows and formats:
             notices += write_documents(store, list(codes), formats, store.folder, Look(), jobs, progress)
         if student and known and not rows:
@@ -70,7 +74,13 @@ def add(
         if rows and (store.folder / MARKS_FILE).exists():
             problems += grade_store(store, progress=progress).problems
     return Added(
-        tuple((code, who) for code, who, _ in rows), formats, answers, links, notices, tuple(problems)
+        tuple((code, who) for code, who, _ in rows),
+        formats,
+        answers,
+        printed.paths,
+        links,
+        notices,
+        tuple(problems),
     )
 
 
@@ -138,6 +148,15 @@ def _issue(
             check_extras(placed)
         codes.append(sheet.code)
     return codes, assembler.warnings
+
+
+def _print_answer_sheets(
+    store: Store, codes: Sequence[str], answers: Path | None, jobs: int, progress: Progress | None
+) -> Exported:
+    if answers is None or not load_printed(store).layouts:
+        return Exported(())
+    request = ExportRequest("answer-sheets", codes, answers.with_suffix(".pdf"), jobs=jobs, progress=progress)
+    return export_answer_sheets(store, request)
 
 
 def _write_answer_files(store: Store, rows: Sequence[SheetRow]) -> Path:

@@ -157,7 +157,7 @@ def _about_mistakes(changes: Iterable[Change], proposal: Proposal) -> Iterator[P
         if before.mistake and after.verdict == "correct"
     )
     for mistake, answers in passing.items():
-        yield Problem(f"This is wide enough to pass the mistake {mistake}, which {answers:,} made.")
+        yield Problem(f"This is wide enough to pass the mistake {mistake}, in {answers:,} of the answers.")
 
 
 def _about_texts(corrected: list[tuple[SheetQuestion, SheetQuestion]]) -> Iterator[Problem]:
@@ -174,4 +174,5 @@ def _about_texts(corrected: list[tuple[SheetQuestion, SheetQuestion]]) -> Iterat
 
 def _wording(placed: SheetQuestion) -> list[str]:
     text = write_question(placed)
-    return [text.body, *(part.ask for part in text.parts)]
+    options = (each.text.source for part in placed.variant.question.parts for each in part.statements)
+    return [text.body, *(part.ask for part in text.parts), *options]

@@ -48,6 +48,8 @@ def command(
         for code, who in added.sheets:
             files = ", ".join(str(folder / "sheets" / f"{code}.{ending}") for ending in added.formats)
             say(f"  {name_of(who, code)}: {files or code}")
+        for path in added.answer_sheets:
+            say(f"Their answer sheets are in {path}.")
         if added.links:
             say(f"Their links are in {added.links}.")
         say(

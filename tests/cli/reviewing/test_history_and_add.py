@@ -1,6 +1,8 @@
 import json
+from contextlib import closing
 from pathlib import Path
 
+import pypdfium2
 import pytest
 
 from quizgen.marking.submission import Response, Submission
@@ -130,3 +132,22 @@ def test_adding_again_writes_the_files_that_a_killed_run_did_not(course):
 def test_nobody_gets_a_second_sheet(course, arguments, status):
     course.run("add", "e", *arguments, status=status)
     assert len(course.sheets()) == 6
+
+
+def test_a_late_student_gets_an_answer_sheet_if_the_others_have_one(course):
+    course.run("export", "e", "--format", "answer-sheets", "--student", "s1")
+    course.run("add", "e", "s7")
+    with closing(pypdfium2.PdfDocument("e/answers-late.pdf")) as document:
+        assert course.sheets()["s7"]["code"] in document[0].get_textpage().get_text_bounded()
+
+
+def test_typing_in_a_lost_page_leaves_the_scanned_answers(pinned):
+    scanned = (Response("Q1a", "0.25"), Response("Q1b", "", "The page is missing."))
+    with open_store(Path("e")) as store:
+        add_submissions(
+            store, [Submission(pinned.sheets()["s1"]["code"], "scan", "s.pdf", "page 1", scanned)]
+        )
+    write_rows("a.csv", [{"student": "s1", "Q1a": "", "Q1b": "0.75"}])
+    pinned.run("grade", "e", "a.csv")
+    assert [x["total"] for x in events(pinned, "s1")] == [1, 3]
+    assert pinned.graded()["s1"]["total"] == 3
