@@ -194,12 +194,13 @@ class Composer:
         notes = (
             [] if result.verdict == "review" else [result.note, words["teacher"] if result.override else ""]
         )
+        outcome = self._wording["verdict"][result.verdict] if result.out_of else words["not_counted"]
         return ResultView(
             label=result.label,
             typed=self.text(result.typed.strip()),
             read_as=self.text(result.read_as or "") if result.read_as != result.typed.strip() else "",
-            verdict=result.verdict,
-            outcome=self.text(self._wording["verdict"][result.verdict]),
+            verdict=result.verdict if result.out_of else "blank",
+            outcome=self.text(outcome),
             marks=self.text(words["score"].format(marks=marks, out_of=marks_number(result.out_of))),
             mistake=self._inline(feedback),
             notes=tuple(map(self.text, filter(None, notes))),

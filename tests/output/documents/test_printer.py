@@ -1,6 +1,7 @@
 import base64
 import re
 import zlib
+from dataclasses import replace
 from fractions import Fraction
 from html import unescape
 
@@ -174,6 +175,18 @@ def test_feedback_says_what_was_typed_and_what_went_wrong(form):
     assert "Divide the part" in text
     assert "Your teacher decided" in text
     assert "private reason" not in text
+
+
+def test_feedback_on_a_dropped_part_says_that_it_is_not_counted():
+    exam = exam_of("short")
+    sheet = sheet_of(exam)
+    result = mark_sheet(sheet, {"Q1a": Response("Q1a", "12 or 13")})
+    dropped = replace(
+        result, parts=(replace(result.parts[0], marks=Fraction(0), out_of=Fraction(0)),), pending=0
+    )
+    (text,) = Printer(exam).feedback(sheet, dropped, ["html"], False).files.values()
+    assert b"Not counted" in text
+    assert b"To be checked" not in text
 
 
 def test_own_wording_and_templates_take_the_place_of_the_built_in():
