@@ -1,0 +1,34 @@
+import platform
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import click
+import psutil
+
+from benchmarks import documents, grading
+
+USUAL: dict[str, Callable[[Path], None]] = {
+    "startup": documents.startup,
+    "markdown": documents.markdown,
+    "pdf": documents.pdf,
+    "grade": grading.grade,
+    "scale": grading.scale,
+}
+ALL = USUAL | {"scale-pdf": partial(grading.scale, formats="pdf")}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(ALL)))
+def main(names: tuple[str, ...]) -> None:
+    """Measure quizgen against its targets. With no names, everything but scale-pdf, which is slow."""
+    load = psutil.getloadavg()[0]
+    print(f"Python {platform.python_version()}, {psutil.cpu_count()} cores, load {load:.1f}")
+    for name in names or USUAL:
+        with tempfile.TemporaryDirectory() as scratch:
+            ALL[name](Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
