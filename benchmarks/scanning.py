@@ -33,14 +33,14 @@ devices, exams, students = (
 QUESTIONS = ["confusion-metrics", "f1-score", "roc-auc", "softmax-probabilities", "other-kinds"] * 2
 # Each row changes one thing about an office scan.
 SWEEP: dict[str, Sequence[float]] = {
-    "dpi": (150, 100, 75, 60),
-    "blur": (0.2, 0.3, 0.4, 0.5),
+    "dpi": (600, 300, 150, 75, 45),
+    "blur": (0.2, 0.3, 0.4),
     "turn": (10, 45),
-    "perspective": (0.2, 0.4, 0.6),
-    "curl": (1, 2, 3),
+    "perspective": (0.3, 0.6, 0.9),
+    "curl": (1, 1.5, 2),
     "shrink": (0.7, 0.5),
     "shadow": (0.4, 0.6, 0.8),
-    "noise": (10, 20, 35),
+    "noise": (10, 20),
     "quality": (20, 5),
     "exposure": (1.2, 1.5, 2),
     "threshold": (0.7, 0.5),

@@ -1,7 +1,7 @@
 """Stores the pages that were read, and brings each sheet's answers into line with all its scans."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from quizgen.errors import Problem
@@ -77,28 +77,36 @@ def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: 
         filed.notices.append(Problem(message if before else f"{message} No mark was given.", place=who))
         if not before:
             return
-    changes: dict[tuple[str, str], list[Response]] = defaultdict(list)
-    for file, place, response in _wanted(collated):
-        # A blank or a missing page does not displace what came in by another route.
-        displaces = (
-            response.text or response.picture or response.label not in typed or response.label in before
-        )
-        if displaces and response != before.get(response.label):
-            changes[file, place].append(response)
-    add_submissions(store, (Submission(code, "scan", *where, tuple(new)) for where, new in changes.items()))
-    replaced = [
-        response.label
-        for responses in changes.values()
-        for response in responses
-        if response.label in typed and typed[response.label].text != response.text
-    ]
-    if replaced:
-        message = f"The scan replaces different answers to {', '.join(replaced)}, which stay on record."
-        filed.notices.append(Problem(message, place=who))
+    submissions = _changes(code, collated, before, typed)
+    add_submissions(store, submissions)
+    new = [response for submission in submissions for response in submission.responses]
     decided = overrides_in_force(override for _, override in overrides_of(store, code))
+    filed.notices += (Problem(message, place=who) for message in _displaced(new, typed, decided))
     filed.problems += (
         Problem(message, place=who) for message in _unsettled(code, collated, {*typed, *decided})
     )
+
+
+def _changes(
+    code: str, collated: Collated, before: Mapping[str, Response], typed: Collection[str]
+) -> list[Submission]:
+    changes: dict[tuple[str, str], list[Response]] = defaultdict(list)
+    for file, place, response in _wanted(collated):
+        # A blank or a missing page does not displace what came in by another route.
+        yields = not (response.text or response.picture) and response.label in typed
+        if response != before.get(response.label) and (response.label in before or not yields):
+            changes[file, place].append(response)
+    return [Submission(code, "scan", *where, tuple(new)) for where, new in changes.items()]
+
+
+def _displaced(
+    new: Sequence[Response], typed: Mapping[str, Response], decided: Collection[str]
+) -> Iterator[str]:
+    if labels := [each.label for each in new if each.label in typed and typed[each.label].text != each.text]:
+        yield f"The scan replaces different answers to {', '.join(labels)}, which stay on record."
+    # An override follows the text of an answer, so it would not notice new handwriting.
+    if labels := [each.label for each in new if each.label in decided and each.picture]:
+        yield f"The scan shows new marks for {', '.join(labels)}, which you had already decided. Look again."
 
 
 def _wanted(collated: Collated) -> Iterator[tuple[str, str, Response]]:

@@ -112,13 +112,16 @@ def test_a_missing_page_is_named_and_waits_until_it_is_scanned(sat, folder):
     assert verdicts(scan(folder, sat.second)) == all_right(sat)
 
 
-def test_the_teacher_can_settle_a_missing_page(sat, folder):
+def test_the_teacher_can_settle_a_missing_page_and_is_told_if_it_turns_up(sat, folder, tmp_path):
     scan(folder, sat.first)
     with open_store(folder) as store:
         for field in sat.pages[1].fields:
             add_override(store, Override(sat.code, field.label, "Not handed in.", "", Fraction(0)))
     graded = scan(folder, sat.first).graded
     assert (graded.problems, graded.students[0].pending) == ((), 0)
+    last = sat.pages[1].fields[-1].label
+    found = photograph(sat.pages[1], {last: "handwriting"}, tmp_path / "found.jpg")
+    assert f"new marks for {last}, which you had already decided" in said(scan(folder, found).graded.notices)
 
 
 def test_typed_answers_outlast_a_missing_page_and_are_not_replaced_in_silence(sat, folder, tmp_path):

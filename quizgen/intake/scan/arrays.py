@@ -15,12 +15,16 @@ def paper_white(image: Image.Image, block: int, reach: int) -> Array:
     A maximum and then a minimum removes ink but leaves the edge of a shadow where it is.
     """
     coarse = np.asarray(image.reduce(block))
-    return _filtered(_filtered(coarse, reach, np.maximum), reach, np.minimum)
+    return _filtered(local_max(coarse, reach), reach, np.minimum)
 
 
 def enlarged(coarse: Array, block: int, size: tuple[int, int], method: Image.Resampling) -> Array:
     box = (0, 0, size[0] / block, size[1] / block)
     return np.asarray(Image.fromarray(coarse).resize(size, method, box))
+
+
+def local_max(values: Array, reach: int) -> Array:
+    return _filtered(values, reach, np.maximum)
 
 
 def local_mean(values: Array, reach: int) -> Array:

@@ -7,6 +7,7 @@ limits serves pencil and pen, and ticks as well as filled bubbles.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -27,10 +28,10 @@ _MISSED_COLUMN = "There is writing above a column with no bubble marked."
 _NOT_A_NUMBER = "The marked bubbles do not make one number."
 
 _LEAST_EDGE = 0.04  # printed lines that stand out less than this are too blurred to trust
-_LEAST_TRACE = 0.045  # darkness, beyond that of an empty bubble, that is worth a look
+_LEAST_TRACE = 0.032  # darkness, beyond that of an empty bubble, that is worth a look
 _LEAST_MARK = 0.09
 _LEAST_STROKE = 0.25
-_LEAST_WRITING = 0.14
+_LEAST_WRITING = (0.08, 0.14)  # for the lightest pencil, and for a pen
 _LEAST_DOT = 0.18
 _LEAST_CROSS = 0.25
 
@@ -59,6 +60,7 @@ def decide(fields: Sequence[Measures]) -> tuple[Response, ...] | None:
     return None if 2 * sum(response.doubt == HIDDEN for response in responses) > len(fields) else responses
 
 
+@cache
 def _printed(shape: Shape) -> list[str]:
     """What is printed inside each bubble."""
     return [bubble.symbol if shape.is_grid and bubble.symbol != UNDEFINED else "" for bubble in shape.bubbles]
@@ -71,7 +73,7 @@ def _norms(fields: Sequence[Measures]) -> _Norms:
         for name in ("fill", "peak", "cross", "ring", "edge")
     )
     empty = {symbol: _empty_fill(fill[printed == symbol], symbol) for symbol in set(printed.tolist())}
-    ink = fill - np.array([empty[symbol] for symbol in printed])
+    ink = fill - np.array([empty[symbol] for symbol in printed.tolist()])
     noise = _usual(np.abs(ink[ink < _LEAST_MARK]), 0)
     trace = max(_LEAST_TRACE, 7 * noise)
     marked = ink > max(_LEAST_MARK, trace)
@@ -110,16 +112,24 @@ def _respond(measures: Measures, norms: _Norms) -> Response:
     shape = measures.field.shape
     ink = measures.fill - np.array([norms.empty[symbol] for symbol in _printed(shape)])
     marked = (ink >= norms.mark) & (measures.peak >= max(_LEAST_STROKE, 0.6 * norms.stroke))
+    # With no digit printed in a bubble, even one thin stroke can be told from paper.
+    stroked = (
+        (np.array(_printed(shape), dtype=str) == "") & (measures.peak > _LEAST_DOT) & (ink > norms.trace / 2)
+    )
+    traced = stroked | (ink > norms.trace)
     columns: dict[int, list[str]] = defaultdict(list)
     bubbles = shape.bubbles
     for position in np.flatnonzero(marked):
         columns[bubbles[position].column].append(bubbles[position].symbol)
-    written, dotted = measures.writing > _LEAST_WRITING, measures.dot > _LEAST_DOT
+    written, dotted = (
+        measures.writing > float(np.clip(0.3 * norms.stroke, *_LEAST_WRITING)),
+        measures.dot > _LEAST_DOT,
+    )
     checks = {
         HIDDEN: _is_hidden(measures, norms),
         _WRITTEN if shape.kind == "written" else _CORRECTED: written[-1],
         _CROSSED: _seems_crossed_out(measures, norms, ink, marked),
-        _FAINT: (ink[~marked] > norms.trace).any(),
+        _FAINT: (traced & ~marked).any(),
         _DOUBLE_CHOICE: shape.kind == "choice" and len(columns) > 1,
     }
     doubts = [doubt for doubt, applies in checks.items() if applies]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pypdfium2
+import pypdfium2.raw as pdfium
 from PIL import Image, UnidentifiedImageError
 
 from quizgen.errors import QuizgenError
@@ -16,8 +17,8 @@ from quizgen.intake.scan.readings import PageSource
 
 MOST_PIXELS = 80_000_000  # A3 at 600 dpi has 70 million
 MOST_PAGES = 20_000
-_ENOUGH = 2000  # pixels along the longer side; more only cost time
-_PDF_SIDE = 2100
+_ENOUGH = 1600  # pixels along the longer side; more only cost time
+_PDF_SIDE = 1800
 _FORMATS = ("JPEG", "PNG", "TIFF")
 _FAX_FILTERS = {"CCITTFaxDecode", "JBIG2Decode"}
 # Decoders report a damaged file in many ways.
@@ -63,7 +64,7 @@ def _decode_image(source: PageSource) -> Loaded:
         factor = max(1, max(image.size) // _ENOUGH)
         image.draft("L", (max(1, image.width // factor), max(1, image.height // factor)))
         grey = _to_grey(image)
-    return Loaded(grey.reduce(max(1, max(grey.size) // _ENOUGH)), grey.getcolors(2) is not None)
+    return Loaded(_reduced(grey), grey.getcolors(2) is not None)
 
 
 def _to_grey(image: Image.Image) -> Image.Image:
@@ -80,11 +81,32 @@ def _to_grey(image: Image.Image) -> Image.Image:
 def _render_pdf(source: PageSource) -> Loaded:
     with closing(pypdfium2.PdfDocument(source.path)) as document:
         page = document[source.number - 1]
-        images = list(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+        seen = [item for item in page.get_objects() if not _is_hidden_text(item)]
+        images = [item for item in seen if item.type == pdfium.FPDF_PAGEOBJ_IMAGE]
         _check_size(sum(math.prod(image.get_px_size()) for image in images), source)
+        if len(seen) == len(images) == 1 and _is_whole_page(images[0], page):
+            # This takes a quarter of the time that drawing the page does.
+            return Loaded(_reduced(images[0].get_bitmap().to_pil().convert("L")), black_and_white=False)
         picture = page.render(_PDF_SIDE / max(page.get_size()), grayscale=True).to_pil().copy()
         faxed = [not _FAX_FILTERS.isdisjoint(image.get_filters()) for image in images]
         return Loaded(picture, bool(faxed) and all(faxed))
+
+
+def _is_hidden_text(item: pypdfium2.PdfObject) -> bool:
+    """As a scanner adds to make its PDF searchable."""
+    return bool(pdfium.FPDFTextObj_GetTextRenderMode(item) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
+def _is_whole_page(image: pypdfium2.PdfImage, page: pypdfium2.PdfPage) -> bool:
+    """Whether this JPEG is just what the page shows: not cropped, mirrored or written over."""
+    a, b, c, d, _, _ = image.get_matrix().get()
+    fills_page = np.allclose(image.get_bounds(), page.get_bbox(), atol=5)
+    is_plain = a * d > b * c and not pdfium.FPDFPage_GetAnnotCount(page)
+    return fills_page and is_plain and "DCTDecode" in image.get_filters()
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    return image.reduce(max(1, max(image.size) // _ENOUGH))
 
 
 def _check_size(pixels: int, source: PageSource) -> None:

@@ -9,16 +9,16 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
-from quizgen.intake.scan.arrays import Array, enlarged, local_mean, paper_white
+from quizgen.intake.scan.arrays import Array, enlarged, local_max, local_mean, paper_white
 from quizgen.intake.scan.corners import Located
 from quizgen.output.answer_sheets.geometry import Box, Field, Page, Shape
 
 _PER_MM = 5
 _MARGIN = 5  # millimetres kept around the fields
 _FIELD_SEARCH = 14  # pixels each way
+_MOST_BEND = 8  # pixels by which a field's foot may be out of line with its top
 _LOCAL_SEARCH = 3
 _BUBBLE_INSET = 0.5  # millimetres inside a printed line that its blur may reach
 _BOX_INSET = 0.9
@@ -75,35 +75,42 @@ def _darkness(view: Image.Image) -> Array:
     return darkness
 
 
-def _measure_field(field: Field, darkness: Array, lines: Array, origin: Array) -> Measures:
-    stencil = _stencil(field.shape)
+def _find(stencil: _Stencil, lines: Array, origin: Array) -> Array:
+    """For each bubble and then each box, where the field's top left would be to put it where it is seen."""
     # The boxes at a field's top and foot place it, as rows of bubbles look too much like each other.
-    ends = [_around(lines, origin + end, _FIELD_SEARCH).sum(axis=0) for end in stencil.ends]
-    top, foot = _best_shifts(np.array(ends))
+    at_top, at_foot = (_around(lines, origin + end, _FIELD_SEARCH).sum(axis=0) for end in stencil.ends)
+    top = _best_shifts((at_top + local_max(at_foot, _MOST_BEND))[None])[0]
+    y, x = (np.abs(np.arange(-_FIELD_SEARCH, _FIELD_SEARCH + 1) - shift) <= _MOST_BEND for shift in top)
+    foot = _best_shifts(np.where(y[:, None] & x, at_foot, -np.inf)[None])[0]
     rough = origin + top + (foot - top) * stencil.descent[:, None]
     # Each bubble and box then moves to suit its own outline and its neighbours'.
     count = len(stencil.centres)
-    rings = _around(lines, (rough[:count] + stencil.centres)[:, None] + stencil.ring, _LOCAL_SEARCH).sum(
-        axis=1
-    )
+    rings = _around(lines, (rough[:count] + stencil.centres)[:, None] + stencil.ring, _LOCAL_SEARCH)
     edges = [
         _around(lines, start + edge, _LOCAL_SEARCH).sum(axis=0)
         for start, edge in zip(rough[count:], stencil.edges, strict=True)
     ]
-    shifts = rough + _best_shifts(np.einsum("ij,jyx->iyx", stencil.nearness, np.concatenate([rings, edges])))
-    centres = stencil.centres + shifts[:count]
+    scores = np.einsum("ij,jyx->iyx", stencil.nearness, np.concatenate([rings.sum(axis=1), edges]))
+    origins: Array = rough + _best_shifts(scores)
+    return origins
+
+
+def _measure_field(field: Field, darkness: Array, lines: Array, origin: Array) -> Measures:
+    stencil = _stencil(field.shape)
+    origins, count = _find(stencil, lines, origin), len(stencil.centres)
+    centres = stencil.centres + origins[:count]
     inside = np.sort(_at(darkness, centres[:, None] + stencil.inside), axis=1)
     peak = inside[:, -len(stencil.inside) // 8 :].mean(axis=1)
     arms = _at(darkness, centres[:, None, None] + stencil.arms).max(axis=2)
     ring = _at(darkness, centres[:, None] + stencil.ring)
-    boxes = zip(stencil.boxes, stencil.edges, shifts[count:], strict=True)
+    boxes = zip(stencil.boxes, stencil.edges, origins[count:], strict=True)
     writing, dot, edge = np.array([_measure_box(*box, darkness, lines) for box in boxes]).T
     return Measures(
         field,
         fill=inside.mean(axis=1),
         peak=peak,
         spill=np.sort(arms, axis=1)[:, 1],
-        cross=_cross(darkness, centres, stencil) / np.maximum(peak, 0.1),
+        cross=_cross(darkness, centres, peak, stencil),
         ring=ring.reshape(len(centres), 2, len(stencil.ring) // 2).mean(axis=2).min(axis=1),
         writing=writing,
         dot=dot,
@@ -111,10 +118,13 @@ def _measure_field(field: Field, darkness: Array, lines: Array, origin: Array) -
     )
 
 
-def _cross(darkness: Array, centres: Array, stencil: _Stencil) -> Array:
-    spokes = _around(darkness, centres[:, None] + stencil.spokes, 2)  # a cross may be off centre
-    contrast: Array = spokes[:, 4:].min(axis=1) - np.sort(spokes[:, :4], axis=1)[:, 2]
-    return np.asarray(contrast.max(axis=(1, 2)))
+def _cross(darkness: Array, centres: Array, peak: Array, stencil: _Stencil) -> Array:
+    # Most bubbles of a grid are empty, and only the darkest are worth the time.
+    cross, inked = np.zeros(len(centres)), np.argsort(-peak)[:14]
+    spokes = _around(darkness, centres[inked, None] + stencil.spokes, 2)  # a cross may be off centre
+    contrast = spokes[:, 4:].min(axis=1) - np.sort(spokes[:, :4], axis=1)[:, 2]
+    cross[inked] = contrast.max(axis=(1, 2)) / np.maximum(peak[inked], 0.1)
+    return cross
 
 
 def _measure_box(box: Box, edge: Array, origin: Array, darkness: Array, lines: Array) -> tuple[float, ...]:
@@ -122,8 +132,7 @@ def _measure_box(box: Box, edge: Array, origin: Array, darkness: Array, lines: A
     height, width = (round((length - 2 * _BOX_INSET) * _PER_MM) for length in (box.height, box.width))
     inside = np.sort(darkness[top : top + height, left : left + width], axis=None)
     paper = min(inside[len(inside) // 3], 0.1)
-    clearest = _around(lines, origin + edge, 2).max(axis=(1, 2))
-    stretches = clearest[: len(clearest) // 10 * 10].reshape(-1, 10)
+    stretches = _around(lines, origin + edge[: len(edge) // 10 * 10], 2).reshape(-1, 10, 25).max(axis=2)
     return inside[-_STROKE_PIXELS] - paper, inside[-3] - paper, stretches.mean(axis=1).min()
 
 
@@ -135,7 +144,10 @@ def _at(values: Array, points: Array) -> Array:
 
 def _around(values: Array, points: Array, reach: int) -> Array:
     """The square of values within `reach` of each point."""
-    return _at(sliding_window_view(values, (2 * reach + 1, 2 * reach + 1)), points - reach)
+    height, width = values.shape
+    shape = (height - 2 * reach, width - 2 * reach, 2 * reach + 1, 2 * reach + 1)
+    # This is numpy's sliding_window_view, whose checks would take longer than the work.
+    return _at(np.ndarray(shape, values.dtype, values, strides=values.strides * 2), points - reach)
 
 
 def _best_shifts(scores: Array) -> Array:
@@ -157,7 +169,9 @@ def _stencil(shape: Shape) -> _Stencil:
     middles = np.concatenate([centres, [edge.mean(axis=0) for edge in edges]])
     distances = np.linalg.norm(middles[:, None] - middles, axis=2) / _PER_MM
     if shape.is_grid:
-        top, foot = np.concatenate(edges[:-1]), edges[-1]
+        last_row = centres[centres[:, 0] == centres[:, 0].max()]
+        top = np.concatenate(edges[:-1])
+        foot = np.concatenate([(last_row[:, None] + ring).reshape(-1, 2), edges[-1]])
     else:
         top = foot = np.concatenate([(centres[:, None] + ring).reshape(-1, 2), *edges])
     return _Stencil(

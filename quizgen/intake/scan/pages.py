@@ -21,35 +21,37 @@ class DamagedCodeError(QuizgenError):
     """The page could be read, if only its printed code were given."""
 
 
-def read_page(
-    image: Image.Image, printed: Printed, assigned: PrintedCode | None = None
-) -> PageReading | None:
+def read_page(image: Image.Image, printed: Printed, code: PrintedCode | None = None) -> PageReading | None:
     """None for bare paper. Raises `QuizgenError`, with no file or place, for a page that cannot be used."""
     located = locate(image)
     if located is None:
         if is_blank(image):
             return None
-        raise QuizgenError(
-            "No answer sheet can be seen here. If it is one, scan it again, flat and in focus, with all "
-            "four corner marks and the bars at its foot in view."
+        page = _decode(image)
+        seen = (
+            f"The corners of {PrintedCode(page.sheet, page.page)} cannot" if page else "No answer sheet can"
         )
+        raise QuizgenError(
+            f"{seen} be seen. Scan it again, flat and in focus, with the four corner marks and the bars at "
+            "its foot in view."
+        )
+    candidates = _candidates(_identify(located), printed, code)
     readings = [
-        (page, fields, responses)
-        for page in _candidates(_identify(located), printed, assigned)
-        for fields in [printed.layouts[page.sheet][page.layout][page.page - 1]]
-        if (responses := decide(measure(located, fields)))
+        PageReading(page, responses)
+        for page in candidates
+        if (responses := decide(measure(located, printed.fields(page))))
     ]
     if not readings:
         raise QuizgenError(
-            "The boxes and bubbles are too blurred, bent or faint to read. Scan it again, flat and in focus"
-            + (f", or check that its printed code is {assigned}." if assigned else ".")
+            f"The bubbles of {PrintedCode(candidates[0].sheet, candidates[0].page)} are too blurred, bent or "
+            f"faint to read. Scan it again, flat and in focus{', or check the code' if code else ''}."
         )
-    page, fields, responses = min(readings, key=lambda reading: sum(r.doubt == HIDDEN for r in reading[2]))
+    best = min(readings, key=lambda reading: sum(each.doubt == HIDDEN for each in reading.responses))
     pictured = (
         replace(response, picture=_crop(located, field)) if response.doubt else response
-        for field, response in zip(fields, responses, strict=True)
+        for field, response in zip(printed.fields(best.page), best.responses, strict=True)
     )
-    return PageReading(page, tuple(pictured))
+    return PageReading(best.page, tuple(pictured))
 
 
 def _candidates(page: PageId | None, printed: Printed, assigned: PrintedCode | None) -> list[PageId]:
@@ -67,8 +69,7 @@ def _candidates(page: PageId | None, printed: Printed, assigned: PrintedCode | N
         raise QuizgenError(f"This page ({code}) belongs to another exam. Scan it into that exam's folder.")
     if page.page > len(printed.layouts.get(page.sheet, {}).get(page.layout, ())):
         raise QuizgenError(
-            f"This page ({code}) was exported from another copy of this exam. Scan it into that copy, or "
-            "export the answer sheets here too."
+            f"This page ({code}) was exported from another copy of this exam. Scan it into that copy."
         )
     if assigned and assigned != code:
         raise QuizgenError(
@@ -83,17 +84,21 @@ def _identify(located: Located) -> PageId | None:
         view = ImageOps.autocontrast(located.view(area, per_mm))
         if sharpen:
             view = view.filter(ImageFilter.UnsharpMask(per_mm / 2, 200, 0))
-        for code in zxingcpp.read_barcodes(view, formats=zxingcpp.BarcodeFormat.QRCode):
-            if page := PageId.parse(code.text):
-                return page
+        if page := _decode(view):
+            return page
     return None
+
+
+def _decode(image: Image.Image) -> PageId | None:
+    codes = zxingcpp.read_barcodes(image, formats=zxingcpp.BarcodeFormat.QRCode)
+    return next(filter(None, (PageId.parse(code.text) for code in codes)), None)
 
 
 def _crop(located: Located, field: Field) -> bytes:
     area = _widened(Box(field.x, field.y, field.shape.width, field.shape.height), _CROP_MARGIN)
     grey = ImageOps.autocontrast(located.view(area, _CROP_PER_MM), cutoff=(0, 20))
     file = io.BytesIO()
-    ImageOps.posterize(grey, 5).save(file, "PNG", compress_level=3)
+    ImageOps.posterize(grey, 5).save(file, "PNG", compress_level=2)
     return file.getvalue()
 
 

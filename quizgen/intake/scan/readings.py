@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.marking.submission import Response
-from quizgen.output.answer_sheets.geometry import Layout, PageId
+from quizgen.output.answer_sheets.geometry import Layout, Page, PageId
 
 # The one doubt that is about the scan and not about the paper, so a better scan removes it.
 HIDDEN = "Part of this answer cannot be seen on the scan."
@@ -27,6 +27,9 @@ class Printed:
 
     exam: str
     layouts: Mapping[str, Mapping[str, Layout]]  # by the sheet's code, then by the layout's id, newest first
+
+    def fields(self, page: PageId) -> Page:
+        return self.layouts[page.sheet][page.layout][page.page - 1]
 
 
 @dataclass(frozen=True, slots=True)

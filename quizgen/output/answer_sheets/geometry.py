@@ -7,6 +7,7 @@ to any distance here needs a new `FORMAT`, and the old one must stay readable.
 import hashlib
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import msgspec
@@ -88,22 +89,7 @@ class Shape:
 
     @property
     def bubbles(self) -> tuple[Bubble, ...]:
-        if not self.is_grid:
-            return tuple(
-                Bubble((position + 0.5) * _OPTION * self.scale, 9.8 * self.scale, letter, position)
-                for position, letter in enumerate(OPTION_LETTERS[: self.size])
-            )
-        cells = [(0, 0, MINUS)]
-        if self.undefined:
-            cells.append((0, len(_ROWS) - 1, UNDEFINED))
-        cells += [(column + 1, *row) for column in range(self.size) for row in enumerate(_ROWS)]
-        top = _LABEL_HEIGHT + _BOX_HEIGHT + _GAP
-        return tuple(
-            Bubble(
-                (column + 0.5) * _COLUMN * self.scale, (top + (row + 0.5) * _ROW) * self.scale, symbol, column
-            )
-            for column, row, symbol in cells
-        )
+        return _bubbles(self)
 
     @property
     def free_box(self) -> Box:
@@ -117,6 +103,26 @@ class Shape:
 
     def _box(self, *distances: float) -> Box:
         return Box(*(distance * self.scale for distance in distances))
+
+
+@cache
+def _bubbles(shape: Shape) -> tuple[Bubble, ...]:
+    if not shape.is_grid:
+        return tuple(
+            Bubble((position + 0.5) * _OPTION * shape.scale, 9.8 * shape.scale, letter, position)
+            for position, letter in enumerate(OPTION_LETTERS[: shape.size])
+        )
+    cells = [(0, 0, MINUS)]
+    if shape.undefined:
+        cells.append((0, len(_ROWS) - 1, UNDEFINED))
+    cells += [(column + 1, *row) for column in range(shape.size) for row in enumerate(_ROWS)]
+    top = _LABEL_HEIGHT + _BOX_HEIGHT + _GAP
+    return tuple(
+        Bubble(
+            (column + 0.5) * _COLUMN * shape.scale, (top + (row + 0.5) * _ROW) * shape.scale, symbol, column
+        )
+        for column, row, symbol in cells
+    )
 
 
 @dataclass(frozen=True, slots=True)

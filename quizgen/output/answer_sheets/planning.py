@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from quizgen.bank.question import Part
+from quizgen.formula.arithmetic import round_half_away
 from quizgen.marking.sheet import Key, Sheet
-from quizgen.marking.tolerance import accepts, roundings
+from quizgen.marking.tolerance import accepts
 from quizgen.output.answer_sheets.geometry import ANSWERS, Field, Layout, Shape
 
 # The columns that a grid may have, besides the sign. With few steps, a wider grid tells little.
@@ -94,9 +95,10 @@ def _size_needed(part: Part, key: Key) -> int:
     if part.kind not in ("number", "count") or not key.answer.digits:
         return len(key.options)
     value = abs(key.answer.numbers[0])
-    rounded, _ = roundings(part.tolerance, value)
+    places = part.tolerance.places_for(value)
+    rounded = round_half_away(value, places)
     if part.kind == "number" and accepts(part.tolerance, value, rounded):
-        return _columns(int(rounded), part.tolerance.places_for(value))
+        return _columns(int(rounded), places)
     # Even a count may need a point: a tie counts as half a pair.
     exact = (places for places in range(_TOO_LONG) if (value * 10**places).denominator == 1)
     return _columns(int(value), next(exact, _TOO_LONG))

@@ -1,8 +1,10 @@
 import io
 import struct
 import zlib
+from contextlib import closing
 
 import numpy as np
+import pypdfium2
 import pytest
 from PIL import Image
 
@@ -43,9 +45,18 @@ def test_black_and_white_is_told_from_grey(tmp_path, name, mode):
     assert load_page(list_pages(tmp_path / name)[0]).black_and_white == (mode == "1")
 
 
+def test_a_pdf_page_is_read_as_a_viewer_shows_it(tmp_path):
+    """Here the page is cropped to the dark half of its picture."""
+    Image.fromarray(np.array([[40] * 80 + [200] * 120] * 100, np.uint8)).save(tmp_path / "whole.pdf")
+    with closing(pypdfium2.PdfDocument(tmp_path / "whole.pdf")) as document:
+        document[0].set_cropbox(0, 0, 80, 100)
+        document.save(tmp_path / "cropped.pdf")
+    assert greys_in(tmp_path / "whole.pdf") + greys_in(tmp_path / "cropped.pdf") == [200, 40]
+
+
 def test_a_fine_scan_is_reduced(tmp_path):
     Image.new("L", (4960, 7016), 255).save(tmp_path / "fine.jpg")
-    assert 2000 <= load_page(list_pages(tmp_path / "fine.jpg")[0]).image.height < 4000
+    assert 1600 <= load_page(list_pages(tmp_path / "fine.jpg")[0]).image.height < 3200
 
 
 def png_that_claims(side):

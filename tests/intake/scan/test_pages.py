@@ -6,9 +6,12 @@ import pytest
 from PIL import Image, ImageOps
 
 from quizgen.errors import QuizgenError
+from quizgen.intake.scan.corners import locate
+from quizgen.intake.scan.deciding import decide
+from quizgen.intake.scan.measuring import measure
 from quizgen.intake.scan.pages import DamagedCodeError, read_page
 from quizgen.intake.scan.readings import HIDDEN, Printed, PrintedCode
-from tests.intake.scan.specimen import ANSWERS, CODE, PAGE, PRINTED, bubble, filled, picture, scanned
+from tests.intake.scan.specimen import ANSWERS, CODE, FIELDS, PAGE, PRINTED, bubble, filled, picture, scanned
 
 
 def sure(responses):
@@ -155,6 +158,22 @@ def test_what_cannot_be_read_is_refused():
     ):
         with pytest.raises(QuizgenError):
             read_page(unreadable, PRINTED)
+
+
+def test_a_refused_page_is_named_by_its_code_where_that_can_be_read():
+    image = picture(filled())
+    with pytest.raises(QuizgenError, match=f"corners of {CODE}/1"):
+        read_page(image.crop((0, 0, image.width, image.height // 2)), PRINTED)
+    hand = filled()
+    hand.cover(-2, 52, 195, 150)
+    with pytest.raises(QuizgenError, match=f"bubbles of {CODE}/1"):
+        read_page(picture(hand), PRINTED)
+
+
+@pytest.mark.parametrize(("label", "text"), [("Q3a", "C"), ("Q3a", ""), ("Q4a", ""), ("Q1a", "0.00000")])
+def test_a_page_may_hold_a_single_answer(label, text):
+    [response] = decide(measure(locate(picture(filled({label: text}))), (FIELDS[label],)))
+    assert (response.text, response.doubt) == (text, "")
 
 
 def test_bare_paper_is_no_page():

@@ -67,7 +67,7 @@ def test_a_grid_says_nothing_of_its_key(issue):
         ('"0.000412"', 9),  # three significant figures
         ('"-1/3"\nplaces = 8', 12),
         ('"12345678"\nkind = "count"', 9),
-        ('"123456.5"\nkind = "count"', 9),
+        ('"123456.5"\nkind = "count"\nhalves = true', 9),
         ('"1/64"\ntolerance = 0', 9),
     ],
 )
