@@ -38,8 +38,8 @@ def test_confusion_cells(v):
 @oracle("confusion-from-labels")
 def test_confusion_from_labels(v):
     rows, classes = (v.truth_row, v.model_row), [v.story["positive"], v.story["negative"]]
-    return {
-        "cells": metrics.confusion_matrix(*rows, labels=classes).ravel(),
+    cells = metrics.confusion_matrix(*rows, labels=classes).ravel()
+    return dict(zip(("tp", "fn", "fp", "tn"), cells, strict=True)) | {
         "error_rate": metrics.zero_one_loss(*rows),
         "rate": METRICS[v.metric](*rows, pos_label=classes[0]),
     }

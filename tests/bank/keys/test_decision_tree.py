@@ -11,10 +11,8 @@ from tests.bank.oracle import oracle
 
 WORDS_OF_DEFINITIONS = {
     "root": "no arrow leads to",
-    "leaf": "gives a prediction",
     "decision node": "node that tests",
     "branch": "one outcome",
-    "parent": "first node called",
     "child": "second node called",
     "splitting": "dividing",
     "pruning": "cutting",

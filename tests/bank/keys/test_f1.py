@@ -32,7 +32,7 @@ def test_f_beta(v):
     after_miss, after_alarm = (
         metrics.fbeta_score(*outcomes(v.tp, v.fn + miss, v.fp + 1 - miss, 0), beta=v.beta) for miss in (1, 0)
     )
-    worse = "Missing real" if after_miss < after_alarm else "Raising false alarms"
+    worse = "A miss is" if after_miss < after_alarm else "A false alarm is"
     return {
         "precision": precision,
         "recall": recall,

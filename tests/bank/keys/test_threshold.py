@@ -41,10 +41,10 @@ def test_threshold_for_goal(v):
 @oracle("score-line-errors")
 def test_score_line_errors(v):
     scores, truth = np.array(v.scores), np.array(v.labels) == 1
-    _, fp, fn, _ = metrics.confusion_matrix(truth, scores > v.threshold).ravel()
+    rate = {"precision": metrics.precision_score, "recall": metrics.recall_score}[v.metric]
     return {
-        "errors": [fp, fn],
-        "accuracy": metrics.accuracy_score(truth, scores > v.threshold),
+        "errors": metrics.zero_one_loss(truth, scores > v.threshold, normalize=False),
+        "rate": rate(truth, scores > v.threshold),
         "best_accuracy": max(np.mean((scores > t) == truth) for t in np.linspace(0, 1, 101)),
     }
 
