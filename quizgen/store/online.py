@@ -102,6 +102,11 @@ def put_answers(store: Store, code: str, answers: Mapping[str, Typed]) -> None:
     )
 
 
+def answered_count(store: Store, code: str) -> int:
+    query = "SELECT count(*) FROM online_answers WHERE sheet = ? AND trim(text) != ''"
+    return int(store.connection.execute(query, (code,)).fetchone()[0])
+
+
 def answered_counts(store: Store) -> dict[str, int]:
     query = "SELECT sheet, count(*) FROM online_answers WHERE trim(text) != '' GROUP BY sheet"
     return dict(store.connection.execute(query))

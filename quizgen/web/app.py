@@ -11,7 +11,7 @@ from quizgen.operations.online.answering import RefusedAnswerError, UnknownLinkE
 from quizgen.operations.online.practising import Practice
 from quizgen.web import desk, guards, practice, sheets
 from quizgen.web.served import ServedExam
-from quizgen.web.site import MEDIA_TYPES, STATIC_FILES, Site, page, site
+from quizgen.web.site import MEDIA_TYPES, Site, page, site
 
 _HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Something went wrong"}
 
@@ -49,11 +49,11 @@ def _app(here: Site) -> Flask:
 
 
 def _static_file(name: str) -> Response:
-    if name not in STATIC_FILES:
+    if name not in site().static:
         abort(404)
     keep = "max-age=31536000, immutable" if request.args.get("v") == site().edition else "no-cache"
     return Response(
-        site().static(name), mimetype=MEDIA_TYPES[Path(name).suffix], headers={"Cache-Control": keep}
+        site().static[name], mimetype=MEDIA_TYPES[Path(name).suffix], headers={"Cache-Control": keep}
     )
 
 

@@ -124,10 +124,9 @@ def check(secret: str) -> Reply:
 @pages.post("/sheet/<secret>/hand-in")
 def hand_in(secret: str) -> Response:
     """The receipt comes straight back: a class that finishes together should not queue for its sheets."""
-    visit = served().writer.run(lambda store: answering.hand_in(store, secret))
-    answered = sum(bool(text.strip()) for text in visit.texts.values())
-    status = 409 if visit.seat.handed_in is None else 200
-    return _page("receipt", visit, status, answered=answered, parts=len(visit.labels))
+    receipt = served().writer.run(lambda store: answering.hand_in(store, secret))
+    status = 409 if receipt.seat.handed_in is None else 200
+    return page("sheet/receipt", status, paper=receipt.paper, seat=receipt.seat, answered=receipt.answered)
 
 
 @pages.get("/sheet/<secret>/feedback.pdf")

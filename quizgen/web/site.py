@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
-from functools import cache, cached_property
 from typing import Any, ParamSpec, TypeVar
 from urllib.parse import urlsplit
 
@@ -22,7 +21,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-STATIC_FILES = {"markup.css": "html/markup.css"} | {
+_STATIC_FILES = {"markup.css": "html/markup.css"} | {
     path.name: f"web/static/{path.name}"
     for path in sorted((TEMPLATES / "web" / "static").iterdir())
     if path.suffix in MEDIA_TYPES
@@ -47,12 +46,10 @@ class Site:
         self.any_host = any_host
         self.layouts = layouts
         self.words = load_wording(layouts)
-        self.static = cache(lambda name: layouts.source(STATIC_FILES[name]))
-
-    @cached_property
-    def edition(self) -> str:
-        """Goes in each static file's address, so that browsers can keep them."""
-        return hashlib.sha256("".join(map(self.static, STATIC_FILES)).encode()).hexdigest()[:10]
+        self.static = {name: layouts.source(template) for name, template in _STATIC_FILES.items()}
+        # Their addresses change when they do, so that browsers can keep them.
+        self.edition = hashlib.sha256("".join(self.static.values()).encode()).hexdigest()[:10]
+        self.static_urls = {x: f"{self.address.path}/static/{x}?v={self.edition}" for x in self.static}
 
 
 def site() -> Site:
@@ -65,7 +62,7 @@ def page(template: str, status: int = 200, /, **variables: object) -> Response:
     text = here.layouts.render(
         f"web/{template}.html",
         url=lambda endpoint, **values: url_for(endpoint, **values),
-        static=lambda name: url_for("static_file", name=name, v=here.edition),
+        static=here.static_urls,
         words=here.words,
         longest_answer=LONGEST_ANSWER,
         marks=marks_number,

@@ -2,7 +2,6 @@
 
 import io
 import json
-import shutil
 import subprocess
 import sys
 from itertools import combinations
@@ -13,7 +12,6 @@ import numpy as np
 import pytest
 import typst
 from PIL import Image, ImageFilter
-from playwright.sync_api import sync_playwright
 
 from quizgen.figures import FIGURES
 from quizgen.figures.lettering import text_width
@@ -32,14 +30,9 @@ INK_BOXES = """() => [document.querySelector('svg'), ...document.querySelectorAl
 
 
 @pytest.fixture(scope="module")
-def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if chromium is None:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        yield browser.new_page(viewport={"width": 600, "height": 780}, device_scale_factor=2)
-        browser.close()
+def page(browser):
+    with browser.new_context(viewport={"width": 600, "height": 780}, device_scale_factor=2) as context:
+        yield context.new_page()
 
 
 def test_the_gallery_shows_every_figure(monkeypatch):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from quizgen.bank.exam import Exam
+from quizgen.bank.exam import Exam, Paper
 from quizgen.errors import QuizgenError
 from quizgen.marking.results import SheetResult
 from quizgen.marking.sheet import Sheet
@@ -61,13 +61,16 @@ class Visit:
         return max([int(self.now * 1000), *(each.stamp + 1 for each in self.answers.values())])
 
 
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    paper: Paper
+    seat: Seat  # not handed in, if the exam was not open
+    answered: int
+
+
 def visit(store: Store, secret: str) -> Visit:
     with store.transaction(write=False):
-        if (seat := online.seat_by_secret(store, secret)) is None:
-            raise UnknownLinkError(
-                "This link is not for any sheet here. Check that you copied all of it, or ask your teacher."
-            )
-        sitting, moment = current_sitting(store), timing.clock()
+        seat, sitting, moment = _seat(store, secret), current_sitting(store), timing.clock()
         return Visit(
             store.exam,
             one_sheet(store, seat.sheet),
@@ -101,18 +104,23 @@ def save(store: Store, secret: str, typed: Mapping[str, Typed]) -> Visit:
         return replace(before, seat=seat, answers={**held, **newer})
 
 
-def hand_in(store: Store, secret: str) -> Visit:
-    """Ends the student's exam. Their answers count from when they were saved, with or without this."""
+def hand_in(store: Store, secret: str) -> Receipt:
+    """Ends the student's exam. Their answers count from when they were saved, with or without this.
+
+    A whole class does this at once, so it does not load the sheet.
+    """
     with store.transaction():
-        before = visit(store, secret)
-        if before.state != "open":
-            return before
-        # A box that was never touched must not wipe out an answer that came on paper.
-        elsewhere = stored_answers(store, before.seat.sheet).keys() - before.answers.keys()
-        responses = [Response(label, text) for label, text in before.texts.items() if label not in elsewhere]
-        seat = replace(before.seat, handed_in=before.now)
-        _submit(store, seat, "handed in", responses)
-        return replace(before, seat=seat, state="handed_in")
+        seat, moment = _seat(store, secret), timing.clock()
+        if timing.seat_state(current_sitting(store), seat, moment) == "open":
+            seat = replace(seat, handed_in=moment)
+            _submit(store, seat, "handed in", [] if seat.changes else _blanks(store, seat.sheet))
+        return Receipt(store.exam.paper, seat, online.answered_count(store, seat.sheet))
+
+
+def _blanks(store: Store, code: str) -> list[Response]:
+    """An empty sheet is a zero, not an absence. But it must not wipe out answers that came on paper."""
+    elsewhere = stored_answers(store, code)
+    return [Response(label, "") for label, _, _ in one_sheet(store, code).parts() if label not in elsewhere]
 
 
 def released_result(store: Store, secret: str) -> SheetResult | None:
@@ -121,6 +129,14 @@ def released_result(store: Store, secret: str) -> SheetResult | None:
         current = visit(store, secret)
         result = mark_stored(store, current.sheet) if current.state == "released" else None
     return None if result is None or result.absent else result
+
+
+def _seat(store: Store, secret: str) -> Seat:
+    if (seat := online.seat_by_secret(store, secret)) is None:
+        raise UnknownLinkError(
+            "This link is not for any sheet here. Check that you copied all of it, or ask your teacher."
+        )
+    return seat
 
 
 def _check(current: Visit, typed: Mapping[str, Typed]) -> None:

@@ -1,10 +1,8 @@
 import json
 import re
-import shutil
 from dataclasses import replace
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from quizgen.analysis.summary import summarise
 from quizgen.bank.exam import Student
@@ -141,12 +139,9 @@ def test_the_page_stands_alone_and_names_nobody(awkward):
     assert all({"aria-label", "aria-labelledby", "aria-hidden"} & chart.keys() for chart in charts)
 
 
-def test_nothing_overflows_a_phone_or_a_laptop(awkward):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if chromium is None:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
-        page = browser.new_page(java_script_enabled=False, offline=True)
+def test_nothing_overflows_a_phone_or_a_laptop(awkward, browser):
+    with browser.new_context(java_script_enabled=False, offline=True) as context:
+        page = context.new_page()
         page.set_content(awkward)
         for width in (320, 720, 1280):
             page.set_viewport_size({"width": width, "height": 800})

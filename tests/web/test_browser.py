@@ -1,0 +1,197 @@
+"""A real Chromium against a real `quizgen serve`."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web.hall import SAM, ZOE, links, marked, server_process
+
+PHONE = {"width": 360, "height": 740}
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def person(browser):
+    """Opens a page in a browser profile of its own. A script error or a blocked resource fails the test."""
+    contexts, faults = [], []
+
+    def person(address, **options):
+        contexts.append(context := browser.new_context(**options))
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        context.on("dialog", lambda dialog: dialog.accept())
+        page = context.new_page()
+        page.goto(address)
+        return page
+
+    yield person
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+
+
+def assert_usable(page):
+    """It fits the screen, and a screen reader has a name for every control and picture."""
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    tree = page.locator("body").aria_snapshot()
+    assert not re.search(r"- (textbox|spinbutton|searchbox|radio|checkbox|button|link|img)(?! \")", tree)
+
+
+def open_exam(person, desk):
+    teacher = person(desk)
+    press(teacher, "Open the exam")
+    expect(teacher.get_by_text("Stays open")).to_be_visible()
+    return teacher
+
+
+def saved(page):
+    expect(page.locator("#saving")).to_have_text("✓ Saved")
+
+
+def test_practice_on_a_phone_by_keyboard(person, tmp_path, data):
+    with server_process("--progress", tmp_path / "p.db", "--bank", data / "document-bank") as (_, home):
+        page = person(home, viewport=PHONE)
+        assert_usable(page)
+        page.locator(".topic", has_text="Layout").locator("summary").click()
+        page.get_by_role("link", name="Every kind of part").click()
+        flagged, passed = map(int, re.findall(r"\d+", page.locator(".statement p").inner_text()))
+        page.get_by_label("What share").focus()
+        page.keyboard.type(f"{flagged}/{passed}\n3 or 4\n")
+        expect(page.locator("#Q1a-reading")).to_contain_text(f"Read as {flagged}/{passed}")
+        expect(page.locator("#Q1b-reading")).to_contain_text("Unclear")
+        expect(page.locator("#Q1c-box")).to_be_focused()
+        press(page, "Check")
+        expect(page.locator("#Q1a")).to_contain_text("Those are the odds")
+        expect(page.locator("#result")).to_be_focused()
+        assert_usable(page)
+        page.fill("#Q1a-box", f"{flagged}/{flagged + passed}")
+        press(page, "Check again")
+        expect(page.locator("#Q1a")).to_contain_text("Correct")
+        press(page, "Show the solution")
+        expect(page.get_by_text("Divide the part by the whole")).to_be_visible()
+        assert_usable(page)
+        page.get_by_role("link", name="Try another").click()
+        expect(page.get_by_role("button", name="Check", exact=True)).to_be_visible()
+        page.goto(home)
+        expect(page.locator(".card.missed")).to_contain_text("Every kind of part")
+
+
+def test_an_exam_from_opening_through_review_to_feedback(person, worked_exam):
+    markup = "<img src=x onerror=document.title='run'>"
+    with server_process(worked_exam) as (_, desk):
+        student = person(links(worked_exam)[ZOE]["link"], viewport=PHONE)
+        expect(student.get_by_text("has not opened yet")).to_be_visible()
+        teacher = open_exam(person, desk)
+        assert "enter" not in teacher.url
+        with student.expect_request("**/answers") as request:
+            student.fill("#Q1a-box", "27/28")  # the page has noticed the opening by itself
+        assert "/sheet/" not in request.value.all_headers().get("referer", "")
+        student.fill("#Q1b-box", "0.871 or 0.5")
+        student.fill("#Q2a-box", markup)
+        expect(student.locator("#Q1b-reading")).to_contain_text("Unclear")
+        saved(student)
+        student.reload()
+        expect(student.locator("#Q2a-box")).to_have_value(markup)
+        assert_usable(student)
+        student.fill("#Q1c-box", "0.915")
+        press(student, "Check and hand in")  # at once, before the pause after typing is over
+        expect(student.get_by_text("2 answers cannot be read")).to_be_visible()
+        press(student, "Hand in")
+        expect(student.get_by_text("with 4 answers")).to_be_visible()
+
+        expect(teacher.get_by_role("row", name="Zoë")).to_contain_text("Handed in")  # without a reload
+        teacher.set_viewport_size(PHONE)
+        assert_usable(teacher)
+        teacher.get_by_role("link", name="Review").click()
+        expect(teacher.get_by_text(markup)).to_be_visible()
+        assert_usable(teacher)
+        press(teacher, "Read as 0.871")
+        expect(teacher.get_by_text("1 answer to decide")).to_be_visible()
+        press(teacher, "No marks")
+        expect(teacher.get_by_text("Nothing awaits review")).to_be_visible()
+        teacher.get_by_role("link", name="Exam").click()
+        press(teacher, "Close now")
+        press(teacher, "Release feedback")
+        expect(teacher.get_by_text("Feedback is released")).to_be_visible()
+        student.get_by_role("link", name="See my sheet").click()
+        expect(student.get_by_role("heading", level=1)).to_contain_text("Your result: 4 out of")
+        assert_usable(student)
+
+
+def test_answers_outlast_a_dropped_connection_a_closed_tab_and_a_restart(person, worked_exam):
+    with server_process(worked_exam) as (process, desk):
+        open_exam(person, desk).close()
+        link = links(worked_exam)[ZOE]["link"]
+        page = person(link)
+        page.context.set_offline(True)
+        page.fill("#Q1a-box", "27/28")
+        expect(page.locator("#saving")).to_have_text("Not saved")
+        expect(page.get_by_role("alert")).to_contain_text("Q1a")
+        page.context.set_offline(False)
+        saved(page)
+        process.kill()
+        process.wait()
+        page.fill("#Q1b-box", "27/31")
+        expect(page.locator("#saving")).to_have_text("Not saved")
+        page.close()
+    with server_process(worked_exam, port=urlsplit(link).port):
+        page = page.context.new_page()
+        page.goto(link)
+        expect(page.locator("#Q1b-box")).to_have_value("27/31")
+        saved(page)
+        assert page.evaluate("localStorage.length") == 0
+    assert [marked(worked_exam, ZOE)[x].verdict for x in ("Q1a", "Q1b")] == ["correct", "correct"]
+
+
+def test_an_older_window_never_wins_and_a_late_answer_is_never_called_saved(person, worked_exam):
+    with server_process(worked_exam) as (_, desk):
+        teacher = open_exam(person, desk)
+        laptop, phone = (person(links(worked_exam)[ZOE]["link"]) for _ in range(2))
+        laptop.context.set_offline(True)
+        laptop.fill("#Q1a-box", "0.1")
+        laptop.fill("#Q1b-box", "0.2")
+        expect(laptop.locator("#saving")).to_have_text("Not saved")
+        phone.wait_for_timeout(1000)  # stamps are only as good as the time a reply takes
+        phone.fill("#Q1a-box", "0.9")
+        saved(phone)
+        laptop.context.set_offline(False)
+        expect(laptop.locator("#Q1a-box")).to_have_value("0.9")
+        expect(laptop.get_by_role("alert")).to_contain_text("another window")
+
+        laptop.context.set_offline(True)
+        laptop.fill("#Q1c-box", "0.777")
+        press(teacher, "Close now")
+        expect(teacher.get_by_role("heading", name="Closed")).to_be_visible()
+        laptop.context.set_offline(False)
+        expect(laptop.get_by_role("alert")).to_contain_text("do not count. Tell your teacher. Q1c: 0.777")
+        expect(laptop.locator("#saving")).to_have_text("Not saved")
+        expect(laptop.locator("#Q1c-box")).to_be_disabled()
+    assert [marked(worked_exam, ZOE)[x].typed for x in ("Q1a", "Q1b", "Q1c")] == ["0.9", "0.2", ""]
+
+
+def test_every_kind_of_part_is_saved_with_and_without_scripts(person, every_kind_exam):
+    with server_process(every_kind_exam) as (_, desk):
+        press(teacher := person(desk, java_script_enabled=False), "Open the exam")
+        expect(teacher.get_by_text("Stays open")).to_be_visible()
+        for student, scripts in ((ZOE, True), (SAM, False)):
+            page = person(links(every_kind_exam)[student]["link"], java_script_enabled=scripts)
+            page.fill("#Q1d-box", "(1, 2), (3, 4)")
+            page.fill("#Q1e-box", "Overfitting")
+            for option in ("#Q1f [value=C]", "#Q1f [value=A]", "#Q1g [value=B]"):
+                page.check(option)
+            press(page, "Check and hand in")
+            expect(page.get_by_role("row", name="Q1g")).to_contain_text("B")
+            page.get_by_role("link", name="Back to the questions").click()
+            expect(page.locator("#Q1f [value=C]")).to_be_checked()
+            page.get_by_label("No answer").check()
+            press(page, "Check and hand in")
+            press(page, "Hand in")
+            expect(page.get_by_role("heading", name="Handed in")).to_be_visible()
+            typed = [part.typed for part in marked(every_kind_exam, student).values()]
+            assert typed[3:] == ["(1, 2), (3, 4)", "Overfitting", "A,C", ""]

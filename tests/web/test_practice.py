@@ -1,0 +1,139 @@
+import random
+import re
+from collections import Counter
+
+import pypdfium2
+import pytest
+
+from quizgen.errors import QuizgenError
+from quizgen.operations.exporting import Look
+from quizgen.store import online_practice
+from quizgen.web import server
+from tests.web.hall import words
+
+QUESTION = """+++
+title = "{title}"
+topic = "sums"
+[draw]
+a = "integer(11, 99)"
+[parts.double]
+kind = "count"
+ask = "What is twice that?"
+answer = "2 * a"
+mistakes.squared = {{ answer = "a * a", feedback = "That is its square." }}
++++
+The number is << a >>.
+
+## Solution
+
+Add it to itself.
+"""
+
+
+@pytest.fixture
+def app(tmp_path, place, data):
+    (bank := tmp_path / "bank").mkdir()
+    for name in ("one", "two", "three"):
+        (bank / f"{name}.md").write_text(QUESTION.format(title=f"Sum {name}"), encoding="utf-8")
+    return server.practice(place, [bank, data / "document-bank"], Look(), tmp_path / "new" / "p.db", print)
+
+
+def answer(client, work, path="/practice/one/1", **form):
+    number = int(re.search(r"The number is (\d+)", client.get(path).text)[1])
+    return words(client.post(path, data={"Q1a": work(number), **form}, follow_redirects=True))
+
+
+def test_a_mistake_is_named_before_the_solution_is_shown(app):
+    client = app.test_client()
+    page = answer(client, lambda a: a * a)
+    assert "That is its square." in page and "Add it to itself" not in page
+    page = answer(client, lambda a: f"2*{a}")
+    assert "All correct" in page and "Add it to itself" in page
+
+
+def test_only_the_first_readable_try_counts_and_only_for_that_browser(app):
+    first, second = app.test_client(), app.test_client()
+    answer(first, lambda a: a * a)
+    answer(first, lambda a: 2 * a)
+    assert "Unclear" in answer(second, lambda a: "1 or 2")
+    answer(second, lambda a: 2 * a)
+    assert "0 of 3 right · recent score 0%" in words(first.get("/"))
+    assert "1 of 3 right · recent score 100%" in words(second.get("/"))
+    assert "recent score" not in words(first.post("/forget", follow_redirects=True))
+    assert "recent score" in words(second.get("/"))
+
+
+def test_what_was_missed_comes_up_more_until_it_is_got_right(app):
+    client = app.test_client()
+    answer(client, lambda a: "", reveal="1")
+    answer(client, lambda a: 2 * a, "/practice/two/1")
+    random.seed(1)
+    offered = Counter(client.get("/next?topic=sums").location.split("/")[2] for _ in range(100))
+    assert offered["one"] > offered["three"] > offered["two"] > 0
+    assert client.get("/next?missed=1&after=one").location.startswith("/practice/one/")
+    answer(client, lambda a: 2 * a, "/practice/one/2")
+    assert client.get("/next?missed=1").location == "/"
+
+
+def test_each_question_is_fresh_and_a_reload_keeps_it(app):
+    client = app.test_client()
+    paths = [client.get("/next?question=one").location for _ in range(6)]
+    assert len({words(client.get(path)) for path in paths}) > 1
+    assert client.get(paths[0]).text == client.get(paths[0]).text
+
+
+def test_checking_works_without_cookies(app):
+    assert "All correct" in answer(app.test_client(use_cookies=False), lambda a: 2 * a)
+
+
+def test_progress_is_bounded(app, tmp_path, monkeypatch):
+    monkeypatch.setattr(online_practice, "MOST_PER_BROWSER", 2)
+    monkeypatch.setattr(online_practice, "MOST_IN_ALL", 3)
+    counts = []
+    for client in (app.test_client(), app.test_client()):
+        for seed in range(4 - 2 * len(counts)):
+            answer(client, str, f"/practice/one/{seed}")
+        with online_practice.open_progress(tmp_path / "new" / "p.db") as connection:
+            counts.append(connection.execute("SELECT count(*) FROM attempts").fetchone()[0])
+    assert counts == [2, 3]
+
+
+def test_a_sheet_downloads_with_its_solutions(app):
+    client = app.test_client()
+    pdf = pypdfium2.PdfDocument(client.get("/download?topic=sums&questions=2&format=pdf").data)
+    pages = [page.get_textpage().get_text_range() for page in pdf]
+    assert "twice that" in pages[0] and "Add it to" not in pages[0] and "Add it to" in pages[-1]
+    markdown = client.get("/download?topic=layout&questions=3&format=md").text
+    assert "Divide the part" in markdown and "](data:image/svg+xml" in markdown and "figures/" not in markdown
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("/next?topic=none", 404),
+        ("/next?question=none", 404),
+        ("/practice/one/NOT-A-SEED", 404),
+        ("/download?questions=21", 400),
+        ("/download?format=exe", 400),
+        ("/download?topic=<b>", 400),
+    ],
+)
+def test_a_wrong_address_is_explained(app, path, status):
+    response = app.test_client().get(path, follow_redirects=True)
+    assert response.status_code == status and "<b>" not in response.text
+
+
+def test_own_templates_replace_pages_and_styles(tmp_path, place):
+    (own := tmp_path / "own" / "web" / "static").mkdir(parents=True)
+    (own / "site.css").write_text("body { color: red }", encoding="utf-8")
+    (own.parent / "base.html").write_text("Our course {% block main %}{% endblock %}", encoding="utf-8")
+    client = server.practice(place, [], Look(tmp_path / "own"), tmp_path / "p.db", print).test_client()
+    assert client.get("/").text.startswith("Our course")
+    assert client.get("/static/site.css").text == "body { color: red }"
+
+
+def test_progress_is_never_written_into_another_database(place, worked_exam):
+    before = (worked_exam / "exam.db").read_bytes()
+    with pytest.raises(QuizgenError, match="something other than practice"):
+        server.practice(place, [], Look(), worked_exam / "exam.db", print)
+    assert (worked_exam / "exam.db").read_bytes() == before
