@@ -68,7 +68,7 @@ def exact_text(value: Value) -> str:
             f"({exact_text(item)})" if type(item) is tuple else exact_text(item) for item in value
         )
     if type(value) in RATIONAL:
-        return str(Fraction(value))
+        return str(int(value) if type(value) is bool else value)
     return _expression(value, False) if is_irrational(value) else plain(value)
 
 

@@ -50,6 +50,12 @@ def parents(question: Question) -> Mapping[str, tuple[str, ...]]:
     }
 
 
+@lru_cache(maxsize=1024)
+def built_on(question: Question) -> frozenset[str]:
+    """The parts that are some later part's parent."""
+    return frozenset().union(*parents(question).values())
+
+
 def supposing(scope: Scope, answers: Sequence[tuple[Part, Key, Numbers]]) -> Scope:
     """The variant as a student with these earlier answers sees it."""
     values = {
@@ -61,51 +67,61 @@ def supposing(scope: Scope, answers: Sequence[tuple[Part, Key, Numbers]]) -> Sco
 
 
 def follow_through(
-    reading: Any, part: Part, variant: Variant, earlier: Sequence[Earlier]
+    reading: Any, part: Part, variant: Variant, earlier: Sequence[Earlier], direct: Judgement = WRONG
 ) -> tuple[Judgement, Numbers]:
-    """Judges an answer that is not the true key. Also gives the unrounded value that it matched, if any."""
-    kind = numeric_kind(part)
-    assert kind is not None
-    fallback = WRONG
-    for used, answer, mistakes in _recomputations(part, variant, earlier):
-        if not kind.accepts(reading, answer, part):
-            if fallback is WRONG:
-                fallback = kind.judge_mistakes(reading, part, mistakes)
-            continue
-        judgement = _judge_match(reading, part, answer, mistakes, earlier, used)
-        if judgement.verdict != "wrong":
-            return judgement, answer.numbers
-        fallback = judgement
-    return fallback, ()
+    """Improves on the judgement against the true key, if it can. Also gives the unrounded value matched."""
+    kind = KINDS[part.kind]
+    recomputed = list(_recomputations(part, variant, earlier))
+    for used, scope, answer in recomputed:
+        if kind.accepts(reading, answer, part):
+            followed = _judge_match(reading, part, answer, scope, earlier, used)
+            if followed.verdict == "review" or (
+                followed.verdict != "wrong" and followed.credit >= direct.credit
+            ):
+                return followed, answer.numbers
+            direct = followed if direct is WRONG else direct
+    if direct is WRONG and recomputed:
+        direct = _named_mistake(reading, part, recomputed[0][1])
+    return direct, ()
 
 
 def _recomputations(
     part: Part, variant: Variant, earlier: Sequence[Earlier]
-) -> Iterator[tuple[Sequence[Numbers], Answer, Mapping[str, Answer]]]:
+) -> Iterator[tuple[Sequence[Numbers], Scope, Answer]]:
     assert part.answer is not None
     usable = [
         [x for x in each.candidates if x and all(in_range(n, each.part) for n in x)] for each in earlier
     ]
-    kind, truth = KINDS[part.kind], tuple(each.key.answer.numbers for each in earlier)
+    truth = tuple(each.key.answer.numbers for each in earlier)
+    true_scope = variant.question.scope(variant.values)
     for used in itertools.islice(itertools.product(*usable), _MOST_COMBINATIONS):
         if used == truth:
             continue
         try:
-            answers = [(each.part, each.key, numbers) for each, numbers in zip(earlier, used, strict=True)]
-            scope = supposing(variant.question.scope(variant.values), answers)
-            answer = kind.answer(part.answer, part, scope)
-            mistakes = kind.mistakes(part, scope)
+            scope = supposing(
+                true_scope, [(x.part, x.key, own) for x, own in zip(earlier, used, strict=True)]
+            )
+            answer = KINDS[part.kind].answer(part.answer, part, scope)
         except FormulaError:  # the student's numbers lead nowhere, such as to a list of the wrong length
             continue
         if answer and all(in_range(number, part) for number in answer.numbers):
-            yield used, answer, mistakes
+            yield used, scope, answer
+
+
+def _named_mistake(reading: Any, part: Part, scope: Scope) -> Judgement:
+    """The mistake, if any, that gives this answer from the student's own numbers."""
+    kind = KINDS[part.kind]
+    try:
+        return kind.judge_mistakes(reading, part, kind.mistakes(part, scope))
+    except FormulaError:
+        return WRONG
 
 
 def _judge_match(
     reading: Any,
     part: Part,
     answer: Answer,
-    mistakes: Mapping[str, Answer],
+    scope: Scope,
     earlier: Sequence[Earlier],
     used: Sequence[Numbers],
 ) -> Judgement:
@@ -115,21 +131,15 @@ def _judge_match(
     if all(verdict == "correct" for verdict in verdicts) and any(answer.numbers):
         return Judgement("correct", FULL_CREDIT, note=f"Worked from the rounded {labels}.")
     if _is_trivial(reading, part, answer, used):
-        return Judgement(
-            "wrong", note=f"It fits {labels}, but with those values there is nothing to work out."
-        )
+        note = f"It fits {labels}, but with those values there is nothing to work out."
+        return Judgement("wrong", note=note)
     if "review" in verdicts:
         return Judgement("review", note=f"It may follow from {labels}. Decide how to read that first.")
     # Earlier answers that are right, or a known slip, were not made up to suit this one.
     is_honest = any(each.judgement.credit or each.judgement.mistake for each in earlier)
-    shows_little = KINDS[part.kind].judge_mistakes(reading, part, mistakes) is not WRONG or _is_at_an_end(
-        answer, part
-    )
-    if shows_little and not is_honest:
-        return Judgement(
-            "review",
-            note=f"It follows from {labels}, but with those values so would a guess or a known mistake.",
-        )
+    if not is_honest and (_is_at_an_end(answer, part) or _named_mistake(reading, part, scope) is not WRONG):
+        note = f"It follows from {labels}, but with those values so would a guess or a known mistake."
+        return Judgement("review", note=note)
     return Judgement("follow_through", part.follow_through, note=f"The right step from a wrong {labels}.")
 
 

@@ -20,9 +20,10 @@ def part_labels(number: int, question: Question) -> tuple[str, ...]:
     return tuple(f"Q{number}{letter}" for letter in ascii_lowercase[: len(question.parts)])
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=16_384)
 def _parsed(digits: tuple[str, ...]) -> tuple[Fraction, ...]:
-    return tuple(map(Fraction, digits))
+    # Fraction's own parser is several times slower on a ratio.
+    return tuple(Fraction(x) if "." in x else Fraction(*map(int, x.split("/"))) for x in digits)
 
 
 # Answer, Option and Key are structs because a class has hundreds of thousands, decoded from exam.db

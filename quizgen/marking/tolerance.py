@@ -9,16 +9,20 @@ from quizgen.formula.arithmetic import round_half_away
 
 
 def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
-    if answer == key:
-        return True
-    if not answer:
-        return False
-    error = abs(answer - key)
+    # In whole numbers until the rare close call, because Fractions take most of the time of marking.
+    (a, b), (c, d) = answer.as_integer_ratio(), key.as_integer_ratio()
+    gap, scale = abs(a * d - c * b), b * d
+    if not gap or not a:
+        return not gap
     if (allowance := tolerance.allowance(key)) is not None:
-        return error <= allowance
+        return Fraction(gap, scale) <= allowance
     places = tolerance.places_for(key)
-    if error <= _unit(places):
+    up, down = _unit(places).as_integer_ratio()
+    if gap * down <= scale * up:
         return True
+    if gap * down > 5 * scale * up and places <= tolerance.places:
+        return False
+    error = Fraction(gap, scale)
     if tolerance.figures:
         return tolerance.figures > 1 and _is_rounding(answer, error, places - 1)
     # The second case is a tiny key rounded just as the sheet asked: 0.001 for 0.0007.

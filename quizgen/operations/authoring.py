@@ -5,7 +5,7 @@ from pathlib import Path
 
 from quizgen.bank.exam import Entry, Exam, Paper
 from quizgen.bank.library import Library, check_id, load_question
-from quizgen.errors import QuizgenError
+from quizgen.errors import Problem, QuizgenError
 from quizgen.formula.chance import Stream, new_seed
 from quizgen.generation.draw import Dealer
 from quizgen.marking.sheet import Sheet, SheetQuestion
@@ -62,7 +62,8 @@ def preview(
         raise QuizgenError(
             "holds an issued exam, whose sheets/ must not get previews. Give another folder.", out
         )
-    paths, notices = [], []
+    paths: list[Path] = []
+    notices: list[Problem] = []
     for question in map(load_question, question_files(questions, banks)):
         dealer, stream = Dealer(question), Stream(seed or new_seed(), question.id)
         placed = tuple(

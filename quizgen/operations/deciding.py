@@ -10,8 +10,9 @@ from quizgen.bank.exam import DecimalMark
 from quizgen.bank.question import Part
 from quizgen.errors import QuizgenError
 from quizgen.formula.printing import json_number
+from quizgen.marking.judge import read_response
 from quizgen.marking.kinds import KINDS
-from quizgen.marking.mark import mark_sheet, overrides_in_force, read_response
+from quizgen.marking.mark import mark_sheet, overrides_in_force
 from quizgen.marking.reading.readings import Blank, Unsure
 from quizgen.marking.results import PartResult, SheetResult
 from quizgen.marking.sheet import Key, Sheet, SheetQuestion

@@ -20,7 +20,7 @@ from quizgen.store.database import open_store
 from quizgen.store.paper import load_printed, scanned_pages
 from quizgen.store.sheets import sheet_rows
 
-_PAGES_WORTH_A_PROCESS = 10
+_PAGES_WORTH_A_PROCESS = 15
 
 
 @dataclass(frozen=True, slots=True)

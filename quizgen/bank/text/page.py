@@ -126,6 +126,12 @@ class Page:
         start, stop, step = (None if bound is None else need_whole(bound) for bound in bounds)
         return self.scope.budget.admit(need_list(items)[start : stop : step or None])
 
+    def _item(self, container: Value, key: Value) -> Value:
+        return item_of(container, key)
+
+    def _calculate(self, sign: str, left: Value, right: Value) -> Value:
+        return calculate(sign, left, right, self.scope.budget)
+
     def _list(self, *items: Value) -> Value:
         return self.scope.budget.admit(items)
 
@@ -195,8 +201,8 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "slice": Page._slice,
     "table": Page._table,
     "call": Page._call,
-    "item": lambda page, container, key: item_of(container, key),
+    "item": Page._item,
     "list": Page._list,
     "concatenate": Page._concatenate,
-    "calculate": lambda page, sign, left, right: calculate(sign, left, right, page.scope.budget),
+    "calculate": Page._calculate,
 }

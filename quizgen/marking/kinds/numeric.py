@@ -27,7 +27,7 @@ _MOST_ITEMS = 30
 
 def digits(value: Value) -> str:
     if not is_irrational(value):
-        return str(Fraction(value))
+        return exact_text(value)
     number = approximate(value)
     return rounded_text(number, leading_place(number) + 29)
 
@@ -66,6 +66,8 @@ class NumberKind(NumericKind[Number]):
         if not is_number(value):
             raise misfit(formula, value, "a number")
         exact = exact_text(value)
+        if not is_irrational(value) and len(exact) <= _LONGEST_EXACT:
+            return Answer(exact, (exact,))
         if len(exact) > _LONGEST_EXACT:
             exact = rounded_text(approximate(value), leading_place(approximate(value)) + 29)
         return Answer(exact, (digits(value),))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from quizgen.bank.exam import DecimalMark
-from quizgen.marking.mark import read_response
+from quizgen.marking.judge import read_response
 from quizgen.marking.reading.readings import Blank, Unsure
 from quizgen.marking.sheet import Sheet
 from quizgen.marking.submission import Response

@@ -1,0 +1,121 @@
+"""Reads one answer and gives it a verdict."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from quizgen.bank.exam import DecimalMark
+from quizgen.bank.question import Part
+from quizgen.marking.accepting import ACCEPTED, extra_formula, judge_extras
+from quizgen.marking.amendments import AmendedPart
+from quizgen.marking.follow_through import Earlier, Numbers, follow_through, numeric_kind
+from quizgen.marking.kinds import KINDS
+from quizgen.marking.kinds.kind import Judgement
+from quizgen.marking.reading.readings import Blank, Context, Number, Unsure
+from quizgen.marking.sheet import Key, Variant
+from quizgen.marking.submission import Response
+
+_BLANK = Judgement("blank")
+
+
+class Judged(NamedTuple):
+    reading: Any
+    judgement: Judgement
+    unrounded: Numbers = ()  # the value that it matched by follow-through, or as an extra accepted answer
+
+
+def judge_response(
+    response: Response,
+    part: Part,
+    key: Key,
+    variant: Variant,
+    earlier: Sequence[Earlier],
+    decimal_mark: DecimalMark | None,
+) -> Judged:
+    """The true key first, then the student's own earlier answers, then whatever else a regrade accepts."""
+    reading = read_response(response, part, key, decimal_mark)
+    if isinstance(reading, Unsure) and part.kind == "number" and key.mistakes:
+        reading = _plain_mistake(response, reading, part, key, variant, earlier) or reading
+    judgement = _judge(reading, part, key)
+    if judgement.verdict == "correct" or isinstance(reading, Blank | Unsure):
+        return Judged(reading, judgement)
+    judged = Judged(reading, judgement)
+    if earlier:
+        judged = Judged(reading, *follow_through(reading, part, variant, earlier, judgement))
+    if isinstance(part, AmendedPart):
+        also = Judged(reading, *_judge_extras(reading, part, key, variant, earlier))
+        judged = max(judged, also, key=lambda each: each.judgement.credit)
+    return judged
+
+
+def read_response(response: Response, part: Part, key: Key, decimal_mark: DecimalMark | None = None) -> Any:
+    """Blank, Unsure, or a reading of the part's kind. It says nothing about whether the answer is right."""
+    context = Context(
+        response.decimal_mark or decimal_mark, part.low, part.high, part.log_base, part.is_whole
+    )
+    reading = KINDS[part.kind].read(response.text, part, key, context)
+    if not response.doubt:
+        return reading
+    if isinstance(reading, Unsure):
+        return Unsure(response.doubt, reading.suggestions)
+    return Unsure(response.doubt, () if isinstance(reading, Blank) else (response.text,))
+
+
+def _judge(reading: Any, part: Part, key: Key) -> Judgement:
+    if isinstance(reading, Blank):
+        return _BLANK
+    if isinstance(reading, Unsure):
+        return Judgement("review", note=reading.reason, suggestions=reading.suggestions)
+    return KINDS[part.kind].judge(reading, part, key)
+
+
+def _plain_mistake(
+    response: Response, unsure: Unsure, part: Part, key: Key, variant: Variant, earlier: Sequence[Earlier]
+) -> Number | None:
+    """A number past the part's range may be a percentage, but not if it is a known mistake as it stands.
+
+    It is taken so only if no other reading could earn anything.
+    """
+    plain = read_response(response, replace(part, low=None, high=None), key)
+    if not isinstance(plain, Number) or not _judge(plain, part, key).mistake:
+        return None
+    for other in (read_response(Response("", text), part, key) for text in unsure.suggestions):
+        if other == plain:
+            continue
+        if _judge(other, part, key).verdict != "wrong":
+            return None
+        if earlier and follow_through(other, part, variant, earlier)[0].verdict != "wrong":
+            return None
+        if isinstance(part, AmendedPart) and _judge_extras(other, part, key, variant, earlier)[0].credit:
+            return None
+    return plain
+
+
+def _judge_extras(
+    reading: Any, part: AmendedPart, key: Key, variant: Variant, earlier: Sequence[Earlier]
+) -> tuple[Judgement, Numbers]:
+    """An accepted formula earns follow-through just as the key's does."""
+    best = judge_extras(reading, part.extras, part, key, variant)
+    formulas = [
+        extra_formula(x.formula) for x in part.extras if x.formula and earlier and best[0] != ACCEPTED
+    ]
+    followed = (follow_through(reading, replace(part, answer=x), variant, earlier) for x in formulas)
+    return max((best, *followed), key=lambda each: each[0].credit)
+
+
+def carried_forward(judged: Judged, part: Part, key: Key) -> tuple[Numbers, ...]:
+    """The `candidates` of an answer that a later part builds on."""
+    reading, judgement, unrounded = judged
+    kind = numeric_kind(part)
+    assert kind is not None  # only these are parents
+    if isinstance(reading, Unsure):
+        meanings = (read_response(Response("", text), part, key) for text in reading.suggestions)
+        return tuple(kind.numbers(each) for each in meanings if not isinstance(each, Blank | Unsure))
+    if isinstance(reading, Blank):
+        return ()
+    if not unrounded and judgement.verdict == "correct":
+        unrounded = key.answer.numbers
+    elif not unrounded and judgement.mistake in key.mistakes:
+        unrounded = key.mistakes[judgement.mistake].numbers
+    typed = kind.numbers(reading)
+    return (typed, unrounded) if unrounded and unrounded != typed else (typed,)
