@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.formula.chance import Stream
+from quizgen.operations.feedback import feedback
 from quizgen.operations.generate import generate
 from quizgen.operations.grade import Graded, grade
 from quizgen.operations.paths import AnyPath, refusing_os_errors, unused_name
 from quizgen.operations.progress import Progress
+from quizgen.operations.report import report
 from quizgen.operations.simulation import simulated_answers
 from quizgen.operations.starter import EXAM_FILE, ROSTER_FILE, STARTER
 from quizgen.output.files import write_file
@@ -26,7 +28,7 @@ class Demo:
 
 @refusing_os_errors
 def demo(out: AnyPath | None = None, *, progress: Progress | None = None) -> Demo:
-    """Issues the starter exam to invented students, and grades simulated answers."""
+    """Issues the starter exam to invented students, grades simulated answers and writes the report."""
     folder = unused_name("quizgen-demo") if out is None else Path(out)
     generate(STARTER / EXAM_FILE, folder, roster=STARTER / ROSTER_FILE, seed="demo", progress=progress)
     with open_store(folder) as store:
@@ -41,4 +43,7 @@ def demo(out: AnyPath | None = None, *, progress: Progress | None = None) -> Dem
         if sheet.student
     ]
     write_file(folder / ANSWERS_FILE, csv_bytes(rows))
-    return Demo(folder, grade(folder, folder / ANSWERS_FILE))
+    graded = grade(folder, folder / ANSWERS_FILE)
+    feedback(folder, students=[graded.students[0].sheet])
+    report(folder)
+    return Demo(folder, graded)

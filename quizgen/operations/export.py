@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from quizgen.errors import QuizgenError, suggest
+from quizgen.operations.arguments import listed
 from quizgen.operations.exporting import Exported, ExportRequest, Look
 from quizgen.operations.finding import find_sheets
 from quizgen.operations.paths import AnyPath, optional_path, refusing_os_errors
@@ -51,7 +52,7 @@ def export(
         raise QuizgenError(f"there is no format '{format}'. {suggest(format, EXPORTERS)}")
     if out is not None and Path(out).name.lower() == FILE_NAME:
         raise QuizgenError("an export must not replace an exam. Choose another name.", out)
-    look = Look(optional_path(templates), tuple(map(Path, fonts)), paper, large_print)
+    look = Look(optional_path(templates), tuple(map(Path, listed(fonts))), paper, large_print)
     with open_store(Path(folder)) as store:
         request = ExportRequest(
             format, find_sheets(store, students), optional_path(out), look, pending, jobs, progress

@@ -10,6 +10,7 @@ from typing import Literal
 from quizgen.errors import Problem, QuizgenError, suggest
 from quizgen.generation.revision import revision_sheet
 from quizgen.marking.sheet import Sheet
+from quizgen.operations.arguments import listed
 from quizgen.operations.documents import print_each, save
 from quizgen.operations.exporting import Look
 from quizgen.operations.finding import find_sheets
@@ -48,11 +49,11 @@ def feedback(
     progress: Progress | None = None,
 ) -> Feedback:
     """Writes results/feedback/, for all sheets or for the given students (ids, emails or codes)."""
-    formats = list(formats)
+    formats = listed(formats)
     for name in formats:
         if name not in FORMATS:
             raise QuizgenError(f"there is no format '{name}'. {suggest(name, FORMATS)}")
-    look = Look(optional_path(templates), tuple(map(Path, fonts)), paper, large_print)
+    look = Look(optional_path(templates), tuple(map(Path, listed(fonts))), paper, large_print)
     out = Path(folder, FEEDBACK_FOLDER)
     written: list[str] = []
 

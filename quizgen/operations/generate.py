@@ -11,6 +11,7 @@ from quizgen.errors import Problem, QuizgenError, suggest
 from quizgen.formula.chance import new_seed
 from quizgen.generation.assemble import Assembler
 from quizgen.intake.roster import read_roster
+from quizgen.operations.arguments import listed
 from quizgen.operations.documents import write_documents
 from quizgen.operations.exporting import Look
 from quizgen.operations.handouts import answer_files
@@ -54,7 +55,7 @@ def generate(
 
     Without an exam file it sets a practice sheet on the topics. The seed defaults to a secret random one.
     """
-    topics, formats, bank_folders = list(topics), list(formats), [Path(bank) for bank in banks]
+    topics, formats, bank_folders = listed(topics), listed(formats), list(map(Path, listed(banks)))
     for name in formats:
         if name not in FORMATS:
             raise QuizgenError(f"there is no format '{name}'. {suggest(name, FORMATS)}")
@@ -67,7 +68,7 @@ def generate(
     else:
         exam = load_exam(Path(exam_file), bank_folders)
         folder = Path(Path(exam_file).stem if out is None else out)
-    exam = Look(optional_path(templates), tuple(map(Path, fonts))).applied(exam)
+    exam = Look(optional_path(templates), tuple(map(Path, listed(fonts)))).applied(exam)
     students, notices = _students(optional_path(roster), copies)
     with staged(folder) as stage:
         codes, warnings = issue(stage, exam, seed, students, formats, jobs, progress)

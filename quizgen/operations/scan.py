@@ -11,6 +11,7 @@ from quizgen.intake.scan.assigning import read_assignments
 from quizgen.intake.scan.images import list_pages
 from quizgen.intake.scan.reader import Outcome, Reader
 from quizgen.intake.scan.readings import PageReading, PageSource, PrintedCode
+from quizgen.operations.arguments import listed
 from quizgen.operations.grade import Graded, grade_store
 from quizgen.operations.parallel import in_parallel
 from quizgen.operations.paths import AnyPath, refusing_os_errors
@@ -38,7 +39,10 @@ def scan(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Scanned:
-    """Each of `assign` gives the printed code of a page with a damaged QR code: "scans.pdf:3=K7M3PXD/1"."""
+    """Stores the answers on scanned answer sheets, then marks everything stored.
+
+    Each of `assign` gives the printed code of a page with a damaged QR code: "scans.pdf:3=K7M3PXD/1".
+    """
     with open_store(Path(folder)) as store:
         printed = load_printed(store)
         if not printed.layouts:
@@ -48,9 +52,7 @@ def scan(
             raise QuizgenError(message, folder)
         directory = Directory(sheet_rows(store))
         sources, problems = _sources(dict.fromkeys(map(Path, files)))
-        assigned = read_assignments(
-            [assign] if isinstance(assign, str) else assign, sources, directory, printed
-        )
+        assigned = read_assignments(listed(assign), sources, directory, printed)
         jobs = min(jobs, len(sources) // _PAGES_WORTH_A_PROCESS)
         reading = in_parallel(partial(_reader, store.folder, assigned), sources, jobs)
         outcomes = list(tracked(reading, len(sources), "Reading pages", progress))

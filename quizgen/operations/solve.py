@@ -14,6 +14,7 @@ from quizgen.formula.printing import json_value
 from quizgen.generation.draw import draw
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.sheet import OPTION_LETTERS, SheetQuestion
+from quizgen.operations.arguments import listed
 from quizgen.operations.keys import single_value
 from quizgen.operations.paths import AnyPath, refusing_os_errors
 
@@ -41,7 +42,7 @@ def solve(
     banks: Iterable[AnyPath] = (),
 ) -> Solved:
     """Works out a question for the given values, drawing any others. The float 0.1 means one tenth."""
-    question = Library(map(Path, banks)).question(question_id)
+    question = Library(map(Path, listed(banks))).question(question_id)
     with in_file(""):
         pinned = literals(values or {}, "")
     check_pins(question, pinned, "")

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import print_table, progress_bar, say
 
@@ -13,10 +14,10 @@ from quizgen.cli.console import print_table, progress_bar, say
 def command(out: Path | None) -> None:
     """Set an exam for a small invented class, and grade simulated answers."""
     from quizgen.cli.results import print_marks
-    from quizgen.operations.demo import ANSWERS_FILE, demo
+    from quizgen.operations.demo import ANSWERS_FILE
 
     with progress_bar() as progress:
-        made = demo(out, progress=progress)
+        made = quizgen.demo(out, progress=progress)
     say("The students below are invented, and their answers are simulated.\n")
     print_marks(made.graded, made.folder)
     code = made.graded.students[0].sheet
@@ -25,6 +26,8 @@ def command(out: Path | None) -> None:
         f"solutions/{code}.pdf": "its worked solutions",
         ANSWERS_FILE: "the simulated answers",
         "results/marks.csv": "the marks",
+        f"results/feedback/{code}.pdf": "that student's feedback",
+        "results/report.html": "the class report",
     }
     say()
     print_table(("Where to look", ""), [(str(made.folder / name), what) for name, what in places.items()])

@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import count, progress_bar, say, warn
 
@@ -23,9 +24,7 @@ def command(folder: Path, **settings: Any) -> None:
     It shows what they typed, how it was read, the verdict, the mistake they made, and the worked solution
     for their own numbers. DIR/results/feedback/index.csv says which files are whose.
     """
-    from quizgen.operations.feedback import feedback
-
     with progress_bar() as progress:
-        written = feedback(folder, **settings, progress=progress)
+        written = quizgen.feedback(folder, **settings, progress=progress)
     warn(written.notices)
     say(f"Wrote feedback on {count(len(written.sheets), 'sheet')} in {written.folder}")

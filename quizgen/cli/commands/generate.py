@@ -6,6 +6,7 @@ import click
 import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import count, progress_bar, say, warn
+from quizgen.cli.terminal import command_line
 
 
 @click.command("generate")
@@ -54,4 +55,4 @@ def command(exam_file: Path | None, **settings: Any) -> None:
     say(f"Made {count(len(made.sheets), 'sheet')} in {folder}")
     say(f"  Questions:  {folder / 'sheets' / one}")
     say(f"  Solutions:  {folder / 'solutions' / one}")
-    say(f"Type the answers into {answers}, then run: quizgen grade {folder} {answers}")
+    say(f"Type the answers into {answers}, then run: {command_line('grade', folder, answers)}")

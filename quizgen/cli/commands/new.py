@@ -4,6 +4,7 @@ import click
 
 from quizgen.cli import options
 from quizgen.cli.console import say
+from quizgen.cli.terminal import command_line
 
 
 @click.command("new")
@@ -17,5 +18,5 @@ def command(question_id: str, folder: Path) -> None:
 
     path = new_question(question_id, folder)
     say(f"Wrote {path}. Edit it, then run:")
-    say(f"  quizgen preview {path}")
-    say(f"  quizgen check {path}")
+    say(f"  {command_line('preview', path)}")
+    say(f"  {command_line('check', path)}")

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import exit_if_refused, progress_bar, say, warn
 
@@ -15,10 +16,8 @@ def command(folder: Path, templates: Path | None) -> None:
     DIR/results/report.html shows what to teach next, the spread of marks, the commonest mistakes and
     any key that looks wrong. DIR/results/marks.xlsx holds each student's marks and grade.
     """
-    from quizgen.operations.report import report
-
     with progress_bar() as progress:
-        reported = report(folder, templates=templates, progress=progress)
+        reported = quizgen.report(folder, templates=templates, progress=progress)
     for path in reported.files:
         say(f"Wrote {path}")
     warn(reported.notices)

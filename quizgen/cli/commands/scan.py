@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import count, exit_if_refused, progress_bar, say, warn
 
@@ -24,10 +25,9 @@ def command(folder: Path, files: tuple[Path, ...], assign: tuple[str, ...], jobs
     `quizgen export DIR --format answer-sheets`. Doubtful answers go to `quizgen review`.
     """
     from quizgen.cli.results import print_marks, print_marks_json
-    from quizgen.operations.scan import scan
 
     with progress_bar() as progress:
-        scanned = scan(folder, *files, assign=assign, jobs=jobs, progress=progress)
+        scanned = quizgen.scan(folder, *files, assign=assign, jobs=jobs, progress=progress)
     if as_json:
         print_marks_json(scanned.graded)
     else:
