@@ -11,7 +11,7 @@ import msgspec
 
 from quizgen.bank.exam import Exam
 from quizgen.errors import QuizgenError
-from quizgen.store import exams
+from quizgen.store import exams, integrity
 
 FILE_NAME = "exam.db"
 FORMAT_VERSION = 1
@@ -77,7 +77,7 @@ def open_store(folder: Path, verify: bool = True) -> Iterator[Store]:
                 f"has format {version}, from a newer quizgen. It has been left as it is. Upgrade quizgen."
             )
             raise QuizgenError(message, path)
-        if verify and connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        if version < 1 or (verify and not integrity.is_sound(connection)):
             raise QuizgenError(_DAMAGED, path)
         yield Store(connection, folder)
 
@@ -90,6 +90,7 @@ def create_store(folder: Path, exam: Exam, seed: str) -> Iterator[Store]:
         connection.executescript(f"BEGIN; {versions} {schema}\nCOMMIT;")
         store = Store(connection, folder)
         with store.transaction():
+            integrity.add_mirrors(connection)
             connection.execute(
                 "INSERT INTO exam VALUES (?, ?, ?)", (seed, exams.save(connection, exam), now())
             )
@@ -106,6 +107,7 @@ def connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
         with closing(connection):
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA trusted_schema = OFF")
+            _read_schema(connection)
             yield connection
     except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
         raise  # a bug in quizgen, which must not be passed off as damage
@@ -114,3 +116,10 @@ def connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
         raise QuizgenError(_FAILURES.get(code, f"{_DAMAGED} ({error})"), path) from None
     except msgspec.MsgspecError as error:
         raise QuizgenError(f"{_DAMAGED} ({error})", path) from None
+
+
+def _read_schema(connection: sqlite3.Connection) -> None:
+    try:
+        connection.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchall()
+    except UnicodeDecodeError:  # SQLite's own complaint quotes the garbled bytes
+        raise sqlite3.DatabaseError("the list of tables cannot be read") from None

@@ -1,4 +1,5 @@
 -- What was issued. Marks are not stored: they follow from these tables and the marking rules.
+-- store/integrity.py adds an index to the tables of every file here, by which damage is found.
 
 CREATE TABLE exam (
     seed TEXT NOT NULL,
