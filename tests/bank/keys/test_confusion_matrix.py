@@ -87,7 +87,18 @@ def test_metric_names(v):
     definition = v.definitions[v.defined]["text"]
     [share] = [items.mean() for words, items in shares.items() if definition.endswith(words)]
     [name] = [name for name, f in METRICS.items() if np.isclose(f(y_true=truth, y_pred=guess), share)]
-    return {"name": name}
+
+    predictive_values, recalls, _, _ = metrics.precision_recall_fscore_support(truth, guess)
+    rates = {name: f(y_true=truth, y_pred=guess) for name, f in METRICS.items()}
+    rates |= dict.fromkeys(("sensitivity", "hit rate", "true positive rate"), recalls[1])
+    rates["true negative rate"] = recalls[0]
+    rates["negative predictive value"], rates["positive predictive value"] = predictive_values
+    rates |= {f"1 − {name}": 1 - rate for name, rate in rates.items()}
+
+    def are_equal(text):
+        return np.isclose(*(rates[side.removeprefix("the ")] for side in text.lower().split(" and ")))
+
+    return {"name": name, "same": are_equal}
 
 
 @oracle("venn-precision-recall")

@@ -2,6 +2,7 @@ import re
 from fractions import Fraction
 
 import numpy as np
+from scipy import special, stats
 from sklearn import metrics
 
 from tests.bank.keys.outcomes import outcomes
@@ -102,6 +103,31 @@ CHANGES = {
 }
 
 
+def keeps_the_curve(text):
+    """Tries the change on scores so finely interleaved that any tie or swap shows."""
+    scores, labels = np.linspace(0.01, 0.99, 60), np.arange(60) % 2
+    changed = {
+        "by 100": 100 * scores,
+        "Subtracting 0.5": scores - 0.5,
+        "logarithm": np.log(scores),
+        "log-odds": special.logit(scores),
+        "sigmoid": special.expit(scores),
+        "square root": np.sqrt(scores),
+        "largest score": scores / scores.max(),
+        "Standardising": stats.zscore(scores),
+        "Rounding": scores.round(1),
+        "at least 0.5": (scores >= 0.5).astype(float),
+        "noise": np.random.default_rng(0).normal(scores, 0.02),
+        "distance from 0.5": abs(scores - 0.5),
+        "positives alone": scores + 0.1 * labels,
+        "above 0.8": scores.clip(max=0.8),
+        "by −1": -scores,
+        "reciprocal": 1 / scores,
+    }
+    [after] = [values for words, values in changed.items() if words in text]
+    return np.array_equal(*(metrics.roc_curve(labels, each)[:2] for each in (scores, after)))
+
+
 @oracle("roc-rescaling")
 def test_roc_rescaling(v):
     """One positive among 100 negatives can be placed to give the stated AUC."""
@@ -111,4 +137,5 @@ def test_roc_rescaling(v):
     return {
         "new_auc": metrics.roc_auc_score(labels, change(scores, v.k)),
         "new_threshold": np.polyval([v.scale, 0, -v.shift], v.threshold),
+        "unchanged": keeps_the_curve,
     }

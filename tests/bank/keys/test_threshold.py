@@ -1,3 +1,6 @@
+import functools
+import itertools
+
 import numpy as np
 from scipy.optimize import brentq
 from sklearn import metrics
@@ -38,6 +41,64 @@ def test_threshold_for_goal(v):
     return {"threshold": best["threshold"], "achieved": best[v.other], "best_f1": max(x["f1"] for x in rows)}
 
 
+@functools.cache
+def measures_at_each_threshold():
+    """For every ranking of five items of both classes, the measures from the lowest threshold up."""
+    scores, rankings = np.arange(5), []
+    for labels in list(itertools.product([0, 1], repeat=5))[1:-1]:
+        area, rows = metrics.roc_auc_score(labels, scores), []
+        for threshold in scores:
+            (tn, fp), (fn, tp) = np.histogram2d(labels, scores >= threshold, 2, [[0, 1], [0, 1]])[0]
+            rows.append(
+                {
+                    "Recall": tp / (tp + fn),
+                    "Precision": tp / (tp + fp),
+                    "Specificity": tn / (tn + fp),
+                    "Accuracy": (tp + tn) / len(labels),
+                    "$F_1$": 2 * tp / (2 * tp + fp + fn),
+                    "The false positive rate": fp / (fp + tn),
+                    "The number of false negatives": fn,
+                    "The number of true negatives": tn,
+                    "The number of predicted positives": tp + fp,
+                    "The sum TP + FP": tp + fp,
+                    "The sum TP + FN": tp + fn,
+                    "The total number of errors": fp + fn,
+                    "The area under the ROC curve": area,
+                    "The ranking of the items by score": 0,
+                }
+            )
+        rankings.append(rows)
+    return rankings
+
+
+@oracle("threshold-statements")
+def test_threshold_statements(v):
+    """A statement is certain if no ranking and no pair of thresholds is a counterexample."""
+    claims = {
+        " does not rise.": np.less_equal,
+        " does not fall.": np.greater_equal,
+        " stays the same.": np.equal,
+        " rises.": np.greater,
+        " falls.": np.less,
+    }
+    moves = [
+        pair if v.verb == "raised" else pair[::-1]
+        for rows in measures_at_each_threshold()
+        for pair in itertools.combinations(rows, 2)
+    ]
+
+    def changes(measure):
+        return np.array([after[measure] - before[measure] for before, after in moves])
+
+    def is_certain(text):
+        if text == "Precision and recall move in opposite directions.":
+            return all(changes("Precision") * changes("Recall") <= 0)
+        [ending] = [ending for ending in claims if text.endswith(ending)]
+        return all(claims[ending](changes(text.removesuffix(ending)), 0))
+
+    return {"certain": is_certain}
+
+
 @oracle("score-line-errors")
 def test_score_line_errors(v):
     scores, truth = np.array(v.scores), np.array(v.labels) == 1
@@ -54,6 +115,7 @@ def test_pr_curve_reading(v):
     recall, precision = v.marks[v.names[v.second]]
     tp = round(recall * v.positives)
     flagged = {name: r * v.positives / p for name, (r, p) in v.marks.items()}
+    np.testing.assert_allclose([*flagged.values()], np.round([*flagged.values()]))
     extreme = (min if v.highest else max)(flagged, key=flagged.get)
     return {
         "f1": metrics.f1_score(**at_rates(*reversed(v.marks[v.names[v.first]]))),
