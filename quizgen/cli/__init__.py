@@ -1,5 +1,6 @@
 """The command line. Each module of `commands` holds one `command`, which imports its operation when run."""
 
+import errno
 import importlib
 import io
 import pkgutil
@@ -35,6 +36,12 @@ class _Quizgen(click.Group):
             return super().invoke(ctx)
         except QuizgenError as error:
             raise click.ClickException(printable(str(error))) from None
+        except OSError as error:  # such as a full disk under `> marks.json`
+            if error.errno == errno.EPIPE:
+                raise  # the reader has seen enough, and click ends quietly
+            from quizgen.operations.paths import os_refusal
+
+            raise click.ClickException(printable(str(os_refusal(error)))) from None
 
 
 @click.group(cls=_Quizgen, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -70,11 +70,11 @@ def grade_store(store: Store, tolerance: Fraction | None = None, progress: Progr
         sheets = tracked(all_sheets(store, exam), len(sheet_codes(store)), "Marking", progress)
         results = [mark_stored(store, sheet) for sheet in sheets]
         submitted = submitted_codes(store)
-    problems: tuple[Problem, ...] = ()
-    try:
-        write_file(store.folder / MARKS_FILE, marks_csv(results, store.exam))
-    except OSError as error:  # often the file is open in a spreadsheet, and the marks can still be shown
-        problems = (replace(os_refusal(error).problem, file=str(store.folder / MARKS_FILE)),)
+        problems: tuple[Problem, ...] = ()
+        try:  # within the transaction, or these marks could replace the newer ones of another command
+            write_file(store.folder / MARKS_FILE, marks_csv(results, store.exam))
+        except OSError as error:  # often the file is open in a spreadsheet, and the marks can still be shown
+            problems = (replace(os_refusal(error).problem, file=str(store.folder / MARKS_FILE)),)
     students = tuple(each for each in results if each.sheet in submitted or not each.absent)
     return Graded(students, tuple(each for each in results if each.absent), problems, notices)
 

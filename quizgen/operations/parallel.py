@@ -2,12 +2,14 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any, TypeVar
 
@@ -25,11 +27,13 @@ def in_parallel(make_worker: Callable[[], Callable[[T], R]], items: Iterable[T],
     if jobs <= 1:
         yield from map(make_worker(), items)
         return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (make_worker,))
+    recipe = pickle.dumps(make_worker)  # by hand, so that `_start` runs before the slow imports
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (recipe,))
     waiting: deque[Future[R]] = deque()
     try:
-        for item in items:
-            waiting.append(pool.submit(_work, item))
+        for position, item in enumerate(items):
+            with _deaf_to_interrupts() if position < jobs else nullcontext():  # these start the processes
+                waiting.append(pool.submit(_work, item))
             if len(waiting) > _WAITING_PER_PROCESS * jobs:
                 yield waiting.popleft().result()
         while waiting:
@@ -40,15 +44,30 @@ def in_parallel(make_worker: Callable[[], Callable[[T], R]], items: Iterable[T],
             'must do its work under `if __name__ == "__main__":`.'
         ) from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        with _deaf_to_interrupts():  # a second Ctrl-C here would leave the pool waiting for ever
+            pool.shutdown(cancel_futures=True)
 
 
-def _start(make_worker: Callable[[], Callable[[Any], Any]]) -> None:
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """A process started meanwhile inherits this, so Ctrl-C cannot catch it while Python is starting."""
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is None or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _start(recipe: bytes) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends the pool
     threading.Thread(target=_end_with_parent, daemon=True).start()
     # Made on first use, so that an error in making it reaches the parent like any other.
-    _worker = cache(make_worker)
+    _worker = cache(lambda: pickle.loads(recipe)())
 
 
 def _end_with_parent() -> None:

@@ -16,6 +16,8 @@ R = TypeVar("R")
 
 _CURES = {
     errno.ENOSPC: "Free some space and try again.",
+    errno.EDQUOT: "Free some space and try again.",
+    errno.EFBIG: "Work on a disk that takes larger files.",
     errno.EACCES: "Close it in any other program, make it and its folder writable, and try again.",
     errno.EROFS: "Work on a copy in a folder that can be written to.",
 }
