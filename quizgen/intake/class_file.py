@@ -5,6 +5,7 @@ from pathlib import Path
 
 from quizgen.errors import Problem, QuizgenError
 from quizgen.intake.matching import Directory
+from quizgen.intake.moodle.report import read_report
 from quizgen.intake.shapes.collecting import Intake
 from quizgen.intake.shapes.form import read_form
 from quizgen.intake.shapes.long import read_long
@@ -15,7 +16,12 @@ from quizgen.intake.tables.table import Table, excerpt
 __all__ = ["Intake", "read_class_file"]
 
 # Each returns None for a table that is not its own. They are tried in order, so the most particular is first.
-SHAPES: tuple[Callable[[Table, Directory], Intake | None], ...] = (read_long, read_wide, read_form)
+SHAPES: tuple[Callable[[Table, Directory], Intake | None], ...] = (
+    read_report,
+    read_long,
+    read_wide,
+    read_form,
+)
 
 
 def read_class_file(path: Path, directory: Directory) -> Intake:
@@ -39,6 +45,7 @@ def _read(tables: list[Table], directory: Directory) -> Intake:
         tuple(submission for intake in intakes for submission in intake.submissions),
         tuple(problem for intake in intakes for problem in intake.problems),
         (*skipped, *(notice for intake in intakes for notice in intake.notices)),
+        tuple(attempt for intake in intakes for attempt in intake.attempts),
     )
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase, digits
@@ -15,6 +15,8 @@ from quizgen.intake.headings import label_order, role_of
 from quizgen.intake.tables.table import excerpt
 
 SheetRow = tuple[str, Student | None, Sequence[str]]  # a sheet's code, its student and its labels
+
+FROM_MOODLE = "To change one of its answers or marks, use `quizgen override`."
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 # What a spreadsheet or a data frame makes of a whole number: 123, 123.0, '00123 or ="00123".
@@ -38,7 +40,8 @@ def fold(text: str) -> str:
 class Directory:
     """The sheets of one exam."""
 
-    def __init__(self, sheets: Iterable[SheetRow]) -> None:
+    def __init__(self, sheets: Iterable[SheetRow], set_aside: Collection[str] = ()) -> None:
+        self._set_aside = set_aside  # the codes of sheets whose place a Moodle attempt has taken
         self._students: dict[str, Student | None] = {}
         self._labels: dict[str, tuple[str, ...]] = {}
         layouts: dict[tuple[str, ...], tuple[str, ...]] = {}  # most sheets share one
@@ -49,6 +52,9 @@ class Directory:
 
     def labels(self, code: str) -> tuple[str, ...]:
         return self._labels[code]
+
+    def is_set_aside(self, code: str) -> bool:
+        return bool(self._set_aside) and tidy_code(code[:40]) in self._set_aside
 
     def describe(self, code: str) -> str:
         """Whose sheet it is, for a message."""
@@ -108,6 +114,8 @@ class Directory:
     def _by_code(self, text: str) -> str:
         if (code := text if text in self._students else tidy_code(text[:40])) in self._students:
             return code
+        if code in self._set_aside:
+            raise QuizgenError(f"A Moodle attempt has taken the place of sheet {code}. {FROM_MOODLE}")
         near = [
             f"{code} ({student.name or student.id})" if (student := self._students[code]) else code
             for code in self.nearest_codes(text)[:3]

@@ -13,7 +13,7 @@ from quizgen.marking.amendments import Amendment, NewTolerance, amended
 from quizgen.marking.reading import Context, Number, read_number
 from quizgen.marking.results import SheetResult
 from quizgen.operations.importing import import_files
-from quizgen.operations.marks import mark_stored
+from quizgen.operations.marks import mark_sheets
 from quizgen.operations.paths import AnyPath, os_refusal, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked
 from quizgen.output.files import write_file
@@ -68,7 +68,7 @@ def grade_store(store: Store, tolerance: Fraction | None = None, progress: Progr
                 Problem("That tolerance is for this run only. `quizgen regrade --tolerance` keeps one."),
             )
         sheets = tracked(all_sheets(store, exam), len(sheet_codes(store)), "Marking", progress)
-        results = [mark_stored(store, sheet) for sheet in sheets]
+        results = list(mark_sheets(store, sheets))
         submitted = submitted_codes(store)
         problems: tuple[Problem, ...] = ()
         try:  # within the transaction, or these marks could replace the newer ones of another command

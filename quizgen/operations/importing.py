@@ -10,25 +10,34 @@ from pathlib import Path
 
 from quizgen.errors import Problem
 from quizgen.intake.class_file import read_class_file
-from quizgen.intake.matching import Directory
+from quizgen.intake.matching import FROM_MOODLE, Directory
 from quizgen.marking.submission import Submission
+from quizgen.operations.lms_attempts import import_attempts
 from quizgen.store.database import Store
 from quizgen.store.imports import add_imported, standing_imports, standing_submissions, withdraw
+from quizgen.store.moodle import attempt_codes, set_aside_codes
 from quizgen.store.sheets import sheet_rows
 from quizgen.store.submissions import Received, submissions_of, submitted_codes
 
 
 def import_files(store: Store, files: Sequence[Path]) -> tuple[tuple[Problem, ...], tuple[Problem, ...]]:
     """Returns what was refused, and notices."""
-    directory = Directory(sheet_rows(store))
+    directory = Directory(sheet_rows(store), set_aside_codes(store))
     intakes = [read_class_file(path, directory) for path in files]
     notices = [notice for intake in intakes for notice in intake.notices]
+    problems = [problem for intake in intakes for problem in intake.problems]
     with store.transaction():
+        # Their numbers are not those that were issued, which a class file would be answering.
+        from_moodle = attempt_codes(store) | set_aside_codes(store)
         contested: dict[str, None] = {}  # the sheets that may now have more than one submission
         for path, intake in zip(files, intakes, strict=True):
             sheets: dict[str, list[Submission]] = {}
             for submission in intake.submissions:
-                sheets.setdefault(submission.sheet, []).append(submission)
+                if submission.sheet not in from_moodle:
+                    sheets.setdefault(submission.sheet, []).append(submission)
+                elif not submission.is_empty:
+                    message = f"{directory.describe(submission.sheet)} has a Moodle attempt. {FROM_MOODLE}"
+                    problems.append(Problem(message, submission.file, submission.place))
             known = submitted_codes(store)
             contested |= {code: None for code, rows in sheets.items() if code in known or len(rows) > 1}
             origin, fresh = _origin(path, store.folder), []
@@ -41,7 +50,11 @@ def import_files(store: Store, files: Sequence[Path]) -> tuple[tuple[Problem, ..
             add_imported(store, origin, fresh)
         for code in contested:
             notices += _repeat_notice(store, directory, code)
-    return tuple(problem for intake in intakes for problem in intake.problems), tuple(notices)
+        if attempts := [attempt for intake in intakes for attempt in intake.attempts]:
+            refused, assumed = import_attempts(store, attempts)
+            problems += refused
+            notices += assumed
+    return tuple(problems), tuple(notices)
 
 
 def _origin(path: Path, folder: Path) -> str:

@@ -139,7 +139,8 @@ def _issue(
     # Drawn as the others were: a dropped part must not change what a pool picks, nor a wide tolerance
     # rule out every draw. All amendments apply once the sheet is stored.
     corrections = (each for each in amendments_in_force(store).values() if each.source)
-    assembler = Assembler(amended(exam_before(store), corrections), store.seed, all_sheets(store))
+    issued = all_sheets(store, set_aside_too=True)
+    assembler = Assembler(amended(exam_before(store), corrections), store.seed, issued)
     codes = []
     for student in tracked(students, len(students), "Drawing numbers", progress):
         sheet = assembler.sheet(student)

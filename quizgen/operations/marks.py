@@ -1,6 +1,6 @@
 """Marks what exam.db holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from quizgen.marking.mark import answers_that_count, mark_sheet, overrides_in_force
 from quizgen.marking.results import SheetResult
@@ -8,6 +8,7 @@ from quizgen.marking.sheet import Sheet
 from quizgen.marking.submission import Response
 from quizgen.store.database import Store
 from quizgen.store.imports import standing_submissions
+from quizgen.store.moodle import attempt_codes
 from quizgen.store.sheets import all_sheets
 from quizgen.store.submissions import overrides_of
 
@@ -25,5 +26,13 @@ def mark_stored(store: Store, sheet: Sheet) -> SheetResult:
 def mark_class(store: Store) -> Iterator[SheetResult]:
     """Every sheet, in the order of the roster, absent students included."""
     with store.transaction(write=False):
-        for sheet in all_sheets(store):
-            yield mark_stored(store, sheet)
+        yield from mark_sheets(store, all_sheets(store))
+
+
+def mark_sheets(store: Store, sheets: Iterable[Sheet]) -> Iterator[SheetResult]:
+    """Once Moodle has dealt out their variants, copies that nobody answered stand for no absent student."""
+    has_attempts = bool(attempt_codes(store))
+    for sheet in sheets:
+        result = mark_stored(store, sheet)
+        if sheet.student or not (has_attempts and result.absent):
+            yield result

@@ -20,6 +20,7 @@ from quizgen.operations.paths import AnyPath, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked
 from quizgen.store import exams
 from quizgen.store.database import Store, open_store
+from quizgen.store.moodle import set_aside_codes
 from quizgen.store.revisions import NewKeys, add_revision, all_revisions, amendments_in_force, exam_before
 from quizgen.store.sheets import all_sheets, questions_by_place, sheet_codes
 
@@ -89,7 +90,9 @@ def _compare(
     keys: list[NewKeys] = []
     corrected: list[tuple[SheetQuestion, SheetQuestion]] = []
     held: list[str] = []
-    for sheet in tracked(all_sheets(store), len(sheet_codes(store)), "Regrading", progress):
+    aside = set_aside_codes(store)  # Moodle may yet draw their variants, so their keys are corrected too
+    sheets = all_sheets(store, set_aside_too=True)
+    for sheet in tracked(sheets, len(sheet_codes(store)) + len(aside), "Regrading", progress):
         placed = [
             replace(x, variant=reissued(x.variant, questions[x.entry, x.variant.question.id]))
             for x in sheet.questions
@@ -101,6 +104,8 @@ def _compare(
             is_corrected = new.variant.question.source.text != old.variant.question.source.text
             if is_corrected and len(corrected) < _TEXTS_COMPARED:
                 corrected.append((old, new))
+        if sheet.code in aside:
+            continue
         script, after = Script.load(store, sheet), replace(sheet, questions=tuple(placed))
         changes += _change(script, after)
         held += _held_by_hand(script, after)

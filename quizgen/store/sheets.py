@@ -20,6 +20,7 @@ _SHEETS_AND_VARIANTS = """
     SELECT code, student, name, email, roster_columns, number, entry, question{}
     FROM sheets JOIN variants ON sheet = code {} ORDER BY position, number
 """
+_IN_FORCE = "WHERE code NOT IN (SELECT sheet FROM set_aside)"  # see schema/moodle.sql
 
 
 def _json(value: object) -> str:
@@ -50,14 +51,14 @@ def add_sheet(store: Store, sheet: Sheet) -> None:
 
 def sheet_codes(store: Store) -> list[str]:
     """In the order of the roster."""
-    return [code for (code,) in store.connection.execute("SELECT code FROM sheets ORDER BY position")]
+    query = f"SELECT code FROM sheets {_IN_FORCE} ORDER BY position"
+    return [code for (code,) in store.connection.execute(query)]
 
 
-def all_sheets(store: Store, exam: Exam | None = None) -> Iterator[Sheet]:
+def all_sheets(store: Store, exam: Exam | None = None, *, set_aside_too: bool = False) -> Iterator[Sheet]:
     """One at a time, so that a large class is never in memory at once. `exam` replaces the one in force."""
-    return _sheets(
-        exam or store.exam, store.connection.execute(_SHEETS_AND_VARIANTS.format(", drawn, keys", ""))
-    )
+    query = _SHEETS_AND_VARIANTS.format(", drawn, keys", "" if set_aside_too else _IN_FORCE)
+    return _sheets(exam or store.exam, store.connection.execute(query))
 
 
 def one_sheet(store: Store, code: str, exam: Exam | None = None) -> Sheet:
@@ -69,7 +70,8 @@ def one_sheet(store: Store, code: str, exam: Exam | None = None) -> Sheet:
 def sheet_rows(store: Store) -> Iterator[tuple[str, Student | None, list[str]]]:
     """Each sheet's code, student and labels, without the cost of its keys."""
     questions = questions_by_place(store.exam)
-    for code, student, rows in _by_sheet(store.connection.execute(_SHEETS_AND_VARIANTS.format("", ""))):
+    query = _SHEETS_AND_VARIANTS.format("", _IN_FORCE)
+    for code, student, rows in _by_sheet(store.connection.execute(query)):
         yield (
             code,
             student,
@@ -82,7 +84,7 @@ def item_labels(store: Store) -> dict[Item, set[str]]:
     questions = questions_by_place(store.exam)
     labels: dict[Item, set[str]] = {}
     for number, entry, name in store.connection.execute(
-        "SELECT DISTINCT number, entry, question FROM variants"
+        f"SELECT DISTINCT number, entry, question FROM variants JOIN sheets ON sheet = code {_IN_FORCE}"
     ):
         question = questions[entry, name]
         for label, part in zip(part_labels(number, question), question.parts, strict=True):

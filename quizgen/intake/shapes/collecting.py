@@ -21,10 +21,23 @@ _DECIMAL_COMMA = re.compile(r"\s*[-−+]?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,})) ?%?\s*
 
 
 @dataclass(frozen=True, slots=True)
+class Attempt:
+    """A row of Moodle's responses report. Unlike a submission, it answers no one sheet."""
+
+    file: str
+    place: str
+    clues: tuple[str, ...]  # see Identity.clues
+    columns: tuple[tuple[str, str], ...]  # see Student.columns
+    submitted: str | None
+    replies: tuple[tuple[str, str], ...]  # each variant's code, and Moodle's summary of the reply to it
+
+
+@dataclass(frozen=True, slots=True)
 class Intake:
     submissions: tuple[Submission, ...] = ()  # the earliest first
     problems: tuple[Problem, ...] = ()  # input that was refused
     notices: tuple[Problem, ...] = ()  # what was assumed
+    attempts: tuple[Attempt, ...] = ()
 
 
 class Identity:

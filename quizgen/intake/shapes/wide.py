@@ -3,7 +3,7 @@
 from quizgen.errors import QuizgenError
 from quizgen.intake.headings import label_in, simplify
 from quizgen.intake.matching import Directory
-from quizgen.intake.shapes.collecting import Collector, Identity, Intake, one_response, response
+from quizgen.intake.shapes.collecting import NOT_ON_SHEET, Collector, Identity, Intake, one_response, response
 from quizgen.intake.shapes.labels import no_such_part, resolve
 from quizgen.intake.tables.table import Row, Table, excerpt
 
@@ -21,9 +21,9 @@ def read_wide(table: Table, directory: Directory) -> Intake | None:
             collector.refuse(place, row.fault)
             continue
         clues = identity.clues(row)
-        if not "".join(clues).strip() and not any(
-            row.cell(at).strip() for ats in columns.values() for at in ats
-        ):
+        is_nobodys = not "".join(clues).strip() or directory.is_set_aside(clues[0])
+        cells = (row.cell(at).strip() for ats in columns.values() for at in ats)
+        if is_nobodys and all(cell in ("", NOT_ON_SHEET) for cell in cells):
             continue
         if (code := collector.sheet(place, clues)) is None:
             continue

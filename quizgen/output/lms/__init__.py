@@ -1,0 +1,1 @@
+"""An exam's questions as packages that Moodle and Canvas import."""
