@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from quizgen.errors import Problem, QuizgenError
@@ -26,7 +27,7 @@ from quizgen.web.guards import MOST_UPLOAD_BYTES, is_loopback
 from quizgen.web.served import ServedExam
 from quizgen.web.site import Site
 
-_THREADS = 16
+_THREADS = 64  # most of them are waiting for a commit, and the more that share one the better
 _MOST_CONNECTIONS = 4_000
 _MOST_WINDOWS_CONNECTIONS = 500  # select() there can watch only 512
 _IDLE_SECONDS = 30
@@ -98,10 +99,18 @@ def exam(place: Place, folder: Path, look: Look, warn: Callable[[Problem], None]
         yield RunningExam(app, desk_link(sitting), folder / LINKS_FILE)
 
 
-def make_server(app: Flask, place: Place, **options: Any) -> Any:
+class _PatientChannel(HTTPChannel):
+    def writable(self) -> bool:
+        """A worker sends its own reply. Polling before it needs help only takes the GIL from it."""
+        if self.will_close or self.close_when_flushed:
+            return True
+        return self.total_outbufs_len > (self.adj.outbuf_high_watermark if self.requests else 0)
+
+
+def make_server(app: Flask, place: Place) -> Any:
     # A queue is normal when a class hands in together.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    return create_server(
+    server: Any = create_server(
         app,
         sockets=[place.listener],
         url_prefix=urlsplit(place.address).path,
@@ -114,8 +123,9 @@ def make_server(app: Flask, place: Place, **options: Any) -> Any:
         max_request_body_size=2 * MOST_UPLOAD_BYTES,
         max_request_header_size=32_768,
         ident="quizgen",
-        **options,
     )
+    server.channel_class = _PatientChannel
+    return server
 
 
 def run(app: Flask, place: Place, announce: Callable[[], None]) -> None:

@@ -1,10 +1,13 @@
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
+from flask import Flask, Response
+from waitress import wasyncore
 
 from quizgen.operations.exporting import Look
 from quizgen.operations.online.controls import open_exam
@@ -68,3 +71,17 @@ def test_wrong_starts_are_explained(run, worked_exam, place):
 )
 def test_a_public_address_must_be_one(run, url):
     assert "not a web address" in run("serve", "--url", url, "--port", 0, status=1).output
+
+
+def test_a_reply_larger_than_every_buffer_arrives_whole(place):
+    """The worker cannot send this alone, and waits for the main loop to help."""
+    app, pieces = Flask("large"), [letter * 12_000_000 for letter in "abc"]
+    app.get("/")(lambda: Response(pieces))
+    running = server.make_server(app, place)
+    with ThreadPoolExecutor() as pool:
+        reply = pool.submit(send, f"{place.address}/")
+        while not reply.done():
+            wasyncore.loop(timeout=0.05, use_poll=True, map=running._map, count=1)
+    running.task_dispatcher.shutdown()
+    wasyncore.close_all(running._map)
+    assert reply.result()[0] == 200 and len(reply.result()[1]) == sum(map(len, pieces))
