@@ -49,7 +49,16 @@ class Site:
         self.static = {name: layouts.source(template) for name, template in _STATIC_FILES.items()}
         # Their addresses change when they do, so that browsers can keep them.
         self.edition = hashlib.sha256("".join(self.static.values()).encode()).hexdigest()[:10]
-        self.static_urls = {x: f"{self.address.path}/static/{x}?v={self.edition}" for x in self.static}
+        urls = {x: f"{self.address.path}/static/{x}?v={self.edition}" for x in self.static}
+        # As globals, they let Jinja keep the macros of pieces.html from one page to the next.
+        layouts.environment.globals.update(
+            url=lambda endpoint, **values: url_for(endpoint, **values),
+            static=urls,
+            words=self.words,
+            longest_answer=LONGEST_ANSWER,
+            marks=marks_number,
+            moment=lambda seconds: datetime.fromtimestamp(seconds, UTC).astimezone(),
+        )
 
 
 def site() -> Site:
@@ -58,17 +67,7 @@ def site() -> Site:
 
 
 def page(template: str, status: int = 200, /, **variables: object) -> Response:
-    here = site()
-    text = here.layouts.render(
-        f"web/{template}.html",
-        url=lambda endpoint, **values: url_for(endpoint, **values),
-        static=here.static_urls,
-        words=here.words,
-        longest_answer=LONGEST_ANSWER,
-        marks=marks_number,
-        moment=lambda seconds: datetime.fromtimestamp(seconds, UTC).astimezone(),
-        **variables,
-    )
+    text = site().layouts.render(f"web/{template}.html", **variables)
     return Response(text, status, mimetype="text/html")
 
 

@@ -1,6 +1,7 @@
 """A real Chromium against a real `quizgen serve`."""
 
 import re
+from datetime import datetime, timedelta, timezone
 from urllib.parse import urlsplit
 
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 from tests.web.hall import SAM, ZOE, links, marked, server_process
 
 PHONE = {"width": 360, "height": 740}
+NEPAL = {"timezone_id": "Asia/Kathmandu", "locale": "en-GB"}
 expect.set_options(timeout=30_000)
 
 
@@ -85,7 +87,7 @@ def test_practice_on_a_phone_by_keyboard(person, tmp_path, data):
 def test_an_exam_from_opening_through_review_to_feedback(person, worked_exam):
     markup = "<img src=x onerror=document.title='run'>"
     with server_process(worked_exam) as (_, desk):
-        student = person(links(worked_exam)[ZOE]["link"], viewport=PHONE)
+        student = person(links(worked_exam)[ZOE]["link"], viewport=PHONE, **NEPAL)
         expect(student.get_by_text("has not opened yet")).to_be_visible()
         teacher = open_exam(person, desk)
         assert "enter" not in teacher.url
@@ -104,6 +106,9 @@ def test_an_exam_from_opening_through_review_to_feedback(person, worked_exam):
         expect(student.get_by_text("2 answers cannot be read")).to_be_visible()
         press(student, "Hand in")
         expect(student.get_by_text("with 4 answers")).to_be_visible()
+        received = datetime.fromisoformat(student.locator("time").get_attribute("datetime"))
+        local = received.astimezone(timezone(timedelta(hours=5, minutes=45)))
+        expect(student.locator("time")).to_contain_text(f"{local:%H:%M}")
 
         expect(teacher.get_by_role("row", name="Zoë")).to_contain_text("Handed in")  # without a reload
         teacher.set_viewport_size(PHONE)
@@ -135,6 +140,7 @@ def test_answers_outlast_a_dropped_connection_a_closed_tab_and_a_restart(person,
         expect(page.get_by_role("alert")).to_contain_text("Q1a")
         page.context.set_offline(False)
         saved(page)
+        expect(page.get_by_role("status")).to_have_text("Your answers are saved.")
         process.kill()
         process.wait()
         page.fill("#Q1b-box", "27/31")

@@ -7,6 +7,7 @@ import pytest
 
 from quizgen.errors import QuizgenError
 from quizgen.operations.exporting import Look
+from quizgen.resources import QUESTION_BANK
 from quizgen.store import online_practice
 from quizgen.web import server
 from tests.web.hall import words
@@ -137,3 +138,15 @@ def test_progress_is_never_written_into_another_database(place, worked_exam):
     with pytest.raises(QuizgenError, match="something other than practice"):
         server.practice(place, [], Look(), worked_exam / "exam.db", print)
     assert (worked_exam / "exam.db").read_bytes() == before
+
+
+def test_every_question_in_the_bank_can_be_practised(tmp_path, place):
+    app = server.practice(place, [], Look(), tmp_path / "p.db", print)
+    client, offered = app.test_client(), app.extensions["practice"]
+    assert set(offered.questions) == {path.stem for path in QUESTION_BANK.glob("*/*.md")}
+    for question in offered.questions:
+        path = f"/practice/{question}/1"
+        keys = {label: key.answer.exact for label, _, key in offered.sheet(question, "1").parts()}
+        assert set(re.findall(r'<input [^>]*name="(\w+)"', client.get(path).text)) == set(keys), question
+        solved = client.post(path, data=keys, follow_redirects=True).text
+        assert "All correct" in solved and "Worked solution" in solved, question

@@ -1,4 +1,5 @@
 // Keeps the class list up to date, and asks before anything drastic.
+import { localise } from "./times.js";
 
 const REFRESH = 5000;
 const search = document.getElementById("search");
@@ -7,15 +8,6 @@ const control = document.getElementById("control");
 function filter() {
   const wanted = search.value.trim().toLowerCase();
   for (const row of document.getElementById("rows").rows) row.hidden = !row.textContent.toLowerCase().includes(wanted);
-}
-
-// The server writes times in its own zone, which may not be the teacher's.
-function localise(root) {
-  for (const time of root.querySelectorAll("time")) {
-    const at = new Date(time.dateTime);
-    const day = at.toDateString() === new Date().toDateString() ? {} : { day: "numeric", month: "short" };
-    time.textContent = at.toLocaleString([], { hour: "2-digit", minute: "2-digit", ...day });
-  }
 }
 
 async function refresh() {
@@ -43,7 +35,6 @@ document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
-localise(document);
 if (search) {
   search.hidden = false;
   search.addEventListener("input", filter);

@@ -21,6 +21,7 @@ let server = loaded; // its last word
 let offset = loaded.now - Date.now();
 let trouble = "";
 let notice = "";
+let wasUnsaved = false;
 let timer;
 let saving = null;
 const unsaved = new Map(); // label: {text, stamp}
@@ -131,6 +132,10 @@ function show() {
     alert = `Not saved yet: ${[...unsaved.keys()].join(", ")}. ${trouble} Trying again.`;
   }
   if (byId("alert").textContent !== alert) byId("alert").textContent = alert;
+  // A screen reader hears the alert come, but not go.
+  if (trouble && unsaved.size) wasUnsaved = true;
+  if (wasUnsaved && byId("spoken")) byId("spoken").textContent = unsaved.size ? "" : "Your answers are saved.";
+  if (!unsaved.size) wasUnsaved = false;
   const [text, tone] = !unsaved.size
     ? trouble ? ["Saved, but offline", "missed"] : ["✓ Saved", "right"]
     : trouble || !isOpen ? ["Not saved", "bad"] : ["Saving…", "busy"];
