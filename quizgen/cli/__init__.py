@@ -1,6 +1,7 @@
 """The command line. Each module of `commands` holds one `command`, which imports its operation when run."""
 
 import errno
+import gc
 import importlib
 import io
 import pkgutil
@@ -51,3 +52,4 @@ def main() -> None:
 
     Start with `quizgen demo`, or with `quizgen generate` for a practice sheet.
     """
+    gc.set_threshold(50_000)  # a class makes many small objects, and few cycles for the collector to find

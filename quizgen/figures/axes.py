@@ -22,10 +22,13 @@ class Axis:
 
     def share(self, value: Fraction) -> float:
         """How far along the axis the value lies, from 0 to 1."""
-        if not self.low <= value <= self.high:
+        # In whole numbers, since a figure places hundreds of values and Fractions are slow.
+        (a, b), (c, d), (e, f) = (x.as_integer_ratio() for x in (value, self.low, self.high))
+        along, length = (a * d - c * b) * f, (e * d - c * f) * b
+        if not 0 <= along <= length:
             ends = f"{numeral(self.low)} to {numeral(self.high)}"
             raise ValueError(f"{numeral(value)} lies off the figure's axis, which runs from {ends}.")
-        return float((value - self.low) / (self.high - self.low))
+        return along / length
 
     def grid(self) -> list[Fraction]:
         first, last = math.ceil(self.low / self.step), math.floor(self.high / self.step)

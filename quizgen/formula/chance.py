@@ -3,7 +3,6 @@
 import hashlib
 import itertools
 import json
-import math
 import secrets
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -57,10 +56,10 @@ def integer(stream: Stream, low: Value, high: Value, step: Value = 1) -> Value:
 
 def decimal(stream: Stream, low: Value, high: Value, step: Value) -> Value:
     """A number from low to high, both included, going up in steps: `decimal(-2, 2, 0.1)`."""
-    start, end, stride = map(approximate, (low, high, step))
+    start, end, stride = (x if type(x) is int else approximate(x) for x in (low, high, step))
     if stride <= 0 or end < start:
         raise FormulaError("the limits must come lowest first, and the step must be above 0.")
-    return rational(start + stride * stream.below(math.floor((end - start) / stride) + 1))
+    return rational(start + stride * stream.below((end - start) // stride + 1))
 
 
 def choice(stream: Stream, items: Value) -> Value:

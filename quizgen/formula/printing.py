@@ -78,11 +78,19 @@ def latex(value: Value) -> str:
         items = ",\\ ".join(map(latex, value))
         return f"\\left({items}\\right)" if "\\frac" in items else f"({items})"
     if type(value) is int or type(value) is Fraction:
-        places = decimal_places(value)
-        return plain(value) if places is not None and places <= 6 else fraction_latex(value)
+        return plain(value) if _reads_best_as_decimal(value) else fraction_latex(value)
     if type(value) is dict:
         raise FormulaError(f"{describe(value)} cannot be printed. Name one of its keys.")
     return _expression(value, True) if is_irrational(value) else f"\\text{{{plain(value)}}}"
+
+
+def _reads_best_as_decimal(value: int | Fraction) -> bool:
+    """0.00125 does, but 0.796875 hides that it is 51/64."""
+    places = decimal_places(value)
+    if places is None or places > 6:
+        return False
+    above, below = abs(value).as_integer_ratio()
+    return places <= 4 or len(f"{above}{below}") >= len(str(above * 10**places // below))
 
 
 def fraction_latex(value: int | Fraction) -> str:

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Any
 
 from quizgen.bank.question import Part
-from quizgen.formula.arithmetic import round_half_away
 from quizgen.formula.parse import Formula, parse_formula
 from quizgen.marking.kinds import KINDS
+from quizgen.marking.kinds.choice import shows
 from quizgen.marking.kinds.kind import FULL_CREDIT, WRONG, Judgement
 from quizgen.marking.reading.readings import Picks
 from quizgen.marking.sheet import Answer, Key, Option, Variant
@@ -60,8 +60,7 @@ def _judge_picks(
     def is_accepted(option: Option) -> bool:
         if option.statement is not None:
             return option.statement in statements
-        shown, places = Fraction(option.text.replace("−", "-")), len(option.text.partition(".")[2])
-        return any(round_half_away(number, places) == shown for x in answers for number in x.numbers)
+        return any(shows(option, answer) for answer in answers)
 
     options = tuple(
         Option(x.text, True, x.statement) if at in reading.positions and is_accepted(x) else x

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase
@@ -22,8 +23,9 @@ def part_labels(number: int, question: Question) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16_384)
 def _parsed(digits: tuple[str, ...]) -> tuple[Fraction, ...]:
-    # Fraction's own parser is several times slower on a ratio.
-    return tuple(Fraction(x) if "." in x else Fraction(*map(int, x.split("/"))) for x in digits)
+    # Fraction's own parser is several times slower.
+    ratios = (Decimal(x).as_integer_ratio() if "." in x else map(int, x.split("/")) for x in digits)
+    return tuple(Fraction(*ratio) for ratio in ratios)
 
 
 # Answer, Option and Key are structs because a class has hundreds of thousands, decoded from exam.db

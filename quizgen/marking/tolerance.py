@@ -55,8 +55,9 @@ def could_be_accepted(tolerance: Tolerance, key: Fraction, value: Fraction) -> b
     """Whether a student who worked out `value` might score, by writing it exactly, rounded or cut short."""
     places = tolerance.places_for(value)
     # Most mistakes are far off, and this check runs on every one in every draw.
-    reach = 12 * _unit(min(places, tolerance.places_for(key)))
-    if tolerance.allowance(key) is None and abs(value - key) > reach:
+    (a, b), (c, d) = value.as_integer_ratio(), key.as_integer_ratio()
+    up, down = _unit(min(places, tolerance.places_for(key))).as_integer_ratio()
+    if abs(a * d - c * b) * down > 12 * b * d * up and tolerance.allowance(key) is None:
         return False
     cut_short = math.trunc(value / _unit(places)) * _unit(places)
     return any(accepts(tolerance, key, each) for each in (value, cut_short, *roundings(tolerance, value)))

@@ -8,7 +8,7 @@
 #let hairline = 0.4pt + luma(150)
 #let small-size = if large-print { 1em } else { 0.88em }
 #let small = text.with(size: small-size, fill: muted)
-#let label-width = 3.25em
+#let label-width = 3.45em
 #let verdict-colours = (
   correct: rgb("#1a6b35"), follow_through: rgb("#1a6b35"), partial: rgb("#8a5a00"),
   wrong: rgb("#a32020"), blank: luma(85), review: rgb("#8a5a00"),
@@ -73,7 +73,7 @@
 
 // Keeps a question on one page. One that is taller than a page at least starts on a new one.
 #let together(body, long: false) = {
-  let whole = block.with(width: 100%, above: 1.7em)
+  let whole = block.with(width: 100%, above: 2.4em)
   if not long { return whole(breakable: false, body) }
   context if too-tall(body) { pagebreak(weak: true) + whole(body) } else { whole(breakable: false, body) }
 }

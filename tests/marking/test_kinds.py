@@ -46,6 +46,15 @@ def test_undefined_is_the_answer_to_zero_over_zero_and_to_nothing_else():
     assert verdicts(placed, "0", "undefined") == ["wrong"] * 2
 
 
+def test_a_list_that_may_have_decimal_commas_is_not_called_wrong():
+    keys = 'kind = "list"\nanswer = "[1.5, 2.5]"'
+    assert judged(keys, "1,5,2,5", "1,5 2,5", "1, 2, 3") == ["review", "correct", "wrong"]
+
+
+def test_a_tiny_irrational_key_keeps_its_size_and_sign():
+    assert judged('answer = "-exp(-20)"', "-2.06e-9", "2.06e-9", "-2.06e-8") == ["correct", "wrong", "wrong"]
+
+
 def test_lists_and_points():
     assert judged(
         'kind = "list"\nanswer = "[1/3, 2]"', "0.333, 2", "[1/3; 2]", "2, 0.333", "0.333", "1/3, 2, 2"
@@ -71,6 +80,15 @@ def test_only_a_term_that_the_author_knows_is_called_wrong():
         *["correct"] * 2,
         "wrong",
         *["review"] * 2,
+    ]
+
+
+def test_a_term_may_be_given_under_two_of_its_names_but_not_hedged():
+    keys = """kind = "term"\nanswer = "'recall'"\nsynonyms = { recall = ["hit rate"], precision = ["PPV"] }"""
+    assert judged(keys, "Recall (hit rate)", "hit rate, or recall", "precision / PPV", "recall or PPV") == [
+        *["correct"] * 2,
+        "wrong",
+        "review",
     ]
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from pathlib import PurePosixPath
 
-from jinja2 import UndefinedError
+from jinja2 import Undefined, UndefinedError
 
 from quizgen.bank.images import IMAGE, media_type
 from quizgen.bank.question import Question, Text, Tolerance
@@ -35,6 +35,7 @@ from quizgen.formula.values import (
 
 _MAX_NESTED_TEXTS = 3
 _STEPS_PER_FIGURE = 2_000
+_GAP = re.compile(r"\n\n\n+")
 
 
 class Page:
@@ -48,7 +49,7 @@ class Page:
         filled = self._fill(text)
         if "![" in filled:
             filled = IMAGE.sub(partial(self._own_image, text), filled)
-        return re.sub(r"\n{3,}", "\n\n", filled).strip()
+        return (_GAP.sub("\n\n", filled) if "\n\n\n" in filled else filled).strip()
 
     def steps(self, name: Value, formula: Value = True, places: Value = None) -> str:
         """The working of a part or a [let] value: its formula, the numbers put in, and the result.
@@ -92,10 +93,9 @@ class Page:
         try:
             self.scope.budget.spend(3)
             # Jinja stands its own object in for a missing value, such as an `if` without an `else`.
-            if any(
-                type(argument).__module__.startswith("jinja2") for argument in (*arguments, *options.values())
-            ):
-                raise FormulaError("a value is missing. Check the names, and give each 'if' an 'else'.")
+            for argument in (*arguments, *options.values()):
+                if isinstance(argument, Undefined):
+                    raise FormulaError("a value is missing. Check the names, and give each 'if' an 'else'.")
             return _OPERATIONS[operation](self, *arguments, **options)
         except FormulaError as error:
             raise error if error.place else error_at(text, line, str(error)) from None

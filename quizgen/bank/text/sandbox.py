@@ -9,9 +9,11 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 from jinja2 import StrictUndefined, Template, TemplateSyntaxError, meta, nodes
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
 from jinja2.visitor import NodeTransformer
 
 from quizgen.bank.question import Text
@@ -20,9 +22,17 @@ from quizgen.formula.values import FormulaError, from_literal
 RUN = "_run"
 FIELD = re.compile(r"<[<%#]")
 
-_ENVIRONMENT = ImmutableSandboxedEnvironment(
-    *("<%", "%>", "<<", ">>", "<#", "#>"), undefined=StrictUndefined, optimized=False
-)
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    def call(self, context: Context, function: Any, /, *arguments: Any, **options: Any) -> Any:
+        """Calls `run` and nothing else, which is stricter and quicker than Jinja's own checks."""
+        if function is not context.parent[RUN]:
+            raise SecurityError("a question's text can call only quizgen's own functions")
+        options.pop("_loop_vars", None)  # Jinja's own addition
+        return function(*arguments, **options)
+
+
+_ENVIRONMENT = _Sandbox(*("<%", "%>", "<<", ">>", "<#", "#>"), undefined=StrictUndefined, optimized=False)
 _ENVIRONMENT.globals.clear()
 _LONE_TAG = re.compile(r"^[ \t]*(<[%#](?:(?![%#]>).)*?)(-?[%#]>)[ \t]*\n", re.MULTILINE)
 _LOOP_FACTS = {"index", "index0", "first", "last", "length"}

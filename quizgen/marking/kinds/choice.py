@@ -31,7 +31,7 @@ def _key(options: Sequence[Option]) -> Key:
     return Key(_letters(right), mistakes, tuple(options))
 
 
-def _shows(option: Option, answer: Answer) -> bool:
+def shows(option: Option, answer: Answer) -> bool:
     """Whether a numeric option is this answer, rounded as the option is."""
     shown = Decimal(option.text.replace("−", "-"))
     places = -int(shown.as_tuple().exponent)
@@ -75,8 +75,8 @@ class ChoiceKind(PartKind[Picks]):
             error.place = f"parts.{part.name}"
             raise error
         number = _NUMBER.key(part, page, Stream())
-        mistake = next((name for name, x in number.mistakes.items() if _shows(option, x)), None)
-        is_right = _shows(option, number.answer)
+        mistake = next((name for name, x in number.mistakes.items() if shows(option, x)), None)
+        is_right = shows(option, number.answer)
         return Option(option.text, is_right, None, None if is_right else mistake)
 
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:

@@ -14,7 +14,7 @@ from quizgen.formula.printing import decimal_places, exact_text, plain, rounded_
 from quizgen.formula.steps import result_stages
 from quizgen.formula.values import UNDEFINED, Value, is_irrational, is_number, rational
 from quizgen.marking import tolerance
-from quizgen.marking.kinds.kind import Flaw, PartKind, misfit
+from quizgen.marking.kinds.kind import WRONG, Flaw, Judgement, PartKind, misfit
 from quizgen.marking.reading import read_number, read_numbers
 from quizgen.marking.reading.readings import Blank, Context, Number, Numbers, Unsure
 from quizgen.marking.sheet import Answer, Key
@@ -140,6 +140,15 @@ class ListKind(NumericKind[Numbers]):
 
     def accepts(self, reading: Numbers, answer: Answer, part: Part) -> bool:
         return _lists_match(_items(answer), reading.items, part, tolerance.accepts)
+
+    def judge(self, reading: Numbers, part: Part, key: Key) -> Judgement:
+        judgement, typed = super().judge(reading, part, key), self.numbers(reading)
+        is_all_whole = all(number.denominator == 1 for number in typed)
+        fractions = sum(number.denominator > 1 for number in key.answer.numbers)
+        # 1,5,2,5 reads as four numbers, but may be two with decimal commas.
+        if judgement is WRONG and is_all_whole and 0 < fractions == len(typed) - len(key.answer.numbers):
+            return Judgement("review", note="It has too many numbers. Some commas may be decimal marks.")
+        return judgement
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
         return _lists_match(_items(answer), _items(other), part, tolerance.could_be_accepted)

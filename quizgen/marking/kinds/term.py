@@ -1,6 +1,7 @@
 """A short term, with accepted synonyms."""
 
 from difflib import get_close_matches
+from itertools import permutations
 
 from quizgen.bank.question import Part
 from quizgen.formula.evaluate import Scope
@@ -37,7 +38,10 @@ class TermKind(PartKind[Term]):
         return read_term(text)
 
     def accepts(self, reading: Term, answer: Answer, part: Part) -> bool:
-        return _squeezed(reading.words) in _wordings(answer.exact, part)
+        typed, wordings = _squeezed(reading.words), _wordings(answer.exact, part)
+        # Two names for the one thing, as in "precision (PPV)" or "recall, or sensitivity".
+        doubled = (a + joint + b for a, b in permutations(wordings, 2) for joint in ("", "or", "ie", "aka"))
+        return typed in wordings or typed in doubled
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
         return bool(_wordings(answer.exact, part) & _wordings(other.exact, part))

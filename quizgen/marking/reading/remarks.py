@@ -57,6 +57,12 @@ _UNITS = (
     r"|parameter|param|weight|neuron|unit|layer|node|step|epoch|iteration|update|batch|batche|fold|model|fit"
     r"|classe|class|cluster|feature|token|pixel|px|channel|prediction|error|mistake|degree|deg|radian|rad"
     r"|(?:true |false )?(?:positive|negative)(?=s)|(?:true|false) (?:positive|negative)|people|row|time(?=s)"
+    # What the bank's stories count. A unit that may be a multiple of the one asked for goes to review.
+    r"|x-ray|account|advert|alarm|article|attempt|bag|bearing|berrie|board|borrower|casting|claim|clause|clip"
+    r"|comment|cow|crater|curve|customer|document|dollar|egg|essay|euro|eye|file|gearboxe|headline|learner"
+    r"|leave|line|link|molecule|mole|night|note|pack|page|panel|paper|payment|picture|pipe|post|pound"
+    r"|prescription|recipe|recording|reference|referral|return|review|scan|seal|section|seedling|session|song"
+    r"|subscriber|ticket|title|transaction|tree|upload|video|weld|well|word"
 )
 _NOTES = r"class [0-9]+|f-?1(?: score)?|(?:using |in )?(?:natural log(?:arithm)?|(?:log )?base[- ](?:2|e|10))"
 _AFTER = re.compile(

@@ -15,7 +15,7 @@ def tolerance_sentence(
     """The rounding rule, for the instructions."""
     words = wording["rounding"]
     key, fields = _rule(tolerance, wording, decimal_mark)
-    sentences = [words[key].format(**fields), _tiny(tolerance, wording, decimal_mark)]
+    sentences = [words[key].format(**fields), _tiny(tolerance, words["tiny"], decimal_mark)]
     if decimal_mark:
         sentences.append(words["comma" if decimal_mark == "," else "point"])
     return " ".join(filter(None, sentences))
@@ -41,7 +41,7 @@ def part_hint(
     if part.kind in ("number", "list") and part.tolerance != stated:
         key, fields = _rule(part.tolerance, wording, decimal_mark)
         sentences.append(wording["rounding"][f"part_{key}"].format(**fields))
-        sentences.append(_tiny(part.tolerance, wording, decimal_mark))
+        sentences.append(_tiny(part.tolerance, wording["rounding"]["part_tiny"], decimal_mark))
     return " ".join(filter(None, sentences))
 
 
@@ -61,11 +61,11 @@ def _rule(tolerance: Tolerance, wording: Wording, mark: DecimalMark | None) -> t
     return {0: "no_places", 1: "one_place"}.get(tolerance.places, "places"), {"places": tolerance.places}
 
 
-def _tiny(tolerance: Tolerance, wording: Wording, mark: DecimalMark | None) -> str:
+def _tiny(tolerance: Tolerance, sentence: str, mark: DecimalMark | None) -> str:
     if (tolerance.absolute, tolerance.relative, tolerance.figures) != (None, None, None):
         return ""
     unit = _decimal(Fraction(1, 10**tolerance.places), mark)
-    return wording["rounding"]["tiny"].format(unit=unit, figures=max(tolerance.places, 2))
+    return sentence.format(unit=unit, figures=max(tolerance.places, 2))
 
 
 def _decimal(number: Fraction, mark: DecimalMark | None) -> str:
