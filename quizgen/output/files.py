@@ -12,7 +12,7 @@ _ATTEMPTS = 5
 def write_file(path: Path, content: bytes | str) -> None:
     data = content.encode("utf-8") if isinstance(content, str) else content
     path.parent.mkdir(parents=True, exist_ok=True)
-    _sweep(path.parent)
+    _sweep(path.parent.absolute())
     for attempt in range(1, _ATTEMPTS + 1):
         partial = path.with_name(_PARTIAL.format(secrets.token_hex(6)))
         try:

@@ -77,9 +77,12 @@ def open_store(folder: Path, verify: bool = True) -> Iterator[Store]:
                 f"has format {version}, from a newer quizgen. It has been left as it is. Upgrade quizgen."
             )
             raise QuizgenError(message, path)
-        if version < 1 or (verify and not integrity.is_sound(connection)):
-            raise QuizgenError(_DAMAGED, path)
-        yield Store(connection, folder)
+        store = Store(connection, folder)
+        if verify:
+            with store.transaction(write=False):
+                if version < 1 or not integrity.is_sound(connection, path):
+                    raise QuizgenError(_DAMAGED, path)
+        yield store
 
 
 @contextmanager

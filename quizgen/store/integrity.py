@@ -5,12 +5,13 @@ table, so an index of every column is a second copy that it keeps up to date and
 """
 
 import sqlite3
+from pathlib import Path
 
-_CHECKED_BY_DIGEST = ("sources", "images")  # as they are loaded: see exams.py
+# The blobs are pictures, which are large, and which marking does not read.
 _MIRRORED_COLUMNS = """
     SELECT tables.name, columns.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
     WHERE tables.type = 'table' AND columns.type != 'BLOB' ORDER BY tables.name, columns.cid
-"""  # The blobs are pictures, which are large, and which marking does not read.
+"""
 
 
 def add_mirrors(connection: sqlite3.Connection) -> None:
@@ -18,14 +19,20 @@ def add_mirrors(connection: sqlite3.Connection) -> None:
     for table, column in connection.execute(_MIRRORED_COLUMNS).fetchall():
         columns.setdefault(table, []).append(f'"{column}"')
     for table, names in columns.items():
-        if table not in _CHECKED_BY_DIGEST:
-            connection.execute(f"CREATE INDEX {table}_mirror ON {table} ({', '.join(names)})")
+        connection.execute(f"CREATE INDEX {table}_mirror ON {table} ({', '.join(names)})")
 
 
-def is_sound(connection: sqlite3.Connection) -> bool:
+def is_sound(connection: sqlite3.Connection, path: Path) -> bool:
     """Reads the whole file."""
     return (
         connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
         and connection.execute("SELECT count(*) FROM exam").fetchall() == [(1,)]
         and connection.execute("PRAGMA foreign_key_check").fetchone() is None
+        and not _ends_within_a_page(connection, path)
     )
+
+
+def _ends_within_a_page(connection: sqlite3.Connection, path: Path) -> bool:
+    """SQLite would fill in the rest with zeros. With a log beside it, the log has the whole page."""
+    has_log = connection.execute("PRAGMA journal_mode").fetchone()[0] == "wal"
+    return not has_log and bool(path.stat().st_size % connection.execute("PRAGMA page_size").fetchone()[0])

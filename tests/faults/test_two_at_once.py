@@ -34,7 +34,7 @@ def test_one_of_two_different_exams_gets_the_folder_whole(jobs, name, tmp_path):
             assert said.startswith("0 ")
             assert (rows(work), files(work)) == (rows(theirs), files(theirs))
         winners.add(ended.status)
-    assert winners == {0, 1}
+    assert winners == ({0, 1} if "os.link" in job.steps else {1})  # a new folder appears in one move
 
 
 @pytest.mark.parametrize(("name", "other"), [("grade", "regrade"), ("regrade", "grade"), ("scan", "scan")])
@@ -69,7 +69,7 @@ def test_two_commands_can_write_the_same_file(jobs, tmp_path):
     job = jobs("grade")
     work = job.copy(tmp_path / "work")
     # By another path, so that the rival clears the folder of half-written files as a new process would.
-    rival = ("grade", work / "e")
+    rival = ("grade", work / "e" / ".." / "e")
     ended = suffer(work, job.arguments, step=job.steps.index("os.rename"), fault=partial(let_in, *rival))
     assert ended.status == 0, ended.output
     assert (work / "rival.txt").read_text(encoding="utf-8").startswith("0 ")
