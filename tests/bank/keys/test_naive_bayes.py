@@ -8,7 +8,7 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 from tests.bank.oracle import oracle
 
-MODELS_THE_INPUTS = "within each class|joint|Bayes|draw new|bell-shaped|Markov|class priors"
+MODELS_THE_INPUTS = "within each class|joint|Bayes|make up new|bell-shaped|Markov|class priors"
 
 
 def family(text):

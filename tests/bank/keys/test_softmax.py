@@ -58,7 +58,7 @@ def test_two_classes(v):
 @oracle("softmax-bars")
 def test_bars(v):
     np.testing.assert_allclose(v.shares, softmax(v.logits))  # the chart that is marked right
-    return {"p": softmax(v.logits).max()}
+    return {"p": softmax(v.logits + v.rise * np.eye(4)[v.raised])[v.raised]}
 
 
 @oracle("softmax-applied-twice")
