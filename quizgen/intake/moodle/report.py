@@ -48,6 +48,11 @@ def read_report(table: Table, _directory: Directory) -> Intake | None:
             f"wrote can be marked, and only with their text. {_DOWNLOAD}",
             table.file,
         )
+    if columns.status is not None and not all(row.cell(columns.status).strip() for row in sat):
+        message = (
+            "An attempt here has no status. Under 'Which tries', choose 'Last try', and download it again."
+        )
+        raise QuizgenError(message, table.file)
     notices = list(_about_slots(table, sorted(columns.slots.keys() - coded), bool(sat)))
     finished = [row for row in sat if _is_finished(row, columns)]
     for row in (row for row in sat if not _is_finished(row, columns)):
