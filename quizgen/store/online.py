@@ -54,7 +54,9 @@ def save_sitting(store: Store, sitting: Sitting) -> None:
 
 
 def seat_by_secret(store: Store, secret: str) -> Seat | None:
-    row = store.connection.execute(f"{_SEATS} WHERE secret = ?", (secret,)).fetchone()
+    """A sheet that a Moodle attempt has replaced has no seat: answers saved to it would not count."""
+    query = f"{_SEATS} WHERE secret = ? AND sheet NOT IN (SELECT sheet FROM set_aside)"
+    row = store.connection.execute(query, (secret,)).fetchone()
     return Seat(*row) if row else None
 
 

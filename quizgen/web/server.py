@@ -113,6 +113,7 @@ def make_server(app: Flask, place: Place) -> Any:
     server: Any = create_server(
         app,
         sockets=[place.listener],
+        url_scheme=urlsplit(place.address).scheme,
         url_prefix=urlsplit(place.address).path,
         threads=_THREADS,
         connection_limit=_connection_limit(),

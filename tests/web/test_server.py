@@ -73,15 +73,38 @@ def test_a_public_address_must_be_one(run, url):
     assert "not a web address" in run("serve", "--url", url, "--port", 0, status=1).output
 
 
+def fetched(app, place, path, **headers):
+    """One GET, answered by waitress as quizgen sets it up."""
+    running = server.make_server(app, place)
+    connection = HTTPConnection(*place.listener.getsockname(), timeout=60)
+
+    def get():
+        connection.request("GET", path, headers=headers)
+        response = connection.getresponse()
+        return response, response.read()
+
+    with closing(connection), ThreadPoolExecutor() as pool:
+        reply = pool.submit(get)
+        while not reply.done():
+            wasyncore.loop(timeout=0.05, use_poll=True, map=running._map, count=1)
+    running.task_dispatcher.shutdown()
+    for channel in list(running.active_channels.values()):
+        channel.handle_close()
+    wasyncore.close_all(running._map)
+    return reply.result()
+
+
 def test_a_reply_larger_than_every_buffer_arrives_whole(place):
     """The worker cannot send this alone, and waits for the main loop to help."""
     app, pieces = Flask("large"), [letter * 12_000_000 for letter in "abc"]
     app.get("/")(lambda: Response(pieces))
-    running = server.make_server(app, place)
-    with ThreadPoolExecutor() as pool:
-        reply = pool.submit(send, f"{place.address}/")
-        while not reply.done():
-            wasyncore.loop(timeout=0.05, use_poll=True, map=running._map, count=1)
-    running.task_dispatcher.shutdown()
-    wasyncore.close_all(running._map)
-    assert reply.result()[0] == 200 and len(reply.result()[1]) == sum(map(len, pieces))
+    assert len(fetched(app, place, "/")[1]) == sum(map(len, pieces))
+
+
+def test_behind_a_proxy_a_missing_slash_does_not_lead_off_https(worked_exam):
+    with (
+        server.listening("127.0.0.1", 0, "https://exams.example.edu/ml") as place,
+        server.exam(place, worked_exam, Look(), print) as running,
+    ):
+        response, _ = fetched(running.app, place, "/ml/desk", Host="exams.example.edu")
+    assert response.getheader("Location") == "https://exams.example.edu/ml/desk/"

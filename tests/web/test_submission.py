@@ -1,6 +1,7 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
@@ -8,6 +9,9 @@ import pytest
 import quizgen
 from quizgen.operations.online import answering
 from quizgen.store import online
+from quizgen.store.database import open_store
+from quizgen.store.moodle import add_attempt_sheet, put_in_force
+from quizgen.store.sheets import one_sheet
 from tests.web.hall import ANN, JOSE, SAM, ZOE, links, marked, words
 
 
@@ -163,3 +167,13 @@ def test_a_command_that_is_reading_does_not_hold_up_a_save(hall):
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM submissions").fetchall()
         assert hall.save(ZOE, Q1a="1").json["answers"]["Q1a"]["text"] == "1"
+
+
+def test_a_sheet_that_moodle_has_replaced_takes_no_more_answers(hall):
+    with open_store(hall.folder) as store, store.transaction():
+        attempt = replace(one_sheet(store, hall.code(ZOE)), code="MOODLE1")
+        add_attempt_sheet(store, attempt, ["a variant"])
+        put_in_force(store, ZOE, attempt.code)
+    assert hall.save(ZOE, Q1a="27/28").status_code == 404
+    assert hall.save(SAM, Q1a="27/28").status_code == 200
+    assert hall.teacher.get("/desk/sheets/MOODLE1").status_code == 200
