@@ -3,7 +3,8 @@
     python benchmarks/serving.py [--students 300] [--seconds 60] [--only load|kill]
 
 load  Each student opens their sheet, saves an answer every 5 seconds, and then all hand in at one instant.
-      The target is no error, and 95% of the requests answered within 200 ms.
+      The target is no error, and 95% of the requests answered within 200 ms. That is of all requests:
+      the hand-ins queue behind one another and weigh more in a short run, so they are also shown apart.
 kill  The class saves as fast as it can, and the server is killed in the middle of it and started again.
       The target is that no acknowledged answer is lost.
 
@@ -21,9 +22,9 @@ import random
 import subprocess
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,7 +37,7 @@ from quizgen.store.database import open_store
 SAVE_EVERY = 5.0
 TARGET_MS = 200
 TIMEOUT = 30.0
-KILL_AFTER = (1.3, 0.7, 2.1)  # seconds, one for each kill
+KILL_AFTER = (1.3, 0.7, 2.1)  # seconds from the first acknowledgement, one for each kill
 QUESTIONS = 8
 LABELS = [f"Q{number}{letter}" for number in range(1, QUESTIONS + 1) for letter in "abc"]
 FAILURES = (OSError, EOFError, TimeoutError)
@@ -179,35 +180,49 @@ def load(folder: Path, seconds: float) -> dict[str, object]:
     }
 
 
-async def save_until_killed(server: "subprocess.Popen[bytes]", students: list[Student], after: float) -> int:
-    saved = 0
+async def save_until_killed(
+    server: "subprocess.Popen[bytes]", students: list[Student], after: float
+) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    under_way = asyncio.Event()
 
     async def one(student: Student) -> None:
-        nonlocal saved
-        with suppress(*FAILURES):
+        try:
             while server.returncode is None:
                 await student.save()
-                saved += 1
+                counts["saved"] += 1
+                under_way.set()
                 await asyncio.sleep(0.002)  # so that no two of its stamps are equal
+        except FAILURES:
+            counts["errors" if server.returncode is None else "cut_off"] += 1
+            under_way.set()
         student.hang_up()
 
     async def kill() -> None:
+        await under_way.wait()
         await asyncio.sleep(after)
         server.kill()
         server.wait()
 
     await asyncio.gather(kill(), *map(one, students))
-    return saved
+    return counts
 
 
 def kill(folder: Path) -> dict[str, object]:
-    saved, lost = [], 0
+    rounds, lost = [], 0
     for after in KILL_AFTER:
         with serving(folder) as (server, students):
-            saved.append(asyncio.run(save_until_killed(server, students, after)))
+            rounds.append(asyncio.run(save_until_killed(server, students, after)))
         with serving(folder):
             lost += lost_answers(folder, students)
-    return {"acknowledged_before_each_kill": saved, "lost_answers": lost, "met": sum(saved) > 0 and not lost}
+    saved, errors = [each["saved"] for each in rounds], sum(each["errors"] for each in rounds)
+    return {
+        "acknowledged_before_each_kill": saved,
+        "cut_off_by_each_kill": [each["cut_off"] for each in rounds],
+        "errors_before_the_kills": errors,
+        "lost_answers": lost,
+        "met": all(saved) and not (errors or lost),
+    }
 
 
 def main() -> int:
