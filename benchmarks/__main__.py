@@ -1,3 +1,4 @@
+import compileall
 import platform
 import tempfile
 from collections.abc import Callable
@@ -7,7 +8,8 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks import documents, grading
+import quizgen
+from benchmarks import documents, grading, scanning
 
 USUAL: dict[str, Callable[[Path], None]] = {
     "startup": documents.startup,
@@ -15,14 +17,16 @@ USUAL: dict[str, Callable[[Path], None]] = {
     "pdf": documents.pdf,
     "grade": grading.grade,
     "scale": grading.scale,
+    "scan": scanning.scan,
 }
-ALL = USUAL | {"scale-pdf": partial(grading.scale, formats="pdf")}
+ALL = USUAL | {"scale-pdf": partial(grading.scale, formats="pdf"), "scan-limits": scanning.limits}
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(ALL)))
 def main(names: tuple[str, ...]) -> None:
-    """Measure quizgen against its targets. With no names, everything but scale-pdf, which is slow."""
+    """Measure quizgen against its targets. With no names, everything but scale-pdf and scan-limits."""
+    compileall.compile_dir(Path(quizgen.__file__).parent, quiet=1)  # as an install does
     load = psutil.getloadavg()[0]
     print(f"Python {platform.python_version()}, {psutil.cpu_count()} cores, load {load:.1f}")
     for name in names or USUAL:

@@ -1,17 +1,13 @@
 """How well and how fast `quizgen scan` reads simulated answer sheets, and where it stops working.
 
-    python -m benchmarks.scanning --seed 1 --pages 500 --sweep 8
-
 Every page is a real exported sheet, filled in and captured by the simulator in the tests.
 """
 
-import argparse
 import importlib
 import math
-import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +15,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from benchmarks.measuring import report
 from quizgen.intake.scan.reader import Reader
 from quizgen.intake.scan.readings import PageReading, PageSource
 from quizgen.store.database import open_store
@@ -30,6 +27,9 @@ devices, exams, students = (
     for name in ("devices", "exams", "students")
 )
 
+SEED = 70_001  # not one that the reader was tuned on; change it after tuning
+PAGES = 500
+SWEEP_PAGES = 8
 QUESTIONS = ["confusion-metrics", "f1-score", "roc-auc", "softmax-probabilities", "other-kinds"] * 2
 # Each row changes one thing about an office scan.
 SWEEP: dict[str, Sequence[float]] = {
@@ -121,31 +121,31 @@ class Bench:
         return PageSource(path, 1)
 
 
-def trials(bench: Bench, pages: int, sweep: int) -> Iterator[tuple[str, Tally]]:
-    yield "office scanner, 200 dpi JPEG", bench.run(pages, devices.office_scanner)
-    yield "the same in a PDF", bench.run(math.ceil(pages / 10), devices.office_scanner, as_pdf=True)
-    yield "phone", bench.run(math.ceil(pages / 5), devices.phone)
-    for name, values in SWEEP.items() if sweep else ():
-        for value in values:
-            yield f"{name} {value}", bench.run(sweep, devices.office_scanner, False, **{name: value})
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--pages", type=int, default=500, help="at ordinary quality")
-    parser.add_argument("--sweep", type=int, default=8, help="pages for each step of the sweep")
-    arguments = parser.parse_args()
+def _print_table(trials: Iterable[tuple[str, Tally]]) -> None:
     print("| Capture | Pages | Refused | Answers | Misread | Review | Review with no slip | CPU s a page |")
     print("|---" * 8 + "|")
     misread = []
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), arguments.seed, arguments.pages)
-        for name, tally in trials(bench, arguments.pages, arguments.sweep):
-            print(tally.row(name), flush=True)
-            misread += [f"{name}: {each}" for each in tally.misread[:3]]
-    print("", *misread, sep="\n")
+    for name, tally in trials:
+        print(tally.row(name), flush=True)
+        misread += [f"{name}: {each}" for each in tally.misread[:3]]
+    print(*misread, sep="\n")
 
 
-if __name__ == "__main__":
-    main()
+def scan(scratch: Path) -> None:
+    bench = Bench(scratch, SEED, PAGES)
+    office = bench.run(PAGES, devices.office_scanner)
+    in_pdf = bench.run(PAGES // 10, devices.office_scanner, as_pdf=True)
+    phone = bench.run(PAGES // 5, devices.phone)
+    _print_table([("office scanner, 200 dpi JPEG", office), ("the same in a PDF", in_pdf), ("phone", phone)])
+    report("Office scans, answers misread without a flag", len(office.misread), "answers", at_most=0)
+    report("  Sent to review", 100 * office.counts["review"] / office.counts["answers"], "%", at_most=2)
+    report("  CPU a page", float(np.mean(office.seconds)), "s", at_most=0.1)
+
+
+def limits(scratch: Path) -> None:
+    bench = Bench(scratch, SEED + 1, 60)
+    _print_table(
+        (f"{name} {value}", bench.run(SWEEP_PAGES, devices.office_scanner, False, **{name: value}))
+        for name, values in SWEEP.items()
+        for value in values
+    )
