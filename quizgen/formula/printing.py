@@ -75,7 +75,7 @@ def exact_text(value: Value) -> str:
 def latex(value: Value) -> str:
     """Exact: a decimal where one is short, otherwise a fraction or an expression."""
     if type(value) is tuple:
-        items = ",\\ ".join(map(latex, value))
+        items = ", ".join(map(latex, value))
         return f"\\left({items}\\right)" if "\\frac" in items else f"({items})"
     if type(value) is int or type(value) is Fraction:
         return plain(value) if _reads_best_as_decimal(value) else fraction_latex(value)
@@ -172,7 +172,10 @@ def _product(factors: tuple[Any, ...], tex: bool) -> str:
     above: list[tuple[str, bool]] = []  # each factor, and whether it is a sum
     below: list[tuple[str, bool]] = []
     for factor in factors:
-        if factor.is_Rational:
+        if factor.is_Rational and tex and factor.q % 5 == 0 and 1000 % factor.q == 0:
+            sign = "-" if factor.p < 0 else ""
+            above.append((plain(Fraction(abs(factor.p), factor.q)), False))
+        elif factor.is_Rational:
             sign = "-" if factor.p < 0 else ""
             above += [(str(abs(factor.p)), False)] * (abs(factor.p) != 1)
             below += [(str(factor.q), False)] * (factor.q != 1)
@@ -187,6 +190,8 @@ def _product(factors: tuple[Any, ...], tex: bool) -> str:
         if tex and below and len(side) == 1:
             return side[0][0]
         texts = [_bracket(text, tex) if is_sum else text for text, is_sum in side]
+        if tex and len(texts) > 1 and texts[0][0].isdigit() and texts[1][0].isalpha():
+            texts[:2] = [" ".join(texts[:2])]
         return (" \\cdot " if tex else "*").join(texts) or "1"
 
     if not below:

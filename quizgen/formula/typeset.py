@@ -54,7 +54,7 @@ def _bracket(text: str) -> str:
 
 
 def _list(items: Sequence[Tex]) -> Tex:
-    return Tex(_bracket(",\\ ".join(item.text for item in items)), items=tuple(items))
+    return Tex(_bracket(", ".join(item.text for item in items)), items=tuple(items))
 
 
 def _sum(terms: Sequence[Tex]) -> Tex:

@@ -13,7 +13,7 @@ Value: TypeAlias = Any
 
 MAX_STEPS = 200_000
 MAX_SECONDS = 3
-_STEPS_BETWEEN_LOOKS = 1_500
+_SECONDS_BETWEEN_LOOKS = 0.2
 MAX_ITEMS = 10_000
 MAX_DEPTH = 30
 MAX_TEXT = 100_000
@@ -48,7 +48,7 @@ class Budget:
     def __init__(self, is_exact: bool = True) -> None:
         self.is_exact = is_exact  # otherwise an irrational result may be estimated
         self.spent = 0
-        self._next_look = _STEPS_BETWEEN_LOOKS
+        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         self._deadline: float | None = None
 
     def spend(self, steps: int) -> None:
@@ -59,9 +59,9 @@ class Budget:
     def watch_the_clock(self) -> None:
         """Steps say little of the time that sympy or a figure takes, so their work is timed too."""
         self.spend(50)
-        if self.spent < self._next_look:  # reading the clock is itself slow on some systems
+        if time.monotonic() < self._next_look:  # the processor's clock is slow to read on some systems
             return
-        self._next_look = self.spent + _STEPS_BETWEEN_LOOKS
+        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
         now = time.thread_time()
         if self._deadline is None:
             self._deadline = now + MAX_SECONDS

@@ -1,6 +1,7 @@
 """Draws until a variant is sound and no classmate has it."""
 
 import hashlib
+import time
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from quizgen.marking.sheet import Variant
 MAX_REDRAWS = 2_000
 MAX_PINNED_REDRAWS = 200
 MAX_WASTED_STEPS = 10 * MAX_STEPS
+MAX_WASTED_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +80,7 @@ def _soundest(question: Question, pinned: Mapping[str, Value], stream: Stream) -
     rejections: Counter[Fault] = Counter()
     best: tuple[Variant, list[Fault]] | None = None
     wasted = tries = 0
+    deadline: float | None = None
     while tries < (MAX_PINNED_REDRAWS if best else MAX_REDRAWS) and wasted < MAX_WASTED_STEPS:
         tries += 1
         attempt = Attempt(question, pinned, stream)
@@ -88,6 +91,10 @@ def _soundest(question: Question, pinned: Mapping[str, Value], stream: Stream) -
             best = variant, faults
         rejections.update(faults)
         wasted += attempt.scope.budget.spent
+        # Only on the way to a refusal, so that no sheet depends on the speed of the machine.
+        deadline = deadline or time.thread_time() + MAX_WASTED_SECONDS
+        if not best and time.thread_time() > deadline:
+            break
     if best:
         return best
     fault, count = rejections.most_common(1)[0]

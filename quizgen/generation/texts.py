@@ -25,6 +25,7 @@ class PartText:
     width: int  # list: coordinates per item
     ordered: bool  # list: whether order matters
     variables: tuple[str, ...]  # formula: the symbols to use
+    is_whole: bool  # count: whether it cannot end in a half
 
 
 @dataclass(frozen=True, slots=True)

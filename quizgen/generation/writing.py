@@ -41,6 +41,7 @@ def _part(label: str, part: Part, key: Key, page: Page) -> PartText:
         key.answer.width,
         part.ordered,
         part.variables,
+        part.is_whole,
     )
 
 

@@ -85,6 +85,7 @@
 #let ruled-table(rows, aligns, row-headers) = {
   let (header, ..body) = rows
   let bold = text.with(weight: "bold")
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")  // or a tall fraction overlaps the next row
   table(
     columns: aligns.len(),
     align: aligns.map(side => side + horizon),

@@ -31,6 +31,7 @@
   set par(leading: 0.62em, spacing: 0.95em)
   set list(indent: 0.3em, spacing: 0.62em)
   set enum(indent: 0.3em, spacing: 0.62em)
+  show quote.where(block: true): set block(above: 1em, below: 1em)
   show raw: set text(size: 1.1em)
   show heading: set text(size: text-size, weight: "regular")
   show heading: set block(above: 0pt, below: 0pt)
@@ -114,7 +115,7 @@
 #let verdict-text(verdict, body) = text(weight: "bold", fill: verdict-colours.at(verdict), body)
 
 #let reasons(columns, ..items) = options(columns, ..items.pos().map(((letter, body, correct, word, why)) => {
-  (letter, body + linebreak() + small[#verdict-text(if correct { "correct" } else { "wrong" })[#word.] #why])
+  (letter, body + if why == [] { h(0.6em) } else { linebreak() } + small[#verdict-text(if correct { "correct" } else { "wrong" })[#word.] #why])
 }))
 
 // A part with its key. A long key gets a line of its own.

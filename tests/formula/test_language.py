@@ -193,7 +193,8 @@ def test_printing():
         "3.00",
     ]
     assert exact_text(value("softmax([2, 1, 0])[0]")) == "exp(2)/(1 + e + exp(2))"
-    assert latex(value("[1/3, 1/4, exp(-1.5)]")) == r"\left(\frac{1}{3},\ 0.25,\ e^{-1.5}\right)"
+    assert latex(value("[1/3, 1/4, exp(-1.5)]")) == r"\left(\frac{1}{3}, 0.25, e^{-1.5}\right)"
+    assert latex(value("[0.3 * e, 6 * e, e / 3]")) == r"\left(0.3 e, 6 e, \frac{e}{3}\right)"
 
 
 def test_a_circle_of_definitions_is_named():

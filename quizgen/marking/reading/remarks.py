@@ -50,7 +50,7 @@ _QUANTITIES = (
 )
 _BEFORE = re.compile(
     rf"(?i)^(?:(?:{_APPROXIMATELY}|{_QUANTITIES}|the|my|final|it'?s|it|i get|i got|we get|there are|just"
-    r"|only|[pr][0-9]?)(?: +|(?<=\.)))+(?!- )"
+    r"|only|leaf|node|class|[pr][0-9]?)(?: +|(?<=\.)))+(?!- )"
 )
 _UNITS = (
     r"bit|nat|shannon|pair|point|sample|example|instance|item|case|message|email|patient|image|observation"
@@ -60,7 +60,7 @@ _UNITS = (
     # What the bank's stories count. A unit that may be a multiple of the one asked for goes to review.
     r"|x-ray|account|advert|alarm|article|attempt|bag|bearing|berrie|board|borrower|casting|claim|clause|clip"
     r"|comment|cow|crater|curve|customer|document|dollar|egg|essay|euro|eye|file|gearboxe|headline|learner"
-    r"|leave|line|link|molecule|mole|night|note|pack|page|panel|paper|payment|picture|pipe|post|pound"
+    r"|leaf|leave|line|link|molecule|mole|night|note|pack|page|panel|paper|payment|picture|pipe|post|pound"
     r"|prescription|recipe|recording|reference|referral|return|review|scan|seal|section|seedling|session|song"
     r"|subscriber|ticket|title|transaction|tree|upload|video|weld|well|word"
 )
@@ -68,7 +68,7 @@ _NOTES = r"class [0-9]+|f-?1(?: score)?|(?:using |in )?(?:natural log(?:arithm)?
 _AFTER = re.compile(
     rf"(?i)(?:(?<=[0-9)%‰]) ?|(?<=[a-z]) )(?:(?:ordered|trainable|in) )?"
     rf"(?:(?:{_UNITS})s?(?:/(?:sample|symbol|token))?|{_APPROXIMATELY}|{_QUANTITIES}"
-    r"|rounded(?: off| up| down)?|or so|-?ish|°|by convention"
+    r"|rounded(?: off| up| down)?|or so|-?ish|° ?c?|by convention"
     rf"|per (?:sample|example|symbol|token)|for class [0-9a-z]|\((?:{_NOTES})\))$"
 )
 _INNER_UNIT = re.compile(rf"(?i)(?<=[0-9]) (?:{_UNITS})s?(?= [-+*/x] )")

@@ -16,6 +16,8 @@ def tolerance_sentence(
     words = wording["rounding"]
     key, fields = _rule(tolerance, wording, decimal_mark)
     sentences = [words[key].format(**fields), _tiny(tolerance, words["tiny"], decimal_mark)]
+    if key != "exact":
+        sentences.append(words["round_last"])
     if decimal_mark:
         sentences.append(words["comma" if decimal_mark == "," else "point"])
     return " ".join(filter(None, sentences))
@@ -37,7 +39,9 @@ def part_hint(
             sentences.append(words["numbers_with_commas" if decimal_mark == "," else "numbers"])
         sentences.append(words["ordered" if part.ordered else "unordered"])
     elif part.kind != "number":
-        sentences.append(words[part.kind].format(variables=", ".join(part.variables)))
+        sentences.append(
+            words["whole" if part.is_whole else part.kind].format(variables=", ".join(part.variables))
+        )
     if part.kind in ("number", "list") and part.tolerance != stated:
         key, fields = _rule(part.tolerance, wording, decimal_mark)
         sentences.append(wording["rounding"][f"part_{key}"].format(**fields))
@@ -47,6 +51,8 @@ def part_hint(
 
 def _rule(tolerance: Tolerance, wording: Wording, mark: DecimalMark | None) -> tuple[str, dict[str, object]]:
     """The key of the rule's wording, and what to fill in."""
+    if tolerance.allowance(Fraction(1)) == 0:
+        return "exact", {}
     margins = {}
     if tolerance.absolute is not None:
         margins["absolute"] = _decimal(tolerance.absolute, mark)

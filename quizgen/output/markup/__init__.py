@@ -33,14 +33,6 @@ def to_inline_html(markdown: str, picture_url: PictureUrl = str, maths: Maths = 
     return Markup(_HTML_BY_MATHS[maths].write_inline(markdown, picture_url))
 
 
-def to_typst(markdown: str, picture_url: PictureUrl = str) -> str:
-    return TYPST.write(markdown, picture_url)
-
-
-def to_markdown(markdown: str, picture_url: PictureUrl = str) -> str:
-    return MARKDOWN.write(markdown, picture_url)
-
-
 def to_plain(markdown: str) -> str:
     # A table's columns are padded to fit its numbers, so its conversion cannot be reused for others.
     return _PLAIN.write_afresh(markdown) if "|" in markdown else _PLAIN.write(markdown)

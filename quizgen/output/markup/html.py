@@ -1,11 +1,12 @@
 """Markdown to HTML."""
 
+import re
 from html import escape
 from typing import Literal, assert_never
 
 from quizgen.output.markup.html_maths import html_maths
 from quizgen.output.markup.latex import parse_maths, portable
-from quizgen.output.markup.parse import Block, Code, Display, Items, Paragraph, Quote, Rule, Span, Table
+from quizgen.output.markup.parse import Block, Code, Display, Items, Paragraph, Quote, Rule, Span, Spans, Table
 from quizgen.output.markup.writer import Writer, inline_latex, is_pictures, is_web_address, printable
 
 Maths = Literal["mathml", "tex"]
@@ -16,6 +17,8 @@ _LMS_TABLE = (
 )
 _LMS_CELL = "; padding: 0.25em 0.8em"
 _LMS_HEADER = "; border-bottom: 1px solid"
+# Browsers would let the full stop after a formula start a line.
+_MATHS_AND_STOP = re.compile(r"<math(?:(?!</math>).)*+</math>[.,;:?!)]++(?!</span>)")
 
 
 class HtmlWriter(Writer):
@@ -77,6 +80,9 @@ class HtmlWriter(Writer):
         if content and (row == 0 or (column == 0 and table.row_headers)):
             return f'<th scope="{"row" if row else "col"}" style="{style}">{content}</th>'
         return f'<td style="{style}">{content}</td>'
+
+    def spans(self, spans: Spans) -> str:
+        return _MATHS_AND_STOP.sub(r'<span style="white-space: nowrap">\g<0></span>', super().spans(spans))
 
     def span(self, span: Span) -> str:
         match span.kind:

@@ -228,7 +228,9 @@ def test_a_faulty_template_is_named(name, text, message):
 @pytest.mark.parametrize(
     ("tolerance", "words"),
     [
-        (Tolerance(2), "to 2 decimal places.* smaller than 0,01, give 2 significant figures. Use a comma"),
+        (Tolerance(2), "to 2 decimal places.* smaller than 0,01, give 2 significant figures.* Use a comma"),
+        (Tolerance(3), "round only at the end"),
+        (Tolerance(absolute=Fraction(0)), "^Give numbers exactly, [^.]*. Use a comma"),
         (Tolerance(0), "nearest whole number.* smaller than 1, give 2 significant"),
         (Tolerance(figures=4), "to 4 significant figures"),
         (Tolerance(absolute=Fraction(1, 2000), relative=Fraction(1, 100)), "within 0,0005 or 1% of"),

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from quizgen.output.markup import HTML, MARKDOWN, TYPST, to_html, to_inline_html, to_markdown, to_plain
+from quizgen.output.markup import HTML, MARKDOWN, TYPST, to_html, to_inline_html, to_plain
 
 TABLE = "| | Yes | No |\n|---|---|---|\n| Spam | 27 | 4 |\n| Ham | 1 | 118 |"
 SHAPES = [
@@ -51,7 +51,7 @@ def test_a_table_has_row_headers_and_aligned_numbers():
 def test_a_bar_in_maths_does_not_end_a_cell():
     table = "| a | b |\n|---|---|\n| $P(x|y)$ | $\\|w\\|$ |"
     assert to_plain(table).splitlines()[-1].split() == ["P(x|y)", "‖w‖"]
-    assert to_markdown(table).splitlines()[-1].count("|") == 3
+    assert MARKDOWN.write(table).splitlines()[-1].count("|") == 3
 
 
 def test_maths_for_an_lms_is_tex():
@@ -64,12 +64,12 @@ def test_pictures_get_their_address():
     assert to_inline_html('![a "b"](x.svg)', lambda name: f"/f?{name}&1") == (
         '<img src="/f?x.svg&amp;1" alt="a &quot;b&quot;">'
     )
-    assert to_markdown("![a](x.svg)", lambda name: f"figures/{name}") == "![a](figures/x.svg)"
+    assert MARKDOWN.write("![a](x.svg)", lambda name: f"figures/{name}") == "![a](figures/x.svg)"
 
 
 def test_maths_that_github_would_read_as_markdown_is_quoted():
-    assert to_markdown(r"$x_1$, $\{a\}$ and 2-$x$") == r"$x_1$, $`\{a\}`$ and 2-$`x`$"
-    assert to_markdown(r"$$a \, b$$") == "```math\na \\, b\n```"
+    assert MARKDOWN.write(r"$x_1$, $\{a\}$ and 2-$x$") == r"$x_1$, $`\{a\}`$ and 2-$`x`$"
+    assert MARKDOWN.write(r"$$a \, b$$") == "```math\na \\, b\n```"
 
 
 @given(st.text("ab1 .-+=#*_`~[]()<>&;!|\\$:", min_size=1).filter(str.strip))

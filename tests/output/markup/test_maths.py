@@ -9,7 +9,7 @@ import pytest
 import typst
 
 from quizgen.errors import QuizgenError
-from quizgen.output.markup import check_markup, to_html, to_markdown, to_plain, to_typst
+from quizgen.output.markup import MARKDOWN, TYPST, check_markup, to_html, to_plain
 from quizgen.resources import TEMPLATES
 
 DATA = Path(__file__).parents[2] / "data"
@@ -26,7 +26,7 @@ def typeset():
     compiler = typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False))
 
     def characters(markdown):
-        source = f'#import "markup.typ": *\n#set document(title: "t")\n{to_typst(markdown)}'
+        source = f'#import "markup.typ": *\n#set document(title: "t")\n{TYPST.write(markdown)}'
         files = {
             "main.typ": source.encode(),
             "markup.typ": (TEMPLATES / "typst/markup.typ").read_bytes(),
@@ -56,7 +56,7 @@ def test_the_pdf_and_the_page_show_the_same_letters_and_digits(latex, typeset):
 
 @pytest.mark.parametrize("latex", FORMULAS)
 def test_markdown_keeps_the_maths(latex):
-    written = re.sub(r"\$`|`\$", "$", to_markdown(f"${latex}$"))
+    written = re.sub(r"\$`|`\$", "$", MARKDOWN.write(f"${latex}$"))
     assert to_plain(written).replace(" ", "") == to_plain(f"${latex}$").replace(" ", "")
     assert "operatorname" not in written
 
