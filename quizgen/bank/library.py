@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.bank.images import read_images
+from quizgen.bank.images import is_inside, read_images
 from quizgen.bank.question import Question, Source
-from quizgen.bank.question_file import parse_question, split_file
+from quizgen.bank.question_file import MAX_QUESTION_BYTES, parse_question, split_file
 from quizgen.bank.text.checks import check_texts
 from quizgen.bank.toml import in_file, read_text
 from quizgen.errors import QuizgenError, suggest
 from quizgen.resources import QUESTION_BANK
+
+_MARKDOWN = "*.[mM][dD]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,7 @@ def check_id(path: Path) -> None:
 def load_question(path: Path) -> Question:
     check_id(path)
     with in_file(path):
-        text = read_text(path)
+        text = read_text(path, MAX_QUESTION_BYTES)
         question = parse_question(Source(path.stem, str(path), text, read_images(text, path.parent)))
         check_texts(question)
     return question
@@ -40,12 +42,20 @@ class Library:
     """A user's question takes the place of a built-in one with the same id."""
 
     def __init__(self, folders: Iterable[Path] = ()) -> None:
-        self.own_paths = _index(folders)
+        self._folders = list(folders)
+        self.own_paths = _index(self._folders)
         self.paths = _index([QUESTION_BANK]) | self.own_paths
         self._loaded: dict[str, Question] = {}
 
     def path(self, question_id: str) -> Path:
         if question_id not in self.paths:
+            for path in (path for folder in self._folders for path in folder.rglob(_MARKDOWN)):
+                if path.stem == question_id and path.is_file():
+                    raise QuizgenError(
+                        "is passed over, as it is hidden, or does not begin with TOML between two lines "
+                        "of +++. `quizgen new` writes a question file.",
+                        path,
+                    )
             cure = suggest(question_id, self.paths)
             raise QuizgenError(f"there is no question '{question_id}'. {cure} `quizgen list` shows them all.")
         return self.paths[question_id]
@@ -68,7 +78,7 @@ class Library:
 
 def _summary(path: Path) -> QuestionInfo:
     with in_file(path):
-        front, _, _ = split_file(read_text(path))
+        front, _, _ = split_file(read_text(path, MAX_QUESTION_BYTES))
     return QuestionInfo(path.stem, front.title, front.topic, front.difficulty)
 
 
@@ -77,7 +87,7 @@ def _index(folders: Iterable[Path]) -> dict[str, Path]:
     for folder in folders:
         if not folder.is_dir():
             raise QuizgenError("there is no such folder. A bank is a folder of question files.", folder)
-        for path in sorted(folder.rglob("*.md")):
+        for path in sorted(folder.rglob(_MARKDOWN)):
             if _is_question_file(path, folder) and not paths.setdefault(path.stem, path).samefile(path):
                 raise QuizgenError(
                     f"has the same name, and so the same id, as {paths[path.stem]}. Rename one.", path
@@ -89,6 +99,9 @@ def _is_question_file(path: Path, folder: Path) -> bool:
     """Notes, hidden files and the Markdown of exams made in the bank's folder are not."""
     if path.stem.upper() == "README" or any(name.startswith(".") for name in path.relative_to(folder).parts):
         return False
-    if not path.resolve().is_relative_to(folder.resolve()):
+    if not is_inside(path, folder):
         raise QuizgenError("is a link to a file outside the bank. Copy the file in.", path)
-    return path.is_file() and "+++" in read_text(path)
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:  # not as text, since notes may be of any length and in any encoding
+        return b"+++" in file.read(MAX_QUESTION_BYTES).replace(b"\0", b"")

@@ -19,12 +19,16 @@ from quizgen.formula.parse import Formula
 from quizgen.formula.values import Value
 
 MAX_PARTS = 26  # a letter each
+MAX_QUESTION_BYTES = 100_000
 
 _FENCE = re.compile(r"^\+\+\+[ \t]*$", re.MULTILINE)
-_SOLUTION = re.compile(r"^##[ \t]+Solution[ \t]*$", re.MULTILINE | re.IGNORECASE)
+_SPACE = r"(?:[^\S\n]|[\u200b\ufeff])"  # as pasted from a web page, too
+_SOLUTION = re.compile(rf"^##{_SPACE}+Solution{_SPACE}*$", re.MULTILINE | re.IGNORECASE)
 # A heading of this kind that went unrecognised would print the solution on every sheet.
 _NEARLY_SOLUTION = re.compile(
-    r"^[ \t]*(#+|\*\*)[ \t]*(worked )?(solutions?|answers?)\W*$", re.MULTILINE | re.IGNORECASE
+    rf"^{_SPACE}*+(#++{_SPACE}*+[*_]*+|\*\*|__|(?=.*\n[-=]+$)){_SPACE}*+"
+    rf"((worked|model){_SPACE})?(solutions?|answers?)_{{0,2}}\W*$",
+    re.MULTILINE | re.IGNORECASE,
 )
 _RESERVED = {"true", "false", "undefined", "story", "loop", "self"}
 

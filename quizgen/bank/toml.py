@@ -15,12 +15,19 @@ from quizgen.errors import QuizgenError, suggest
 from quizgen.formula.values import FormulaError, Value, from_literal
 
 MAX_FILE_BYTES = 500_000
+MAX_NESTING = 30
 
 Table = dict[str, Any]
 S = TypeVar("S", bound=msgspec.Struct)
 
 # What "\frac", "\beta", "\rho", "\times" and "\neq" turn into between double quotes.
 _EATEN_BACKSLASH = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]|(?<![\n\t])\t(?=[a-z])|\n(?=(?:eq|abla|otin)\b)")
+# tomllib takes time and memory that grow with the square of a key's length.
+_LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_NESTING}}}"""
+)
+_ODD_SPACE = re.compile("[\xa0\u2000-\u200d\u202f\u3000\ufeff]")
+_TOO_DEEP = "a list or a table is nested too deeply, or a number is too long. Simplify it."
 _QUOTES = "Put text that holds a backslash in single quotes: '\\frac{1}{2}'."
 _TYPE_NAMES = {
     "str": "text in quotes",
@@ -34,14 +41,14 @@ _TYPE_NAMES = {
 }
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(most_bytes + 1)
     except OSError as error:
         raise QuizgenError(f"cannot be read ({error.strerror}). Check the path.", path) from None
-    if len(data) > MAX_FILE_BYTES:
-        raise QuizgenError(f"is larger than {MAX_FILE_BYTES:,} bytes. Split it up.", path)
+    if len(data) > most_bytes:
+        raise QuizgenError(f"is larger than {most_bytes:,} bytes. Split it up.", path)
     try:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError as error:
@@ -62,20 +69,35 @@ def in_file(file: object) -> Iterator[None]:
 
 
 def parse_toml(text: str) -> Table:
+    if found := _LONG_KEY.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise QuizgenError(_TOO_DEEP, place=f"line {line}")
     try:
         table = tomllib.loads(text, parse_float=Decimal)
-        _refuse_control_characters(table, "")
+        _check_values(table, "")
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rstrip(")").rpartition(" (at ")
-        has_backslash = "'\\'" in cause or "hex" in cause
-        cure = _QUOTES if has_backslash else "Check the quotes (straight ones), brackets and commas there."
-        raise QuizgenError(f"not valid TOML ({cause}). {cure}", place=place) from None
+        raise QuizgenError(f"not valid TOML ({cause}). {_cure(text, cause, place)}", place=place) from None
     except (RecursionError, ValueError, ArithmeticError):
-        raise QuizgenError("a list is nested too deeply, or a number is too long. Simplify it.") from None
+        raise QuizgenError(_TOO_DEEP) from None
     return table
 
 
-def _refuse_control_characters(value: object, place: str) -> None:
+def _cure(text: str, cause: str, place: str) -> str:
+    if "'\\'" in cause or "hex" in cause:
+        return _QUOTES
+    if at := re.fullmatch(r"line (\d+), column (\d+)", place):
+        rest = text.split("\n")[int(at[1]) - 1][int(at[2]) - 1 :]
+        if odd := _ODD_SPACE.match(rest):
+            return f"There is a special space there (U+{ord(odd[0]):04X}). Delete it, and type a plain one."
+        if rest.startswith("```"):
+            return "Remove the lines of backticks."
+    return "Check the quotes (straight ones), brackets and commas there."
+
+
+def _check_values(value: object, place: str, depth: int = 0) -> None:
+    if depth > MAX_NESTING:
+        raise QuizgenError(_TOO_DEEP, place=place)
     if isinstance(value, str) and (found := _EATEN_BACKSLASH.search(value)):
         raise QuizgenError(
             f"the text holds the control character {found[0]!r}, as LaTeX does in double quotes. {_QUOTES}",
@@ -83,10 +105,10 @@ def _refuse_control_characters(value: object, place: str) -> None:
         )
     if isinstance(value, dict):
         for key, item in value.items():
-            _refuse_control_characters(item, inside(place, key))
+            _check_values(item, inside(place, key), depth + 1)
     if isinstance(value, list):
         for position, item in enumerate(value, 1):
-            _refuse_control_characters(item, f"{place}[{position}]")
+            _check_values(item, f"{place}[{position}]", depth + 1)
 
 
 def inside(place: str, key: str) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from hashlib import sha256
 from itertools import chain, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import typst
 
@@ -41,8 +42,9 @@ class Typeset:
 class Typesetter:
     """Keep one for many documents, and use it from one thread: it remembers fonts and layouts."""
 
-    def __init__(self, font_folders: Sequence[str] = ()) -> None:
+    def __init__(self, font_folders: Sequence[str] = (), root: Path = TEMPLATES / "typst") -> None:
         self._font_folders = list(font_folders)
+        self._root = root
 
     @cached_property
     def _usual(self) -> typst.Compiler:
@@ -55,7 +57,7 @@ class Typesetter:
     def _compiler(self, system_fonts: bool) -> typst.Compiler:
         fonts = typst.Fonts(include_system_fonts=system_fonts, font_paths=self._font_folders)
         # Without a root of its own, a document could read the working directory.
-        return typst.Compiler(root=Path(TEMPLATES, "typst"), font_paths=fonts)
+        return typst.Compiler(root=self._root, font_paths=fonts)
 
     def pdf(self, files: Mapping[str, bytes], sys_inputs: Mapping[str, str] | None = None) -> Typeset:
         """`files` holds main.typ and whatever it reads, by name.
@@ -66,6 +68,12 @@ class Typesetter:
         for name, source in files.items():
             if name.endswith(".typ") and _PACKAGE.search(source):
                 raise QuizgenError("Typst packages would be downloaded. Copy in what you need instead.", name)
+        if binary := [name for name, source in files.items() if not _is_text(source)]:
+            with TemporaryDirectory() as root:  # Typst takes only text from memory, so not a PNG or a JPEG
+                for name in binary:
+                    Path(root, name).write_bytes(files[name])
+                texts = {name: source for name, source in files.items() if name not in binary}
+                return Typesetter(self._font_folders, Path(root)).pdf(texts, sys_inputs)
         inputs = dict(sys_inputs) if sys_inputs else None
         # Under PDF/UA, Typst refuses a character that no font has. Otherwise it prints a box in silence.
         try:
@@ -84,6 +92,10 @@ class Typesetter:
                 f"Typst could not make the PDF. If you use your own templates or pictures, check them.\n"
                 f"{error.diagnostic[:1200].rstrip()}"
             ) from None
+
+
+def _is_text(source: bytes) -> bool:
+    return source.isascii() or source.decode("utf-8", "ignore").encode() == source
 
 
 def for_reuse(files: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from jinja2 import Undefined, UndefinedError
 
-from quizgen.bank.images import IMAGE, media_type
+from quizgen.bank.images import IMAGE, MAX_IMAGES, media_type
 from quizgen.bank.question import Question, Text, Tolerance
 from quizgen.bank.text.helpers import HELPERS
 from quizgen.bank.text.sandbox import FIELD, RUN, compile_text, error_at
@@ -43,10 +43,13 @@ class Page:
         self.question = question
         self.scope = scope
         self.pictures: dict[str, Figure | Image] = {}
-        self._depth = 0
+        self._depth = self._length = self._images_shown = 0
 
     def render(self, text: Text) -> str:
         filled = self._fill(text)
+        self._length += len(filled)
+        if self._length > MAX_TEXT:
+            raise error_at(text, 1, f"the question grows past {MAX_TEXT:,} characters. Shorten its loops.")
         if "![" in filled:
             filled = IMAGE.sub(partial(self._own_image, text), filled)
         return (_GAP.sub("\n\n", filled) if "\n\n\n" in filled else filled).strip()
@@ -114,8 +117,9 @@ class Page:
         finally:
             self._depth -= 1
 
-    def _loop(self, items: Value) -> Value:
-        self.scope.budget.spend(3 * len(need_list(items)))
+    def _loop(self, items: Value, size: int) -> Value:
+        """Jinja runs `if` and `set` by itself, so they are charged for here, by the size of the loop."""
+        self.scope.budget.spend((3 + size // 20) * len(need_list(items)))
         return items
 
     def _compare(self, left: Value, *links: Value) -> bool:
@@ -179,6 +183,9 @@ class Page:
             return match[0]
         if (data := self.question.source.images.get(path)) is None:
             raise error_at(text, 1, f"write the picture '{path}' out in full, as ![what it shows]({path}).")
+        self._images_shown += 1
+        if self._images_shown > MAX_IMAGES:
+            raise error_at(text, 1, f"a question can show at most {MAX_IMAGES} pictures. Split it.")
         return (
             f"![{alt}]({self._keep(Image(data, media_type(path)), data, PurePosixPath(path).suffix.lower())})"
         )

@@ -116,7 +116,8 @@ class _Rewriter(NodeTransformer):
     def visit_For(self, node: nodes.For) -> nodes.Node:
         if node.recursive:
             raise self._refuse(node, "a recursive loop")
-        items, node.iter = self._run(node, "loop", node.iter), nodes.Const(0)
+        size = nodes.Const(sum(1 for _ in node.find_all(nodes.Node)))
+        items, node.iter = self._run(node, "loop", node.iter, size), nodes.Const(0)
         super().generic_visit(node)
         node.iter = items
         return node
