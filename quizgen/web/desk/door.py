@@ -36,7 +36,7 @@ def _admit() -> None:
     else:
         is_teacher = _is_same(request.cookies.get(_cookie_name(secret), ""), _derived(secret, "cookie"))
     if not is_teacher:
-        abort(403, "This is the teacher's desk. Open the address that `quizgen serve` printed.")
+        abort(403, "This is the teacher's desk. Open the address that was printed when the server started.")
     if request.method == "POST" and not _is_same(request.form.get("token", ""), _derived(secret, "form")):
         abort(403, "This form did not come from the desk, so nothing was done. Reload the page.")
 
