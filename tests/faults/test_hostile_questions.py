@@ -57,6 +57,7 @@ CASES = {
     "a huge file": (ONE_PART, "<< 1 >>" * 20_000, "larger than 100,000 bytes"),
     "a loop of statements": (ONE_PART, loop(9999, "<% set b = a %>" * 500), "steps"),
     "many long texts": (many_parts(loop(99, "word " * 100)), "", "grows past"),
+    "endless maths": (ONE_PART, loop(9999, "$x$ "), "pieces of maths"),
     "one picture, many times": (ONE_PART, loop(999, "![A dot](dot.png)"), "at most 40 pictures"),
     "an include in a story": (
         f"[data]\nt = \"<% include '../decoy.txt' %>\"\n{ONE_PART}",
@@ -85,9 +86,10 @@ def test_it_is_refused_by_name(generate, case):
         ("![A](<../decoy.png>)", "not part of the exam"),
         (r"$\input{../decoy.txt}$", "cannot be printed"),
         (r"$\def\a{\a\a}\a$", "cannot be printed"),
+        pytest.param("|a" * 200 + "|\n" + "|-" * 200 + "|\n" + "|a|\n" * 200, "5,000 cells", id="table"),
     ],
 )
-def test_markdown_and_maths_reach_no_file(generate, body, words):
+def test_markdown_and_maths_reach_no_file_and_do_not_grow(generate, body, words):
     assert words in generate(body=body, formats="pdf")
 
 

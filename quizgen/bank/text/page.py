@@ -34,6 +34,7 @@ from quizgen.formula.values import (
 )
 
 _MAX_NESTED_TEXTS = 3
+_MAX_MATHS = 2_000  # each piece costs Typst far more than its few characters suggest
 _STEPS_PER_FIGURE = 2_000
 _GAP = re.compile(r"\n\n\n+")
 
@@ -43,13 +44,16 @@ class Page:
         self.question = question
         self.scope = scope
         self.pictures: dict[str, Figure | Image] = {}
-        self._depth = self._length = self._images_shown = 0
+        self._depth = self._length = self._dollars = self._images_shown = 0
 
     def render(self, text: Text) -> str:
         filled = self._fill(text)
         self._length += len(filled)
         if self._length > MAX_TEXT:
             raise error_at(text, 1, f"the question grows past {MAX_TEXT:,} characters. Shorten its loops.")
+        self._dollars += filled.count("$")
+        if self._dollars > 2 * _MAX_MATHS:
+            raise error_at(text, 1, f"a question can have at most {_MAX_MATHS:,} pieces of maths. Split it.")
         if "![" in filled:
             filled = IMAGE.sub(partial(self._own_image, text), filled)
         return (_GAP.sub("\n\n", filled) if "\n\n\n" in filled else filled).strip()

@@ -11,6 +11,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from quizgen.errors import QuizgenError
+
+MAX_CELLS = 5_000  # Markdown fills out short rows, so a small text can make a table that exhausts Typst
+
 Align = Literal["left", "center", "right"]
 
 
@@ -188,6 +192,8 @@ def _table(tokens: Iterator[Token], curly_quotes: bool) -> Table:
             rows[-1].append(_content(tokens, curly_quotes))
             if token.type == "th_open":
                 asked.append(str(token.attrs.get("style", "")).removeprefix("text-align:"))
+    if len(rows) * len(asked) > MAX_CELLS:
+        raise QuizgenError(f"A table has more than {MAX_CELLS:,} cells. Make it smaller.")
     columns = [[row[column] for row in rows[1:]] for column in range(len(asked))]
     bold = bool(columns[0]) and all([span.kind for span in cell] == ["strong"] for cell in columns[0])
     aligns = tuple(map(_align, asked, columns))
