@@ -61,6 +61,8 @@ def regrade(
 ) -> Regraded:
     """Without `apply`, nothing is stored. With `previewed`, it is refused unless it still does just that."""
     with open_store(Path(folder)) as store:
+        if apply and request.undo and any(each.undoes == request.undo for each in all_revisions(store)):
+            grade_store(store)  # this will be refused, but a killed run may have left marks.csv behind
         with store.transaction(write=apply):
             proposal = propose(store, request)
             exam = _exam_after(store, proposal)

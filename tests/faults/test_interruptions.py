@@ -2,13 +2,14 @@
 
 import os
 import sys
+from contextlib import chdir
 from functools import partial
 
 import pytest
 
 from tests.faults import victims
-from tests.faults.jobs import files, rows
-from tests.faults.victims import suffer
+from tests.faults.jobs import Job, files, rows
+from tests.faults.victims import command, suffer
 
 needs_size_limits = pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
 
@@ -25,6 +26,16 @@ def test_a_kill_at_each_step(job, tmp_path):
         outcomes.add(job.check_recovery(work))
     # A new folder appears in one move, which is the last step.
     assert outcomes == ({False, True} if (job.start / "e").exists() else {False})
+
+
+def test_repeating_a_killed_undo_brings_the_marks_file_up_to_date(jobs, tmp_path):
+    with chdir(start := jobs("regrade").copy(tmp_path / "start")):
+        assert command("regrade", "e", "Q1b", "--credit", "--apply").status == 0
+    job = Job(start, ("regrade", "e", "--undo", "1", "--apply"))
+    with chdir(work := job.copy(tmp_path / "work")):
+        assert suffer(work, job.arguments, step=job.steps.index("os.rename"), fault=victims.die) is None
+        assert "has been undone already" in command(*job.arguments).output
+    assert files(work) == job.files != files(start)
 
 
 @needs_size_limits
