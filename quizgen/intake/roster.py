@@ -17,7 +17,7 @@ from quizgen.intake.tables.table import Mangled, Row, Table, excerpt
 LONGEST_CELL = 200
 _IDENTITY: tuple[Role, ...] = ("id", "student", "email", "name", "first", "last")
 _CANVAS_EXTRAS = ("section", "integrationid", "rootaccount")
-_CANVAS_NON_STUDENTS = ("pointspossible", "studenttest", "teststudent")
+_CANVAS_TEST_STUDENT = ("studenttest", "teststudent")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+e\+\d+", re.IGNORECASE)
 _MARKUP = re.compile(r"[<>{}\[\]%]| = ")  # a file of some other kind, not a bare list of names
 _SUMMARY = re.compile(r"(?:grand |overall )?(?:total|average)\b[^@]*|\d+ (?:students|rows)", re.I)
@@ -79,8 +79,9 @@ def _header(table: Table) -> Row | None:
 
 
 def _is_canvas_student(row: Row, header: Row) -> bool:
-    name = "".join(row.cells[: [simplify(heading) for heading in header.cells].index("id")])
-    return simplify(name) not in _CANVAS_NON_STUDENTS
+    """The rows about posting and points have no ID, whatever their language."""
+    id = [simplify(heading) for heading in header.cells].index("id")
+    return bool(row.cell(id).strip()) and simplify("".join(row.cells[:id])) not in _CANVAS_TEST_STUDENT
 
 
 def _layout_from_header(header: Row, rows: Sequence[Row], notices: list[str]) -> _Layout:

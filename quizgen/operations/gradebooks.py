@@ -62,7 +62,8 @@ def _export_gradebook(
         raise QuizgenError(f"there is nothing to export: {cause}.", store.folder)
     path = _destination(store, request, f"{request.format}.csv")
     write_file(path, book.content)
-    out_of = rounded(max(each.out_of for each in results))
+    sat = [(student, each.out_of) for student, each in students if not each.absent]
+    most = max(out_of for _, out_of in sat)
     notices = (
         *_about([student for student, each in students if each.absent], "Absent, and so left out"),
         *_about(waiting, f"With answers that await review, and {treatment}"),
@@ -74,8 +75,9 @@ def _export_gradebook(
             [Student(each.sheet) for each in results if not each.student and not each.absent],
             "Left out, as they are on no roster",
         ),
+        *_about([student for student, out_of in sat if out_of < most], "Marked out of less than the others"),
         Problem(
-            f"Marks are out of {out_of}: set that maximum in {system} first. "
+            f"Marks are out of {rounded(most)}: set that maximum in {system} first. "
             f"Students are matched by {book.matched_by}."
         ),
     )

@@ -24,6 +24,7 @@ from quizgen.output.documents import FORMATS
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.answers import answer_form, answers_csv, answers_xlsx
 from quizgen.store.database import Store, open_store
+from quizgen.store.moodle import attempt_codes
 from quizgen.store.paper import load_printed
 from quizgen.store.revisions import amendments_in_force, exam_before
 from quizgen.store.sheets import add_sheet, all_sheets, one_sheet, sheet_rows
@@ -58,8 +59,11 @@ def add(
             newcomers, known, problems = _sort_out(wanted, list(sheet_rows(store)))
             new, warnings = _issue(store, newcomers, progress) if newcomers else ([], ())
         # A student's sheet may be stored without its files, if the run that added it was cut short.
+        attempts = attempt_codes(store)  # which were never on paper
         unprinted = [
-            x for x in known if not all((store.folder / f"sheets/{x}.{f}").exists() for f in formats)
+            x
+            for x in known
+            if x not in attempts and not all((store.folder / f"sheets/{x}.{f}").exists() for f in formats)
         ]
         codes = dict.fromkeys([*new, *unprinted])
         rows = [row for row in sheet_rows(store) if row[0] in codes]

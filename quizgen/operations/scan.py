@@ -18,6 +18,7 @@ from quizgen.operations.paths import AnyPath, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked
 from quizgen.operations.scan_filing import file_pages
 from quizgen.store.database import open_store
+from quizgen.store.moodle import set_aside_codes
 from quizgen.store.paper import load_printed, scanned_pages
 from quizgen.store.sheets import sheet_rows
 
@@ -50,7 +51,7 @@ def scan(
                 "this exam has no answer sheets. Make them with `quizgen export --format answer-sheets`."
             )
             raise QuizgenError(message, folder)
-        directory = Directory(sheet_rows(store))
+        directory = Directory(sheet_rows(store), set_aside_codes(store))
         sources, problems = _sources(dict.fromkeys(map(Path, files)))
         assigned = read_assignments(listed(assign), sources, directory, printed)
         jobs = min(jobs, len(sources) // _PAGES_WORTH_A_PROCESS)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from quizgen.errors import Problem
-from quizgen.intake.matching import Directory
+from quizgen.intake.matching import FROM_MOODLE, Directory
 from quizgen.intake.scan.collating import Collated, collate
 from quizgen.intake.scan.reader import Outcome
 from quizgen.intake.scan.readings import PageReading, Scan
@@ -47,6 +47,10 @@ def _put_scans(store: Store, outcomes: Sequence[Outcome], directory: Directory, 
             continue
         page = result.page if isinstance(result, PageReading) else result
         file, place = outcome.source.path.name, outcome.source.place
+        if directory.is_set_aside(page.sheet):
+            message = f"A Moodle attempt has taken the place of sheet {page.sheet}. {FROM_MOODLE}"
+            filed.problems.append(Problem(message, file, place))
+            continue
         twin, earlier = met.get(digest), stored.get(digest)
         met.setdefault(digest, f"{file}, {place}")
         if isinstance(result, PageReading) and earlier != page:
@@ -63,7 +67,7 @@ def _put_scans(store: Store, outcomes: Sequence[Outcome], directory: Directory, 
             )
             filed.notices.append(Problem(message, file, place))
         codes += [page.sheet, (earlier or page).sheet]
-    return list(dict.fromkeys(codes))
+    return [code for code in dict.fromkeys(codes) if not directory.is_set_aside(code)]
 
 
 def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: Filed) -> None:

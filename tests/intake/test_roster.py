@@ -84,6 +84,12 @@ def test_canvas_gradebook(tmp_path):
     }
 
 
+def test_canvas_rows_about_posting_and_points_are_nobody_in_any_language(tmp_path):
+    content = "Student,ID,Section,Exam (1)\n,,,Manual Posting\n    Punkte möglich,,,10\nAnn Lee,101,A,EX\n"
+    roster = read_roster(save(tmp_path, content))
+    assert ([student.id for student in roster.students], roster.notices) == (["101"], ())
+
+
 def test_canvas_with_split_names_and_an_incomplete_sis_column(tmp_path):
     content = "LastName;FirstName;ID;SIS User ID;SIS Login ID;Section\n    Points Possible;;;;;\n"
     content += "Lee;Ann;101;00123;ann1;A\nNg;Bo;102;;bo2;A\nStudent;Test;999;;abc;A\n"

@@ -7,6 +7,7 @@ from itertools import islice
 from quizgen.bank.question import Part
 from quizgen.marking.sheet import OPTION_LETTERS, Key, SheetQuestion
 from quizgen.marking.submission import Response
+from quizgen.output.lms.bands import typeable
 
 # Moodle reports a choice by its text, so each option's text starts with its letter.
 OPTION_MARK = "({})"
@@ -61,8 +62,10 @@ def _response(label: str, part: Part, key: Key, boxes: Sequence[str]) -> Respons
         doubt = "" if formula else "The formula is missing, but its value is given."
         return Response(label, formula or value, doubt)
     text = _joined(boxes, key.answer.width) if len(boxes) > 1 else boxes[0]
+    is_rounded = any(typeable(part.tolerance, x) != part.tolerance for x in key.answer.numbers)
+    doubt = "Moodle asked for a rounded answer, but this part's tolerance is 0." if is_rounded else ""
     # The question asks for a decimal point, whatever the exam's own decimal mark is.
-    return Response(label, text, decimal_mark=None if "," in text else ".")
+    return Response(label, text, doubt, decimal_mark=None if "," in text else ".")
 
 
 def _picks(label: str, key: Key, box: str) -> Response:

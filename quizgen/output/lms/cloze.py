@@ -18,7 +18,7 @@ from quizgen.output.lms.boxes import NumberBox, TextBox
 _SPARE_PLACES = 6  # beyond those asked for, up to which an answer is judged exactly as quizgen would
 _PERCENT_PLACES = 5  # as many as Moodle stores
 # Moodle makes a box as wide as its longest answer. These match nothing new, and hide the key's length.
-_NUMBER_PADDING = f"%0%0.{'0' * 14}:0"
+_NUMBER_PADDING = "%0%-0.987654321012:0"
 _TEXT_PADDING = f"%0%{'*' * 30}"
 
 
@@ -32,13 +32,18 @@ _RIGHT = Outcome(Fraction(1))
 
 def escape(html: str) -> str:
     """For an option or its feedback. Moodle decodes entities once, and unescapes only # and }."""
-    text = re.sub(r"\\\Z", "&#92;", html.replace("&", "&amp;").replace("~", "&#126;"))
+    text = re.sub(r"\\\Z", "&#92;", without_emoticons(html).replace("&", "&amp;").replace("~", "&#126;"))
     return text.replace("#", r"\#").replace("}", r"\}")
 
 
 def outside_fields(html: str) -> str:
     """The same HTML, with nothing that Moodle would take for a field or for its placeholder."""
-    return re.sub(r"\{(?=\d*:|#)", "&#123;", html)
+    return re.sub(r"\{(?=\d*:|#)", "&#123;", without_emoticons(html))
+
+
+def without_emoticons(html: str) -> str:
+    """By default Moodle shows (h) as a heart, and P(y) and f(n) outside maths with a thumb."""
+    return re.sub(r"(?<!\\)\((?=[hyn ]\))", "&#40;", html)
 
 
 def number_field(weight: int, box: NumberBox, outcomes: Mapping[str, Outcome]) -> str:

@@ -134,6 +134,7 @@ class _Writer:
         first, *rest = cloze.outside_fields(html).split(_FIELD)
         text = first + "".join(field + after for field, after in zip(fields, rest, strict=True))
         solution = self.pages.render("solution.html", parts=page.parts, working=page.working)
+        solution = cloze.without_emoticons(solution)
         name = f"{to_plain(question.title)[:_LONGEST_NAME]} {code}"
         return _Cloze(printable(name), code, self._with_files(text), self._with_files(solution))
 

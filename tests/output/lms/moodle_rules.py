@@ -109,7 +109,7 @@ def read_moodle(path):
 
 def fields_by_letter(question):
     """Which fields stand under each part's letter, as a student sees it."""
-    _, *pieces = re.split(r"<strong>\(([a-z])\)</strong>", question.text)
+    _, *pieces = re.split(r"<strong>(?:\(|&#40;)([a-z])\)</strong>", question.text)
     return {
         letter: [question.fields[int(n) - 1] for n in re.findall(r"\{#(\d+)\}", text)]
         for letter, text in zip(pieces[::2], pieces[1::2], strict=True)

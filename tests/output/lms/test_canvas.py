@@ -113,7 +113,7 @@ def test_options_and_terms(whole_bank, awkward):
 
 def test_awkward_parts(awkward):
     package, _, notices = exported(awkward)
-    found = {part.name: (key, item) for _, _, part, key, item in items(awkward)}
+    found = {part.name: (key, item) for _, _, part, key, item in items(awkward)[::-1]}
     assert [found["tiny"][1].credit(x) for x in ("0", "0.0001", "0.002", "0.0021")] == [0, 1, 1, 0]
     key, near = found["near"]
     assert [score(near, key.answer.numbers[0] * Fraction(x), 4) for x in ("1.009", "0.5", "2")] == [1, 0, 0]

@@ -161,6 +161,7 @@ def test_awkward_texts(awkward):
         "(E) Zoë’s 部分",
     ]
     assert question.category == "$course$/top/Maths ML & more/Q1 awkward"
+    assert "(h)" not in question.text + question.solution  # Moodle would show a heart
     assert "<script" not in question.text and "secret" not in question.text
 
 
