@@ -9,7 +9,7 @@ import click
 import psutil
 
 import quizgen
-from benchmarks import documents, grading, scanning
+from benchmarks import documents, grading, scanning, serving
 
 USUAL: dict[str, Callable[[Path], None]] = {
     "startup": documents.startup,
@@ -18,8 +18,13 @@ USUAL: dict[str, Callable[[Path], None]] = {
     "grade": grading.grade,
     "scale": grading.scale,
     "scan": scanning.scan,
+    "serve": serving.serve,
 }
-ALL = USUAL | {"scale-pdf": partial(grading.scale, formats="pdf"), "scan-limits": scanning.limits}
+SLOW: dict[str, Callable[[Path], None]] = {
+    "scale-pdf": partial(grading.scale, formats="pdf"),
+    "scan-limits": scanning.limits,
+}
+ALL = USUAL | SLOW
 
 
 @click.command()

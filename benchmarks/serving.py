@@ -1,23 +1,12 @@
 """A class sits an exam on a real `quizgen serve`, on loopback.
 
-    python benchmarks/serving.py [--students 300] [--seconds 60] [--only load|kill]
-
-load  Each student opens their sheet, saves an answer every 5 seconds, and then all hand in at one instant.
-      The target is no error, and 95% of the requests answered within 200 ms. That is of all requests:
-      the hand-ins queue behind one another and weigh more in a short run, so they are also shown apart.
-kill  The class saves as fast as it can, and the server is killed in the middle of it and started again.
-      The target is that no acknowledged answer is lost.
-
 A request is timed from when it was due, so a slow server cannot hide by holding its clients back.
-Prints JSON, and exits with 1 if a target is missed.
 """
 
-import argparse
 import asyncio
 import csv
 import json
 import math
-import os
 import random
 import subprocess
 import sys
@@ -27,13 +16,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 import quizgen
+from benchmarks.measuring import report
 from quizgen.operations.online.controls import attendance, open_exam
 from quizgen.store.database import open_store
 
+STUDENTS = 300
+SECONDS = 60
 SAVE_EVERY = 5.0
 TARGET_MS = 200
 TIMEOUT = 30.0
@@ -150,34 +141,22 @@ async def sit(students: list[Student], seconds: float) -> tuple[dict[str, list[f
     return timings, errors
 
 
-def summary(times: list[float]) -> dict[str, float]:
-    ordered = sorted(times)
-    shares = {"median_ms": 0.5, "p95_ms": 0.95, "slowest_ms": 1}
-    return {
-        "requests": len(times),
-        **{name: round(ordered[math.ceil(share * len(times)) - 1], 1) for name, share in shares.items()},
-        "percent_under_target": round(100 * sum(each < TARGET_MS for each in times) / len(times), 1),
-    }
+def percentile_95(times: list[float]) -> float:
+    return sorted(times)[math.ceil(0.95 * len(times)) - 1]
 
 
-def load(folder: Path, seconds: float) -> dict[str, object]:
+def load(folder: Path) -> None:
+    """Each student opens their sheet and saves an answer every few seconds. Then all hand in at once."""
     with serving(folder) as (_, students):
-        before = os.times()
-        timings, errors = asyncio.run(sit(students, seconds))
-    after = os.times()
+        timings, errors = asyncio.run(sit(students, SECONDS))
     with open_store(folder) as store:
         missing = sum(row.seat.handed_in is None for row in attendance(store))
-    lost, overall = lost_answers(folder, students), summary([x for each in timings.values() for x in each])
-    return {
-        "all": overall,
-        **{action: summary(times) for action, times in timings.items()},
-        "errors": len(errors),
-        "first_errors": errors[:3],
-        "lost_answers": lost,
-        "not_handed_in": missing,
-        "server_cpu_seconds": round(sum(after[2:4]) - sum(before[2:4]), 1),
-        "met": not (errors or lost or missing) and overall["p95_ms"] < TARGET_MS,
-    }
+    every = [x for each in timings.values() for x in each]
+    report(f"serve, {len(every):,} requests, 95th percentile", percentile_95(every), "ms", at_most=TARGET_MS)
+    for action, times in timings.items():
+        report(f"  Of the {len(times):,} to {action.replace('_', ' ')}", percentile_95(times), "ms")
+    report(f"  Errors {errors[:1] or ''}", len(errors), "requests", at_most=0)
+    report("  Lost", lost_answers(folder, students) + missing, "answers", at_most=0)
 
 
 async def save_until_killed(
@@ -208,44 +187,23 @@ async def save_until_killed(
     return counts
 
 
-def kill(folder: Path) -> dict[str, object]:
-    rounds, lost = [], 0
+def kill(folder: Path) -> None:
+    """The class saves as fast as it can, and the server is killed in the middle of it."""
+    counts: Counter[str] = Counter()
     for after in KILL_AFTER:
         with serving(folder) as (server, students):
-            rounds.append(asyncio.run(save_until_killed(server, students, after)))
+            counts += asyncio.run(save_until_killed(server, students, after))
         with serving(folder):
-            lost += lost_answers(folder, students)
-    saved, errors = [each["saved"] for each in rounds], sum(each["errors"] for each in rounds)
-    return {
-        "acknowledged_before_each_kill": saved,
-        "cut_off_by_each_kill": [each["cut_off"] for each in rounds],
-        "errors_before_the_kills": errors,
-        "lost_answers": lost,
-        "met": all(saved) and not (errors or lost),
-    }
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--students", type=int, default=300)
-    parser.add_argument("--seconds", type=float, default=60, help="how long the class saves answers")
-    parser.add_argument("--only", choices=["load", "kill"])
-    options = parser.parse_args()
-    random.seed(1)
-    results = {}
-    with TemporaryDirectory() as root:
-        if options.only != "kill":
-            results["load"] = load(make_exam(Path(root), "load", options.students), options.seconds)
-        if options.only != "load":
-            results["kill"] = kill(make_exam(Path(root), "kill", options.students))
-    busy = round(os.getloadavg()[0], 2) if hasattr(os, "getloadavg") else None
-    print(
-        json.dumps(
-            {"students": options.students, "cores": os.cpu_count(), "load_average": busy, **results}, indent=2
-        )
+            counts["lost"] += lost_answers(folder, students)
+    report(
+        f"serve, killed {len(KILL_AFTER)} times: acknowledged", counts["saved"], "saves", at_least=STUDENTS
     )
-    return 0 if all(each["met"] for each in results.values()) else 1
+    report("  Cut off by a kill", counts["cut_off"], "saves")
+    report("  Errors before a kill", counts["errors"], "requests", at_most=0)
+    report("  Acknowledged and then lost", counts["lost"], "answers", at_most=0)
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def serve(scratch: Path) -> None:
+    random.seed(1)
+    load(make_exam(scratch, "load", STUDENTS))
+    kill(make_exam(scratch, "kill", STUDENTS))

@@ -89,7 +89,7 @@ def _reads_best_as_decimal(value: int | Fraction) -> bool:
     places = decimal_places(value)
     if places is None or places > 6:
         return False
-    above, below = abs(value).as_integer_ratio()
+    above, below = abs(value.numerator), value.denominator
     return places <= 4 or len(f"{above}{below}") >= len(str(above * 10**places // below))
 
 

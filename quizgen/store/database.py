@@ -106,7 +106,9 @@ def connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     address = path.resolve().as_uri()
     address = address if address.startswith("file:///") else address.replace("file://", "file:////", 1)
     try:
-        connection = sqlite3.connect(f"{address}?mode={mode}", _BUSY_SECONDS, isolation_level=None, uri=True)
+        connection = sqlite3.connect(
+            f"{address}?mode={mode}", timeout=_BUSY_SECONDS, isolation_level=None, uri=True
+        )
         with closing(connection):
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA trusted_schema = OFF")

@@ -136,7 +136,7 @@ def _load_question(connection: sqlite3.Connection, stored: _StoredQuestion) -> Q
         "SELECT question, text FROM sources WHERE digest = ?", (stored.source,)
     ).fetchone()
     images = dict(connection.execute("SELECT name, data FROM images WHERE source = ?", (stored.source,)))
-    source = row and Source(row[0], f"{row[0]}.md, as frozen in exam.db", row[1], images)
+    source = row and Source(row[0], f"{row[0]}.md (the exam's copy)", row[1], images)
     if not source or _digest(source) != stored.source:
         raise sqlite3.DatabaseError("a question is missing or has been altered")
     question = parse_question(source)

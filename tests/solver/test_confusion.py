@@ -21,7 +21,7 @@ def test_two_class_metrics_match_scikit_learn(outcome, beta):
     tp, fn, fp, tn = counts = call(confusion.confusion_counts, *outcome)
     assert_close(counts, metrics.confusion_matrix(*outcome, labels=[1, 0]).ravel())
     (precision, npv), (recall, specificity), (f_beta, _), _ = metrics.precision_recall_fscore_support(
-        *outcome, labels=[1, 0], beta=beta, zero_division=np.nan
+        *outcome, labels=[1, 0], beta=beta, average=None, zero_division=np.nan
     )
     assert_close(confusion.accuracy(*counts), metrics.accuracy_score(*outcome))
     assert_close(confusion.error_rate(*counts), metrics.zero_one_loss(*outcome))

@@ -6,7 +6,18 @@ from typing import Literal, assert_never
 
 from quizgen.output.markup.html_maths import html_maths
 from quizgen.output.markup.latex import parse_maths, portable
-from quizgen.output.markup.parse import Block, Code, Display, Items, Paragraph, Quote, Rule, Span, Spans, Table
+from quizgen.output.markup.parse import (
+    Block,
+    Code,
+    Display,
+    Items,
+    Paragraph,
+    Quote,
+    Rule,
+    Span,
+    Spans,
+    Table,
+)
 from quizgen.output.markup.writer import Writer, inline_latex, is_pictures, is_web_address, printable
 
 Maths = Literal["mathml", "tex"]

@@ -58,7 +58,9 @@ def test_confusion_from_prose(v):
 @oracle("confusion-rates")
 def test_confusion_rates(v):
     data = outcomes(v.tp, v.fn, v.fp, v.tn)
-    predictive_values, (specificity, sensitivity), _, _ = metrics.precision_recall_fscore_support(*data)
+    predictive_values, (specificity, sensitivity), _, _ = metrics.precision_recall_fscore_support(
+        *data, average=None
+    )
     return {
         "sensitivity": sensitivity,
         "specificity": specificity,
@@ -88,7 +90,7 @@ def test_metric_names(v):
     [share] = [items.mean() for words, items in shares.items() if definition.endswith(words)]
     [name] = [name for name, f in METRICS.items() if np.isclose(f(y_true=truth, y_pred=guess), share)]
 
-    predictive_values, recalls, _, _ = metrics.precision_recall_fscore_support(truth, guess)
+    predictive_values, recalls, _, _ = metrics.precision_recall_fscore_support(truth, guess, average=None)
     rates = {name: f(y_true=truth, y_pred=guess) for name, f in METRICS.items()}
     rates |= dict.fromkeys(("sensitivity", "hit rate", "true positive rate"), recalls[1])
     rates["true negative rate"] = recalls[0]

@@ -12,7 +12,7 @@ from tests.bank.oracle import oracle
 @oracle("threshold-metrics")
 def test_threshold_metrics(v):
     predictions = (np.array(v.scores) >= v.threshold).astype(int)
-    precisions, recalls, _, _ = metrics.precision_recall_fscore_support(v.labels, predictions)
+    precisions, recalls, _, _ = metrics.precision_recall_fscore_support(v.labels, predictions, average=None)
     return {"precision": precisions[1], "recall": recalls[1], "fpr": 1 - recalls[0]}
 
 

@@ -213,7 +213,7 @@ def test_own_wording_and_templates_take_the_place_of_the_built_in():
         ("wording.toml", '[paper]\nname = "{"', "remove the braces"),
         ("wording.toml", "[paper", "not valid TOML"),
         ("typst/pieces.typ", "\n{% if %}", "typst/pieces.typ: line 2"),
-        ("typst/sheet.typ", "{{ 1 // 0 }}", "typst/sheet.typ: integer division"),
+        ("typst/sheet.typ", "{{ 1 / 0 }}", "typst/sheet.typ: division by zero"),
         ("typst/sheet.typ", "{{ questions[0].parts[0].answer }}", "has no attribute 'answer'"),
         ("typst/sheet.typ", "\n\n#nonsense()", "main.typ:3"),
         ("typst/sheet.typ", '#read("../../pyproject.toml")', "Typst could not"),
