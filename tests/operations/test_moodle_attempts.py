@@ -30,6 +30,7 @@ HEADER = [
     "Grade/10.00",
 ]
 COLUMNS = ("Question", "Response")
+SCORES = ", ".join(["0.5"] * 20)  # a line of a question that could pass for a row
 
 
 class Quiz:
@@ -58,7 +59,7 @@ class Quiz:
         for slot, (sheet, *boxes) in enumerate(replies):
             typed = enumerate(boxes or self.right(slot, sheet), 1)
             reply = "; ".join(f"part {number}: {box}" for number, box in typed).strip()
-            cells += [f"Variant code: {self.slots[slot][sheet]}\n\nA model, (a) _____", reply]
+            cells += [f"Variant code: {self.slots[slot][sheet]}\n\n{SCORES}\n{SCORES} _____", reply]
         return cells
 
     def report(self, *rows, name="report.csv", columns=COLUMNS):
@@ -277,12 +278,17 @@ def test_a_quiz_that_lacks_a_question_is_marked_out_of_the_rest(run, quiz):
     [
         (("Response", "Right answer"), "lacks the question text.*tick 'question text'"),
         (("Question", "Right answer"), "lacks the responses"),
-        (("Frage", "Richtige Antwort"), "cannot be told from the right answers"),
+        (("Frage", "Richtige Antwort"), "all three of the question text"),
     ],
 )
 def test_a_report_with_the_wrong_columns_says_what_to_tick(quiz, columns, message):
     graded = quizgen.grade("exam", quiz.report(quiz.row("ann", (0,), (0,)), columns=columns))
     assert re.search(message, graded.problems[0].message) and not graded.students
+
+
+def test_columns_may_have_been_moved(quiz):
+    rows = [[*HEADER, "Question 1", "Response 1", "Question 2", "Response 2"], quiz.row("ann", (1,), (2,))]
+    assert totals(save("moved.csv", [row[::-1] for row in rows])) == {"ann": 6}
 
 
 def test_a_report_of_every_try_is_refused(quiz):
@@ -321,6 +327,8 @@ def test_a_report_in_another_language(quiz):
         ]
         rows.append([*PEOPLE[who], *cells])
     assert totals(save("bericht.csv", rows)) == {"ann": 4}
+    (problem,) = quizgen.grade("exam", save("ohne.csv", [[*row[:8], row[9]] for row in rows])).problems
+    assert "the question text" in problem.message
 
 
 def test_variant_codes_never_change(run, data):

@@ -12,7 +12,7 @@ from quizgen.output.lms.bands import typeable
 # Moodle reports a choice by its text, so each option's text starts with its letter.
 OPTION_MARK = "({})"
 _PICK = re.compile(r"(?:^|; )\(([A-Z])\)")
-_FIRST_BOX = re.compile(r"(\D{1,30})1(\s?[:：])")  # "part 1:", in the student's language
+FIRST_BOX = re.compile(r"(\D{1,30})1(\s?[:：])")  # "part 1:", in the student's language
 _NO_REPLY = ("", "-")
 
 
@@ -44,7 +44,7 @@ def read_reply(reply: str, placed: SheetQuestion) -> list[Response]:
 def _boxes(reply: str, count: int) -> list[str] | None:
     if reply in _NO_REPLY:
         return [""] * count
-    if not (first := _FIRST_BOX.match(reply)):
+    if not (first := FIRST_BOX.match(reply)):
         return None
     pieces = re.split(rf"(?:^|; ){re.escape(first[1])}(\d{{1,4}}){re.escape(first[2])}", reply)
     if pieces[1::2] != [str(number) for number in range(1, count + 1)]:

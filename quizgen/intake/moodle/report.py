@@ -8,12 +8,14 @@ from quizgen.errors import Problem, QuizgenError
 from quizgen.intake.headings import Role, columns_by_role, simplify
 from quizgen.intake.matching import Directory
 from quizgen.intake.moodle.codes import VARIANT_CODE
+from quizgen.intake.moodle.replies import FIRST_BOX
 from quizgen.intake.shapes.collecting import Attempt, Identity, Intake
 from quizgen.intake.tables.table import Row, Table
 from quizgen.intake.timestamps import possible_times
 
 _NUMBERED = re.compile(r"(\D+?)\s*(\d{1,4})")  # "Response 3", in any language
 _GRADE = re.compile(r"\D+/\s*\d+(?:[.,]\d+)?")  # "Grade/10.00"
+_ENGLISH = ("question", "response", "rightanswer")
 _UNFINISHED = ("inprogress", "overdue", "neversubmitted")
 _NOTHING = ("", "-")
 _WHO: tuple[Role, ...] = ("id", "email", "name", "first", "last")
@@ -90,25 +92,27 @@ def _completed(row: Row, columns: _Columns) -> str:
 
 
 def _is_header(row: Row, head: Sequence[Row]) -> bool:
-    """Known by its English headings, or in any language by a variant code below it."""
-    slots = _columns(row).slots
-    if not slots:
+    """Known by its English headings, or in any language by a variant code or a cloze reply below it."""
+    columns = _columns(row)
+    if not columns.slots:
         return False
-    simple = set(map(simplify, row.cells))
-    if simple & {"response1", "rightanswer1"} and simple & {"status", "state"}:
+    if columns.status is not None and {"response1", "rightanswer1"} & set(map(simplify, row.cells)):
         return True
-    below = (each for each in head if each.number > row.number)
-    return any(_code(each.cell(ats[0])) for each in below for ats in slots.values())
+    cells = [each.cell(ats[0]) for each in head if each.number > row.number for ats in columns.slots.values()]
+    return any(map(_code, cells)) or (columns.grade is not None and any(map(FIRST_BOX.match, cells)))
 
 
 def _columns(header: Row) -> _Columns:
-    headings = [cell.strip() for cell in header.cells]
-    grade = next((at for at, x in enumerate(headings) if _GRADE.fullmatch(x[:80])), None)
+    """English headings may stand in any order. Others are taken to be in Moodle's own."""
+    headings = [cell.strip()[:80] for cell in header.cells]
+    grade = next((at for at, x in enumerate(headings) if _GRADE.fullmatch(x)), None)
     status = next((at for at, x in enumerate(headings) if simplify(x) in ("status", "state")), None)
+    numbered = [(at, x) for at, heading in enumerate(headings) if (x := _NUMBERED.fullmatch(heading))]
+    english = [each for name in _ENGLISH for each in numbered if simplify(each[1][1]) == name]
+    is_english = any(simplify(x[1]) != "question" for _, x in english)  # French has that word too
     slots: dict[int, list[int]] = {}
-    for at, heading in enumerate(headings):
-        if at > (grade or status or 0) and (numbered := _NUMBERED.fullmatch(heading[:80])):
-            slots.setdefault(int(numbered[2]), []).append(at)
+    for at, heading in english if is_english else (x for x in numbered if x[0] > (grade or status or 0)):
+        slots.setdefault(int(heading[2]), []).append(at)
     return _Columns(slots, grade, status)
 
 
@@ -117,12 +121,12 @@ def _check_headings(table: Table, header: Row, columns: _Columns) -> None:
     simple = [[simplify(header.cells[at]).rstrip("0123456789") for at in x] for x in columns.slots.values()]
     if any(names[0] in ("response", "rightanswer") for names in simple):
         raise QuizgenError(f"This report lacks the question text. {_DOWNLOAD}", table.file)
-    if any(names[1:] in ([], ["rightanswer"]) for names in simple):
+    if any(names[0] == "question" and names[1:] in ([], ["rightanswer"]) for names in simple):
         raise QuizgenError(f"This report lacks the responses. {_DOWNLOAD}", table.file)
     if any(len(names) < 3 and names[1:] != ["response"] for names in simple):
         raise QuizgenError(
-            "The responses cannot be told from the right answers in this report. Download it in English, or "
-            "with all three of the question text, the response and the right answer.",
+            "In a report that is not in English, these columns cannot be told apart. Download it again with "
+            "all three of the question text, the response and the right answer.",
             table.file,
         )
 

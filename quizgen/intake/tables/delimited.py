@@ -11,6 +11,7 @@ from itertools import islice
 
 from quizgen.errors import QuizgenError
 from quizgen.intake.headings import is_heading
+from quizgen.intake.moodle.codes import VARIANT_CODE
 from quizgen.intake.tables import limits
 from quizgen.intake.tables.escaping import unescape
 from quizgen.intake.tables.table import HEADER_ROWS, Row, Table
@@ -113,6 +114,8 @@ def _quoted_row(text: str, first: re.Match[str], separator: str, width: int) -> 
     separators = (width if width > 1 else len(cells)) - 1
     if sum(line[1].count(separator) >= separators for line in lines) < 2:
         return cells, "", lines[-1].end()
+    if all(VARIANT_CODE.search(cell[:200]) for cell in cells if "\n" in cell or "\r" in cell):
+        return cells, "", lines[-1].end()  # the text of Moodle's questions, which may be full of commas
     # Two stray quotes, or a student who typed rows into an answer: reading them as rows would let the
     # second hand in work under a classmate's name.
     fault = (

@@ -201,13 +201,14 @@ class _Writer:
     def _item(self, dealt: Dealt, variant: VariantPage, at: int, position: int, power: int) -> _Item:
         page = variant.parts[at]
         box = page.boxes[position] if page.boxes else None
+        scaled = self.pages.words["scaled"].format(factor=f"{10**power:,}")
         html = self.pages.render(
             "canvas-question.html",
             page=variant,
             earlier=variant.parts[:at],
             part=page,
-            which=self._which(page, position),
-            hint=" ".join(self._hints(page, box, power)),
+            which=f"{self._which(page, position)} {scaled if power else ''}".strip(),
+            hint=" ".join(self._hints(page, box)),
         )
         solution = self.pages.render("solution.html", parts=[page], working=variant.working)
         if len(solution) > _LONGEST_COMMENT:
@@ -242,10 +243,8 @@ class _Writer:
         key = "one_coordinate" if len(page.boxes) == width else "one_point"
         return words[key].format(position=coordinate + 1, point=point + 1)
 
-    def _hints(self, page: PartPage, box: Box | None, power: int) -> Iterator[str]:
+    def _hints(self, page: PartPage, box: Box | None) -> Iterator[str]:
         yield self.pages.hint(page)
-        if power:
-            yield self.pages.words["scaled"].format(factor=f"{10**power:,}")
         if page.part.kind in ("number", "count") or isinstance(box, NumberBox):
             yield self.pages.words["canvas_numbers"]
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from quizgen.intake.moodle.codes import variant_code
+from quizgen.marking.kinds.numeric import in_range
 from quizgen.marking.reading import Context, read_formula
 from quizgen.store.database import open_store
 from quizgen.store.sheets import all_sheets
@@ -35,6 +36,8 @@ def around(value, part, finest):
     texts = [decimal(value + n * unit, places) for n in (-2, -1, 0, 1, 2)]
     texts += [decimal(value + n * 10 * unit, places - 1) for n in (-1, 0, 1)]
     texts += [decimal(value + side * reach + n * step, finest) for side in (-1, 1) for n in (-1, 0, 1)]
+    # quizgen asks the teacher about a number outside the part's range, as it may be a percentage.
+    texts = [text for text in texts if in_range(Fraction(text), part)]
     # Zeros are added so that quizgen cannot take 1.040 for a thousand and forty.
     return [f"{text}0" if "." in text else text for text in dict.fromkeys(["0", *texts])]
 
