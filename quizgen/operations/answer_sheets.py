@@ -8,10 +8,10 @@ from pathlib import Path
 
 from quizgen.bank.exam import Student
 from quizgen.errors import Problem
+from quizgen.intake.scan.geometry import Layout
 from quizgen.operations.exporting import Exported, ExportRequest, Look
 from quizgen.operations.parallel import in_parallel
 from quizgen.operations.progress import tracked
-from quizgen.output.answer_sheets.geometry import Layout
 from quizgen.output.answer_sheets.pdf import AnswerSheetPrinter
 from quizgen.output.answer_sheets.planning import COLUMNS, lay_out, plan_shapes
 from quizgen.output.files import write_file

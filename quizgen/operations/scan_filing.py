@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from quizgen.errors import Problem
 from quizgen.intake.matching import FROM_MOODLE, Directory
 from quizgen.intake.scan.collating import Collated, collate
+from quizgen.intake.scan.geometry import PageId
 from quizgen.intake.scan.reader import Outcome
 from quizgen.intake.scan.readings import PageReading, Scan
 from quizgen.marking.mark import answers_that_count, overrides_in_force
 from quizgen.marking.submission import Response, Submission
-from quizgen.output.answer_sheets.geometry import PageId
 from quizgen.store.database import Store
 from quizgen.store.paper import load_printed, put_scan, scanned_pages, scans_of
 from quizgen.store.submissions import add_submissions, overrides_of, submissions_of

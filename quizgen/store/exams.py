@@ -11,9 +11,9 @@ import msgspec
 from quizgen.bank.exam import DecimalMark, Entry, Exam, Paper
 from quizgen.bank.question import Question, Source, Tolerance
 from quizgen.bank.question_file import parse_question
+from quizgen.generation.stored_values import decode_values, encode_values
 from quizgen.marking.accepting import Extra
 from quizgen.marking.amendments import rules_of, with_rules
-from quizgen.store.values import decode_values, encode_values
 
 _REMEMBERED_EXAMS = 8
 

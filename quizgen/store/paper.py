@@ -6,9 +6,9 @@ from functools import cache
 
 import msgspec
 
+from quizgen.intake.scan.geometry import Layout, PageId, layout_id
 from quizgen.intake.scan.readings import PageReading, Printed, Scan
 from quizgen.marking.submission import Response
-from quizgen.output.answer_sheets.geometry import Layout, PageId, layout_id
 from quizgen.store.database import Store
 
 _LAYOUT = msgspec.json.Decoder(Layout)

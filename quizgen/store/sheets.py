@@ -9,10 +9,10 @@ import msgspec
 
 from quizgen.bank.exam import Exam, Student
 from quizgen.bank.question import Question
+from quizgen.generation.stored_values import decode_values, encode_values
 from quizgen.marking.results import Item
 from quizgen.marking.sheet import Key, Sheet, SheetQuestion, Variant, part_labels
 from quizgen.store.database import Store
-from quizgen.store.values import decode_values, encode_values
 
 _KEYS = msgspec.json.Decoder(tuple[Key, ...])
 _COLUMNS = msgspec.json.Decoder(tuple[tuple[str, str], ...])

@@ -2,18 +2,27 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 
-from quizgen.bank.question import Part
+from quizgen.bank.question import Part, Tolerance
+from quizgen.formula.printing import decimal_places
 from quizgen.marking.sheet import OPTION_LETTERS, Key, SheetQuestion
 from quizgen.marking.submission import Response
-from quizgen.output.lms.bands import typeable
 
 # Moodle reports a choice by its text, so each option's text starts with its letter.
 OPTION_MARK = "({})"
 _PICK = re.compile(r"(?:^|; )\(([A-Z])\)")
 FIRST_BOX = re.compile(r"(\D{1,30})1(\s?[:：])")  # "part 1:", in the student's language
 _NO_REPLY = ("", "-")
+
+
+def typeable(tolerance: Tolerance, key: Fraction) -> Tolerance:
+    """No decimal is within 0 of a third, so such a key is judged by its rounding instead."""
+    if tolerance.allowance(key) == 0 and decimal_places(key) is None:
+        return replace(tolerance, absolute=None, relative=None)
+    return tolerance
 
 
 def is_typed_whole(part: Part, key: Key) -> bool:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from quizgen.intake.scan.geometry import Layout
 from quizgen.intake.scan.readings import HIDDEN, Scan
 from quizgen.marking.submission import Response
-from quizgen.output.answer_sheets.geometry import Layout
 
 
 @dataclass(frozen=True, slots=True)

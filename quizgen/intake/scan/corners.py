@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from quizgen.intake.scan.arrays import Array, enlarged, paper_white, pick
-from quizgen.output.answer_sheets.geometry import (
+from quizgen.intake.scan.geometry import (
     MARK_CENTRES,
     MARK_RADII,
     UPRIGHT_CELLS,

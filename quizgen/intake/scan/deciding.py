@@ -12,10 +12,10 @@ from functools import cache
 import numpy as np
 
 from quizgen.intake.scan.arrays import Array
+from quizgen.intake.scan.geometry import MINUS, POINT, UNDEFINED, Shape
 from quizgen.intake.scan.measuring import Measures
 from quizgen.intake.scan.readings import HIDDEN
 from quizgen.marking.submission import Response
-from quizgen.output.answer_sheets.geometry import MINUS, POINT, UNDEFINED, Shape
 
 _WRITTEN = "This answer is handwritten."
 _CORRECTED = "There is writing in the dashed box, which replaces the bubbles."

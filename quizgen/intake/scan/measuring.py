@@ -13,7 +13,7 @@ from PIL import Image
 
 from quizgen.intake.scan.arrays import Array, enlarged, local_max, local_mean, paper_white
 from quizgen.intake.scan.corners import Located
-from quizgen.output.answer_sheets.geometry import Box, Field, Page, Shape
+from quizgen.intake.scan.geometry import Box, Field, Page, Shape
 
 _PER_MM = 5
 _MARGIN = 5  # millimetres kept around the fields

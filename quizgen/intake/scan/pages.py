@@ -9,9 +9,9 @@ from PIL import Image, ImageFilter, ImageOps
 from quizgen.errors import QuizgenError
 from quizgen.intake.scan.corners import Located, is_blank, locate
 from quizgen.intake.scan.deciding import decide
+from quizgen.intake.scan.geometry import QR_CODE, Box, Field, PageId
 from quizgen.intake.scan.measuring import measure
 from quizgen.intake.scan.readings import HIDDEN, PageReading, Printed, PrintedCode
-from quizgen.output.answer_sheets.geometry import QR_CODE, Box, Field, PageId
 
 _CROP_PER_MM = 7
 _CROP_MARGIN = 2.5

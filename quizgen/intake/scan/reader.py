@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from quizgen.errors import Problem, QuizgenError
+from quizgen.intake.scan.geometry import PageId
 from quizgen.intake.scan.images import load_page
 from quizgen.intake.scan.pages import DamagedCodeError, read_page
 from quizgen.intake.scan.readings import PageReading, PageSource, Printed, PrintedCode
-from quizgen.output.answer_sheets.geometry import PageId
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizgen.intake.scan.geometry import Layout, Page, PageId
 from quizgen.marking.submission import Response
-from quizgen.output.answer_sheets.geometry import Layout, Page, PageId
 
 # The one doubt that is about the scan and not about the paper, so a better scan removes it.
 HIDDEN = "Part of this answer cannot be seen on the scan."

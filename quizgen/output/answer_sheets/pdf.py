@@ -8,8 +8,8 @@ import msgspec
 import segno
 
 from quizgen.bank.exam import Exam, Student
-from quizgen.output.answer_sheets import geometry
-from quizgen.output.answer_sheets.geometry import Layout, PageId, Shape, layout_id
+from quizgen.intake.scan import geometry
+from quizgen.intake.scan.geometry import Layout, PageId, Shape, layout_id
 from quizgen.output.layouts import Layouts
 from quizgen.output.pdf import MAIN_FILE, Typeset, Typesetter
 from quizgen.output.wording import load_wording

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from quizgen.bank.question import Part
 from quizgen.formula.arithmetic import round_half_away
+from quizgen.intake.scan.geometry import ANSWERS, Field, Layout, Shape
 from quizgen.marking.sheet import Key, Sheet
 from quizgen.marking.tolerance import accepts
-from quizgen.output.answer_sheets.geometry import ANSWERS, Field, Layout, Shape
 
 # The columns that a grid may have, besides the sign. With few steps, a wider grid tells little.
 COLUMNS = (7, 9, 12)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -18,13 +17,6 @@ class Band(NamedTuple):
 
     low: Fraction
     high: Fraction
-
-
-def typeable(tolerance: Tolerance, key: Fraction) -> Tolerance:
-    """No decimal is within 0 of a third, so such a key is judged by its rounding instead."""
-    if tolerance.allowance(key) == 0 and decimal_places(key) is None:
-        return replace(tolerance, absolute=None, relative=None)
-    return tolerance
 
 
 def places_needed(tolerance: Tolerance, key: Fraction) -> int:

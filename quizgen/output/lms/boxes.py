@@ -9,12 +9,11 @@ from quizgen.bank.question import Part, Tolerance
 from quizgen.formula.arithmetic import round_half_away
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.values import FormulaError, rational
-from quizgen.intake.moodle.replies import is_typed_whole
+from quizgen.intake.moodle.replies import is_typed_whole, typeable
 from quizgen.marking.kinds import KINDS
 from quizgen.marking.kinds.formula import sample_points
 from quizgen.marking.sheet import Answer, Key, Variant
 from quizgen.marking.tolerance import could_be_accepted
-from quizgen.output.lms.bands import typeable
 
 _EXACT = Tolerance(absolute=Fraction(0))
 _SEPARATORS = (", ", ",", " ", "; ", ";")

@@ -8,7 +8,7 @@ CREATE TABLE paper_layouts (
     position INTEGER PRIMARY KEY,
     sheet TEXT NOT NULL REFERENCES sheets (code),
     id TEXT NOT NULL,
-    pages TEXT NOT NULL,  -- JSON; see output/answer_sheets/geometry.py
+    pages TEXT NOT NULL,  -- JSON; see intake/scan/geometry.py
     UNIQUE (sheet, id)
 );
 

@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image
 
 from quizgen.bank.exam import Exam, Paper
+from quizgen.intake.scan.geometry import Field, Shape, layout_id
 from quizgen.intake.scan.pages import read_page
 from quizgen.intake.scan.readings import Printed
-from quizgen.output.answer_sheets.geometry import Field, Shape, layout_id
 from quizgen.output.answer_sheets.pdf import AnswerSheetPrinter
 from tests.intake.scan.simulator.devices import Capture, capture
 from tests.intake.scan.simulator.pens import Hand

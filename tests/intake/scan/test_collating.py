@@ -3,9 +3,9 @@ from itertools import permutations
 import pytest
 
 from quizgen.intake.scan.collating import collate
+from quizgen.intake.scan.geometry import Field, PageId, Shape
 from quizgen.intake.scan.readings import HIDDEN, PageReading, Scan
 from quizgen.marking.submission import Response
-from quizgen.output.answer_sheets.geometry import Field, PageId, Shape
 
 FIRST, SECOND = (Field(label, 0, 50, Shape("choice", 4)) for label in ("Q1a", "Q2a"))
 LAYOUTS = {"NEW": ((FIRST, SECOND),), "OLD": ((FIRST,), (SECOND,))}

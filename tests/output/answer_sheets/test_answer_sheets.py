@@ -6,7 +6,7 @@ import pytest
 import zxingcpp
 
 import quizgen
-from quizgen.output.answer_sheets.geometry import ANSWERS, Box, Bubble, PageId, Shape, layout_id
+from quizgen.intake.scan.geometry import ANSWERS, Box, Bubble, PageId, Shape, layout_id
 from quizgen.output.answer_sheets.planning import lay_out, plan_shapes
 from quizgen.store.database import open_store
 from quizgen.store.sheets import all_sheets

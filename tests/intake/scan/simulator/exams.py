@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import quizgen
-from quizgen.output.answer_sheets.geometry import Page
+from quizgen.intake.scan.geometry import Page
 from quizgen.store.database import open_store
 from quizgen.store.paper import load_printed
 from quizgen.store.sheets import sheet_codes

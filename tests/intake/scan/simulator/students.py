@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pypdfium2
 
-from quizgen.output.answer_sheets.geometry import FRAME, UNDEFINED
+from quizgen.intake.scan.geometry import FRAME, UNDEFINED
 from tests.intake.scan.simulator.pens import PER_MM, Hand
 
 STYLES = {"fill": 0.7, "partial": 0.16, "tick": 0.07, "cross": 0.07}

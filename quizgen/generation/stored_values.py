@@ -1,4 +1,7 @@
-"""Formula values as JSON, exactly. A number that is not whole is {"=": its exact text}."""
+"""Drawn values as JSON, exactly. A number that is not whole is {"=": its exact text}.
+
+This is part of exam.db's format and of every variant code, so it can never change.
+"""
 
 from collections.abc import Mapping
 from fractions import Fraction
