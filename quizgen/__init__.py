@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from quizgen.marking.results import PartResult, SheetResult
     from quizgen.operations.demo import Demo, demo
     from quizgen.operations.export import export
-    from quizgen.operations.exporting import Exported
+    from quizgen.operations.exports.request import Exported
     from quizgen.operations.feedback import Feedback, feedback
     from quizgen.operations.generate import Generated, generate
     from quizgen.operations.grade import Graded, grade
@@ -60,7 +60,7 @@ _MODULES = {
     "marking.results": ("PartResult", "SheetResult"),
     "operations.demo": ("Demo", "demo"),
     "operations.export": ("export",),
-    "operations.exporting": ("Exported",),
+    "operations.exports.request": ("Exported",),
     "operations.feedback": ("Feedback", "feedback"),
     "operations.generate": ("Generated", "generate"),
     "operations.grade": ("Graded", "grade"),

@@ -9,7 +9,7 @@ from quizgen.errors import Problem, QuizgenError
 from quizgen.formula.chance import Stream, new_seed
 from quizgen.generation.draw import Dealer
 from quizgen.marking.sheet import Sheet, SheetQuestion
-from quizgen.operations.exporting import Exported
+from quizgen.operations.exports.request import Exported
 from quizgen.operations.paths import AnyPath, refusing_os_errors
 from quizgen.operations.starter import STARTER
 from quizgen.output.documents import Printer

@@ -7,7 +7,7 @@ from typing import Literal
 
 from quizgen.errors import QuizgenError, suggest
 from quizgen.operations.arguments import listed
-from quizgen.operations.exporting import Exported, ExportRequest, Look
+from quizgen.operations.exports.request import Exported, ExportRequest, Look
 from quizgen.operations.finding import find_sheets
 from quizgen.operations.paths import AnyPath, optional_path, refusing_os_errors
 from quizgen.operations.progress import Progress
@@ -15,20 +15,20 @@ from quizgen.store.database import FILE_NAME, open_store
 
 # Each takes (Store, ExportRequest) and returns Exported. Named, so that only the one in use is imported.
 EXPORTERS = {
-    "md": "documents:export_documents",
-    "pdf": "documents:export_documents",
-    "html": "documents:export_documents",
-    "print": "documents:export_print",
-    "key": "documents:export_key",
-    "answer-sheets": "answer_sheets:export_answer_sheets",
-    "answers": "handouts:export_answer_files",
+    "md": "exports.documents:export_documents",
+    "pdf": "exports.documents:export_documents",
+    "html": "exports.documents:export_documents",
+    "print": "exports.documents:export_print",
+    "key": "exports.documents:export_key",
+    "answer-sheets": "exports.answer_sheets:export_answer_sheets",
+    "answers": "exports.answer_files:export_answer_files",
     "links": "online.links:export_links",
-    "json": "keys:export_json",
-    "moodle": "lms:export_moodle",
-    "canvas": "lms:export_canvas",
-    "xlsx": "gradebooks:export_xlsx",
-    "moodle-grades": "gradebooks:export_moodle_grades",
-    "canvas-grades": "gradebooks:export_canvas_grades",
+    "json": "exports.keys:export_json",
+    "moodle": "exports.lms:export_moodle",
+    "canvas": "exports.lms:export_canvas",
+    "xlsx": "exports.gradebooks:export_xlsx",
+    "moodle-grades": "exports.gradebooks:export_moodle_grades",
+    "canvas-grades": "exports.gradebooks:export_canvas_grades",
 }
 
 

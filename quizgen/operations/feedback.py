@@ -11,8 +11,8 @@ from quizgen.errors import Problem, QuizgenError, suggest
 from quizgen.generation.revision import revision_sheet
 from quizgen.marking.sheet import Sheet
 from quizgen.operations.arguments import listed
-from quizgen.operations.documents import print_each, save
-from quizgen.operations.exporting import Look
+from quizgen.operations.exports.documents import print_each, save
+from quizgen.operations.exports.request import Look
 from quizgen.operations.finding import find_sheets
 from quizgen.operations.marks import mark_stored
 from quizgen.operations.paths import AnyPath, optional_path, refusing_os_errors

@@ -12,9 +12,9 @@ from quizgen.formula.chance import new_seed
 from quizgen.generation.assemble import Assembler
 from quizgen.intake.roster import read_roster
 from quizgen.operations.arguments import listed
-from quizgen.operations.documents import write_documents
-from quizgen.operations.exporting import Look
-from quizgen.operations.handouts import answer_files
+from quizgen.operations.exports.answer_files import answer_files
+from quizgen.operations.exports.documents import write_documents
+from quizgen.operations.exports.request import Look
 from quizgen.operations.paths import AnyPath, optional_path, refusing_os_errors, unused_name
 from quizgen.operations.practice import practice_exam
 from quizgen.operations.progress import Progress, tracked

@@ -12,7 +12,7 @@ from quizgen.intake.tables.files import read_tables
 from quizgen.marking.amendments import Amendment, NewTolerance, amended
 from quizgen.marking.reading import Context, Number, read_number
 from quizgen.marking.results import SheetResult
-from quizgen.operations.importing import import_files
+from quizgen.operations.importing.class_files import import_files
 from quizgen.operations.marks import mark_sheets
 from quizgen.operations.paths import AnyPath, os_refusal, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked

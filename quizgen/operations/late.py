@@ -11,15 +11,15 @@ from quizgen.generation.assemble import Assembler
 from quizgen.intake.matching import SheetRow, fold
 from quizgen.intake.roster import LONGEST_CELL, read_roster
 from quizgen.marking.amendments import amended
-from quizgen.operations.accepting import check_extras
-from quizgen.operations.answer_sheets import export_answer_sheets
-from quizgen.operations.documents import write_documents
-from quizgen.operations.exporting import Exported, ExportRequest, Look
+from quizgen.operations.exports.answer_sheets import export_answer_sheets
+from quizgen.operations.exports.documents import write_documents
+from quizgen.operations.exports.request import Exported, ExportRequest, Look
 from quizgen.operations.generate import MAX_SHEETS
 from quizgen.operations.grade import MARKS_FILE, grade_store
 from quizgen.operations.online.links import refresh_links
 from quizgen.operations.paths import AnyPath, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked
+from quizgen.operations.regrading.accepting import check_extras
 from quizgen.output.documents import FORMATS
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.answers import answer_form, answers_csv, answers_xlsx

@@ -12,12 +12,12 @@ from quizgen.marking.amendments import amended
 from quizgen.marking.corrections import reissued
 from quizgen.marking.results import PartResult, SheetResult
 from quizgen.marking.sheet import Sheet, SheetQuestion
-from quizgen.operations.accepting import check_extras
-from quizgen.operations.amending import Proposal, Request, propose
 from quizgen.operations.deciding import Script
 from quizgen.operations.grade import grade_store
 from quizgen.operations.paths import AnyPath, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked
+from quizgen.operations.regrading.accepting import check_extras
+from quizgen.operations.regrading.proposing import Proposal, Request, propose
 from quizgen.store import exams
 from quizgen.store.database import Store, open_store
 from quizgen.store.moodle import set_aside_codes

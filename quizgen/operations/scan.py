@@ -13,10 +13,10 @@ from quizgen.intake.scan.reader import Outcome, Reader
 from quizgen.intake.scan.readings import PageReading, PageSource, PrintedCode
 from quizgen.operations.arguments import listed
 from quizgen.operations.grade import Graded, grade_store
+from quizgen.operations.importing.scans import file_pages
 from quizgen.operations.parallel import in_parallel
 from quizgen.operations.paths import AnyPath, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked
-from quizgen.operations.scan_filing import file_pages
 from quizgen.store.database import open_store
 from quizgen.store.moodle import set_aside_codes
 from quizgen.store.paper import load_printed, scanned_pages

@@ -15,7 +15,7 @@ from quizgen.generation.draw import draw
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.sheet import OPTION_LETTERS, SheetQuestion
 from quizgen.operations.arguments import listed
-from quizgen.operations.keys import single_value
+from quizgen.operations.exports.keys import single_value
 from quizgen.operations.paths import AnyPath, refusing_os_errors
 
 

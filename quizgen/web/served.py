@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flask import current_app
 
-from quizgen.operations.exporting import Look
+from quizgen.operations.exports.request import Look
 from quizgen.store.database import Store, open_store
 from quizgen.store.online_writer import Writer
 

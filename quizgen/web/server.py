@@ -16,7 +16,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from quizgen.errors import Problem, QuizgenError
-from quizgen.operations.exporting import Look
+from quizgen.operations.exports.request import Look
 from quizgen.operations.online.links import LINKS_FILE, desk_link, publish
 from quizgen.operations.online.practising import Practice
 from quizgen.output.layouts import Layouts

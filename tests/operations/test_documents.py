@@ -1,7 +1,7 @@
 import json
 
 import quizgen
-from quizgen.operations import documents
+from quizgen.operations.exports import documents
 from tests.output.documents.one_glyph_font import one_glyph_font
 from tests.output.documents.printing import pages
 

@@ -140,7 +140,7 @@ def test_an_interrupted_import_stores_nothing(worked_exam, data, monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("quizgen.operations.importing._repeat_notice", interrupt)
+    monkeypatch.setattr("quizgen.operations.importing.class_files._repeat_notice", interrupt)
     with pytest.raises(KeyboardInterrupt):
         quizgen.grade(worked_exam, *(data / "class-files" / name for name in FILES[:2]))
     assert quizgen.grade(worked_exam).students == ()

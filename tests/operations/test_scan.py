@@ -227,9 +227,10 @@ def test_several_processes_read_as_one_does(sat, folder, monkeypatch):
 
 DYING = """
 import os, sys
-from quizgen.operations import scan, scan_filing
+from quizgen.operations import scan
+from quizgen.operations.importing import scans
 name, *arguments = sys.argv[1:]
-module = scan if hasattr(scan, name) else scan_filing
+module = scan if hasattr(scan, name) else scans
 step = getattr(module, name)
 setattr(module, name, lambda *given: (step(*given), os._exit(9)))
 scan.scan(*arguments)

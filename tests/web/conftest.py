@@ -1,7 +1,7 @@
 import pytest
 
 import quizgen
-from quizgen.operations.exporting import Look
+from quizgen.operations.exports.request import Look
 from quizgen.operations.online import timing
 from quizgen.web import server
 from tests.web.hall import Hall

@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 from quizgen.errors import QuizgenError
-from quizgen.operations.exporting import Look
+from quizgen.operations.exports.request import Look
 from quizgen.resources import QUESTION_BANK
 from quizgen.store import online_practice
 from quizgen.web import server

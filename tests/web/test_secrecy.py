@@ -5,7 +5,7 @@ import re
 import pytest
 
 import quizgen
-from quizgen.operations.exporting import Look
+from quizgen.operations.exports.request import Look
 from quizgen.web import server
 from quizgen.web.guards import MOST_REQUEST_BYTES, MOST_UPLOAD_BYTES
 from tests.web.hall import SAM, ZOE, Hall, links, marked, words

@@ -9,7 +9,7 @@ import pytest
 from flask import Flask, Response
 from waitress import wasyncore
 
-from quizgen.operations.exporting import Look
+from quizgen.operations.exports.request import Look
 from quizgen.operations.online.controls import open_exam
 from quizgen.store.database import open_store
 from quizgen.web import server

@@ -49,7 +49,7 @@ def command(folder: Path, name: str, out: Path | None, **settings: Any) -> None:
             f"there is no format '{name}'. {suggest(name, EXPORTERS)}", param_hint="--format"
         )
     if name == "json" and out is None:
-        from quizgen.operations.keys import stream_json
+        from quizgen.operations.exports.keys import stream_json
 
         for piece in stream_json(folder, settings["students"]):
             click.echo(piece, nl=False)

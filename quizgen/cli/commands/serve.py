@@ -47,7 +47,7 @@ def command(
     """
     if folder is not None and (banks or progress):
         raise click.UsageError("--bank and --progress are for practice. An exam holds its own questions.")
-    from quizgen.operations.exporting import Look
+    from quizgen.operations.exports.request import Look
     from quizgen.operations.online.practising import usual_progress_file
     from quizgen.web import server
 

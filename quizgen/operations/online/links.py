@@ -7,7 +7,7 @@ from pathlib import Path
 
 from quizgen.bank.exam import Student
 from quizgen.errors import QuizgenError
-from quizgen.operations.exporting import Exported, ExportRequest
+from quizgen.operations.exports.request import Exported, ExportRequest
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.writing import csv_bytes
 from quizgen.store import online

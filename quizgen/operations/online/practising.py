@@ -22,7 +22,7 @@ from quizgen.marking.mark import mark_sheet
 from quizgen.marking.results import SheetResult
 from quizgen.marking.sheet import Sheet, SheetQuestion
 from quizgen.marking.submission import Response
-from quizgen.operations.exporting import Look
+from quizgen.operations.exports.request import Look
 from quizgen.operations.practice import practice_exam
 from quizgen.output.documents import Printer
 from quizgen.store import online_practice as stored

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from quizgen.errors import QuizgenError
 from quizgen.intake.matching import SheetRow
-from quizgen.operations.exporting import Exported, ExportRequest
+from quizgen.operations.exports.request import Exported, ExportRequest
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.answers import answer_form, answers_csv, answers_xlsx
 from quizgen.store.database import Store

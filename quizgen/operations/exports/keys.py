@@ -9,7 +9,7 @@ import msgspec
 from quizgen.bank.question import Part
 from quizgen.formula.printing import json_number, json_value
 from quizgen.marking.sheet import Answer, Key, Sheet
-from quizgen.operations.exporting import Exported, ExportRequest
+from quizgen.operations.exports.request import Exported, ExportRequest
 from quizgen.operations.finding import find_sheets
 from quizgen.output.files import write_file
 from quizgen.store.database import Store, open_store

@@ -9,7 +9,7 @@ from pathlib import Path
 from quizgen.bank.exam import Student
 from quizgen.errors import Problem
 from quizgen.intake.scan.geometry import Layout
-from quizgen.operations.exporting import Exported, ExportRequest, Look
+from quizgen.operations.exports.request import Exported, ExportRequest, Look
 from quizgen.operations.parallel import in_parallel
 from quizgen.operations.progress import tracked
 from quizgen.output.answer_sheets.pdf import AnswerSheetPrinter

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from quizgen.errors import Problem
 from quizgen.marking.sheet import Sheet
-from quizgen.operations.exporting import Exported, ExportRequest, Look
+from quizgen.operations.exports.request import Exported, ExportRequest, Look
 from quizgen.operations.parallel import in_parallel
 from quizgen.operations.progress import Progress, tracked
 from quizgen.output.documents import Printed, Printer

@@ -12,7 +12,7 @@ from quizgen.errors import Problem
 from quizgen.intake.class_file import read_class_file
 from quizgen.intake.matching import FROM_MOODLE, Directory
 from quizgen.marking.submission import Submission
-from quizgen.operations.lms_attempts import import_attempts
+from quizgen.operations.importing.moodle_attempts import import_attempts
 from quizgen.store.database import Store
 from quizgen.store.imports import add_imported, standing_imports, standing_submissions, withdraw
 from quizgen.store.moodle import attempt_codes, set_aside_codes

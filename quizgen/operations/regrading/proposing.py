@@ -12,10 +12,10 @@ from quizgen.errors import Problem, QuizgenError
 from quizgen.formula.printing import plain
 from quizgen.marking.amendments import ROUNDED_KINDS, Amendment, NewTolerance, has_own_allowance
 from quizgen.marking.results import Item
-from quizgen.operations.accepting import issued_parts, read_extra
 from quizgen.operations.grade import read_amount
 from quizgen.operations.naming import describe_items, exam_parts, find_items
 from quizgen.operations.paths import AnyPath
+from quizgen.operations.regrading.accepting import issued_parts, read_extra
 from quizgen.store.database import Store
 from quizgen.store.revisions import all_revisions
 from quizgen.store.sheets import all_sheets, item_labels

@@ -5,7 +5,7 @@ from itertools import count
 
 from quizgen.bank.exam import Exam
 from quizgen.errors import Problem, QuizgenError
-from quizgen.operations.exporting import Exported, ExportRequest
+from quizgen.operations.exports.request import Exported, ExportRequest
 from quizgen.output.files import write_file
 from quizgen.output.lms.canvas import canvas_zip
 from quizgen.output.lms.moodle import moodle_xml

@@ -7,7 +7,7 @@ from pathlib import Path
 from quizgen.bank.exam import Student
 from quizgen.errors import Problem, QuizgenError, suggest
 from quizgen.marking.results import SheetResult
-from quizgen.operations.exporting import Exported, ExportRequest
+from quizgen.operations.exports.request import Exported, ExportRequest
 from quizgen.operations.marks import mark_class
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.gradebooks import Gradebook, canvas_gradebook, moodle_gradebook

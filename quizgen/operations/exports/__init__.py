@@ -1,0 +1,1 @@
+"""The formats that `export` writes, a module for each family. `export.EXPORTERS` lists them."""

@@ -1,0 +1,1 @@
+"""Stores the answers that `intake` has read, a module for each route."""

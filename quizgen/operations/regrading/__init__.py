@@ -1,0 +1,1 @@
+"""The steps of `regrade`, from what a teacher asks to an amendment."""
