@@ -25,10 +25,10 @@ def add_mirrors(connection: sqlite3.Connection) -> None:
 def is_sound(connection: sqlite3.Connection, path: Path) -> bool:
     """Reads the whole file."""
     return (
-        connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+        not _ends_within_a_page(connection, path)
+        and connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
         and connection.execute("SELECT count(*) FROM exam").fetchall() == [(1,)]
         and connection.execute("PRAGMA foreign_key_check").fetchone() is None
-        and not _ends_within_a_page(connection, path)
     )
 
 

@@ -96,7 +96,7 @@ def test_every_command_checks_the_values_first(database):
 )
 def test_one_garbled_value_wherever_it_is_kept(database, stored, garbled):
     # Without this, old copies would linger in unused space, where they harm nothing.
-    edit(database, "VACUUM")
+    edit(database, "PRAGMA secure_delete = ON; VACUUM")
     sound, at = database.read_bytes(), -1
     assert stored in sound
     while (at := sound.find(stored, at + 1)) >= 0:

@@ -11,7 +11,7 @@ def test_every_page_fits_a_phone_and_asks_for_nothing_else(browser):
     files = printer.files(sheet, ["html"]).files | printer.feedback(sheet, result, ["html"], False).files
     with browser.new_page(viewport={"width": 340, "height": 700}) as page:
         requests = []
-        page.on("request", requests.append)
+        page.on("request", lambda request: requests.append(request))
         for html in files.values():
             page.set_content(html.decode())
             assert page.evaluate("document.documentElement.scrollWidth") <= 340
