@@ -13,7 +13,8 @@ from quizgen.cli.console import count, print_table, say
 from quizgen.cli.terminal import command_line
 from quizgen.formula.printing import fixed, json_number
 from quizgen.marking.results import PartResult, SheetResult
-from quizgen.operations.grade import MARKS_FILE, Graded
+from quizgen.operations.grade import Graded
+from quizgen.operations.results import MARKS_FILE
 
 _SIGNS = {"correct": "+", "follow_through": "f", "partial": "p", "wrong": "x", "blank": ".", "review": "?"}
 VERDICTS = {

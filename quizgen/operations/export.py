@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from quizgen.errors import QuizgenError, suggest
-from quizgen.operations.arguments import listed
+from quizgen.errors import QuizgenError
+from quizgen.operations.arguments import check_format, listed_paths
 from quizgen.operations.exports.request import Exported, ExportRequest, Look
 from quizgen.operations.finding import find_sheets
 from quizgen.operations.paths import AnyPath, optional_path, refusing_os_errors
@@ -48,11 +48,10 @@ def export(
     progress: Progress | None = None,
 ) -> Exported:
     """Writes an exam in some format, for all sheets or for the given students (ids, emails or codes)."""
-    if format not in EXPORTERS:
-        raise QuizgenError(f"there is no format '{format}'. {suggest(format, EXPORTERS)}")
+    check_format(format, EXPORTERS)
     if out is not None and Path(out).name.lower() == FILE_NAME:
         raise QuizgenError("an export must not replace an exam. Choose another name.", out)
-    look = Look(optional_path(templates), tuple(map(Path, listed(fonts))), paper, large_print)
+    look = Look(optional_path(templates), listed_paths(fonts), paper, large_print)
     with open_store(Path(folder)) as store:
         request = ExportRequest(
             format, find_sheets(store, students), optional_path(out), look, pending, jobs, progress

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from quizgen.errors import Problem, QuizgenError, suggest
+from quizgen.errors import Problem, QuizgenError
 from quizgen.generation.revision import revision_sheet
 from quizgen.marking.sheet import Sheet
-from quizgen.operations.arguments import listed
+from quizgen.operations.arguments import check_format, listed, listed_paths
 from quizgen.operations.exports.documents import print_each, save
 from quizgen.operations.exports.request import Look
 from quizgen.operations.finding import find_sheets
@@ -49,11 +49,8 @@ def feedback(
     progress: Progress | None = None,
 ) -> Feedback:
     """Writes results/feedback/, for all sheets or for the given students (ids, emails or codes)."""
-    formats = listed(formats)
-    for name in formats:
-        if name not in FORMATS:
-            raise QuizgenError(f"there is no format '{name}'. {suggest(name, FORMATS)}")
-    look = Look(optional_path(templates), tuple(map(Path, listed(fonts))), paper, large_print)
+    formats = [check_format(name, FORMATS) for name in listed(formats)]
+    look = Look(optional_path(templates), listed_paths(fonts), paper, large_print)
     out = Path(folder, FEEDBACK_FOLDER)
     written: list[str] = []
 

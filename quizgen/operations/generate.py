@@ -7,11 +7,11 @@ from pathlib import Path
 from quizgen.bank.exam import Exam, Student
 from quizgen.bank.exam_file import load_exam
 from quizgen.bank.library import Library
-from quizgen.errors import Problem, QuizgenError, suggest
+from quizgen.errors import Problem, QuizgenError
 from quizgen.formula.chance import new_seed
 from quizgen.generation.assemble import Assembler
 from quizgen.intake.roster import read_roster
-from quizgen.operations.arguments import listed
+from quizgen.operations.arguments import check_format, listed, listed_paths
 from quizgen.operations.exports.answer_files import answer_files
 from quizgen.operations.exports.documents import write_documents
 from quizgen.operations.exports.request import Look
@@ -55,10 +55,8 @@ def generate(
 
     Without an exam file it sets a practice sheet on the topics. The seed defaults to a secret random one.
     """
-    topics, formats, bank_folders = listed(topics), listed(formats), list(map(Path, listed(banks)))
-    for name in formats:
-        if name not in FORMATS:
-            raise QuizgenError(f"there is no format '{name}'. {suggest(name, FORMATS)}")
+    topics, bank_folders = listed(topics), listed_paths(banks)
+    formats = [check_format(name, FORMATS) for name in listed(formats)]
     seed = new_seed() if seed is None else str(seed)
     if exam_file is None:
         exam = practice_exam(Library(bank_folders), topics, questions, seed)
@@ -68,14 +66,14 @@ def generate(
     else:
         exam = load_exam(Path(exam_file), bank_folders)
         folder = Path(Path(exam_file).stem if out is None else out)
-    exam = Look(optional_path(templates), tuple(map(Path, listed(fonts)))).applied(exam)
-    students, notices = _students(optional_path(roster), copies)
+    exam = Look(optional_path(templates), listed_paths(fonts)).applied(exam)
+    students, notices = students_for(optional_path(roster), copies)
     with staged(folder) as stage:
-        codes, warnings = issue(stage, exam, seed, students, formats, jobs, progress)
+        codes, warnings = _issue(stage, exam, seed, students, formats, jobs, progress)
     return Generated(folder, codes, notices + warnings)
 
 
-def issue(
+def _issue(
     folder: Path,
     exam: Exam,
     seed: str,
@@ -97,9 +95,10 @@ def issue(
     return tuple(codes), assembler.warnings + notices
 
 
-def _students(
+def students_for(
     roster: Path | None, copies: int | None
 ) -> tuple[Sequence[Student | None], tuple[Problem, ...]]:
+    """Who gets a sheet, with None for each copy; and what was assumed in reading the roster."""
     if roster is not None and copies is not None:
         raise QuizgenError("a roster has one sheet for each student. Give either it or a number of copies.")
     if roster is not None:

@@ -14,15 +14,14 @@ from quizgen.marking.reading import Context, Number, read_number
 from quizgen.marking.results import SheetResult
 from quizgen.operations.importing.class_files import import_files
 from quizgen.operations.marks import mark_sheets
-from quizgen.operations.paths import AnyPath, os_refusal, refusing_os_errors
+from quizgen.operations.paths import AnyPath, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked
-from quizgen.output.files import write_file
+from quizgen.operations.results import MARKS_FILE, write_or_report
 from quizgen.output.spreadsheets.marks import marks_csv
 from quizgen.store.database import Store, open_store
 from quizgen.store.sheets import all_sheets, sheet_codes, sheet_rows
 from quizgen.store.submissions import submitted_codes
 
-MARKS_FILE = Path("results", "marks.csv")
 _LARGEST_FORM = 50_000  # bytes
 
 
@@ -70,11 +69,8 @@ def grade_store(store: Store, tolerance: Fraction | None = None, progress: Progr
         sheets = tracked(all_sheets(store, exam), len(sheet_codes(store)), "Marking", progress)
         results = list(mark_sheets(store, sheets))
         submitted = submitted_codes(store)
-        problems: tuple[Problem, ...] = ()
-        try:  # within the transaction, or these marks could replace the newer ones of another command
-            write_file(store.folder / MARKS_FILE, marks_csv(results, store.exam))
-        except OSError as error:  # often the file is open in a spreadsheet, and the marks can still be shown
-            problems = (replace(os_refusal(error).problem, file=str(store.folder / MARKS_FILE)),)
+        # Within the transaction, or these marks could replace the newer ones of another command.
+        problems = write_or_report(store.folder / MARKS_FILE, marks_csv(results, store.exam))
     students = tuple(each for each in results if each.sheet in submitted or not each.absent)
     return Graded(students, tuple(each for each in results if each.absent), problems, notices)
 

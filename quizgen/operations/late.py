@@ -9,17 +9,18 @@ from quizgen.bank.exam import Student
 from quizgen.errors import Problem, QuizgenError
 from quizgen.generation.assemble import Assembler
 from quizgen.intake.matching import SheetRow, fold
-from quizgen.intake.roster import LONGEST_CELL, read_roster
+from quizgen.intake.roster import LONGEST_CELL
 from quizgen.marking.amendments import amended
 from quizgen.operations.exports.answer_sheets import export_answer_sheets
 from quizgen.operations.exports.documents import write_documents
 from quizgen.operations.exports.request import Exported, ExportRequest, Look
-from quizgen.operations.generate import MAX_SHEETS
-from quizgen.operations.grade import MARKS_FILE, grade_store
+from quizgen.operations.generate import students_for
+from quizgen.operations.grade import grade_store
 from quizgen.operations.online.links import refresh_links
-from quizgen.operations.paths import AnyPath, refusing_os_errors
+from quizgen.operations.paths import AnyPath, optional_path, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked
 from quizgen.operations.regrading.accepting import check_extras
+from quizgen.operations.results import MARKS_FILE
 from quizgen.output.documents import FORMATS
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.answers import answer_form, answers_csv, answers_xlsx
@@ -93,13 +94,8 @@ def _wanted(
 ) -> tuple[Sequence[Student | None], tuple[Problem, ...]]:
     if sum(each is not None for each in (student, roster, copies)) != 1:
         raise QuizgenError("give one student, a roster or a number of copies.")
-    if roster is not None:
-        read = read_roster(Path(roster))
-        return read.students, read.notices
     if student is None:
-        if not copies or not 1 <= copies <= MAX_SHEETS:
-            raise QuizgenError(f"ask for 1 to {MAX_SHEETS:,} copies.")
-        return [None] * copies, ()
+        return students_for(optional_path(roster), copies)
     fields = [" ".join(text.split()) for text in (student.id, student.name, student.email)]
     if not fields[0] or any(len(text) > LONGEST_CELL for text in fields):
         raise QuizgenError(f"give an id. An id, a name or an email has at most {LONGEST_CELL} characters.")

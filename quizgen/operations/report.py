@@ -11,17 +11,14 @@ from quizgen.bank.exam_file import read_templates
 from quizgen.errors import Problem
 from quizgen.marking.results import SheetResult
 from quizgen.operations.marks import mark_class
-from quizgen.operations.paths import AnyPath, os_refusal, refusing_os_errors
+from quizgen.operations.paths import AnyPath, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked
-from quizgen.output.files import write_file
+from quizgen.operations.results import REPORT_FILE, SPREADSHEET_FILE, write_or_report
 from quizgen.output.report.naming import name_items
 from quizgen.output.report.page import report_page
 from quizgen.output.spreadsheets.marks import marks_xlsx
 from quizgen.store.database import Store, open_store
 from quizgen.store.sheets import one_sheet, sheet_codes
-
-REPORT_FILE = Path("results", "report.html")
-SPREADSHEET_FILE = Path("results", "marks.xlsx")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,15 +47,14 @@ def report(
         results = _marked(store, progress)
         summary = summarise(exam, results)
         page = report_page(exam, summary, partial(one_sheet, store))
-    files, problems = [], []
-    for name, content in ((REPORT_FILE, page.encode()), (SPREADSHEET_FILE, marks_xlsx(results, exam))):
-        path = Path(folder, name)
-        try:
-            write_file(path, content)
-            files.append(path)
-        except OSError as error:  # often the spreadsheet is open, which should not cost the report
-            problems.append(replace(os_refusal(error).problem, file=str(path)))
-    return Reported(tuple(files), tuple(problems), tuple(_notices(exam, summary)))
+    contents = {
+        Path(folder, REPORT_FILE): page.encode(),
+        Path(folder, SPREADSHEET_FILE): marks_xlsx(results, exam),
+    }
+    refusals = {path: write_or_report(path, content) for path, content in contents.items()}
+    files = tuple(path for path, refused in refusals.items() if not refused)
+    problems = tuple(problem for refused in refusals.values() for problem in refused)
+    return Reported(files, problems, tuple(_notices(exam, summary)))
 
 
 def _marked(store: Store, progress: Progress | None) -> list[SheetResult]:

@@ -13,6 +13,7 @@ from quizgen.intake.tables.table import excerpt
 from quizgen.marking.results import Verdict
 from quizgen.operations.explain import plain_key, plain_question
 from quizgen.operations.paths import AnyPath, refusing_os_errors
+from quizgen.operations.results import RESULTS_FOLDER
 from quizgen.operations.review import BLANK, FULL, Case, Decided, Decision, Group, Pending, decide
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.writing import Cell, csv_bytes, rounded
@@ -33,7 +34,9 @@ def save_picture(folder: AnyPath, group: Group) -> Path | None:
     if group.picture is None:
         return None
     first = group.answers[0]
-    write_file(path := Path(folder, "results", "review", f"{first.sheet}-{first.label}.png"), group.picture)
+    write_file(
+        path := Path(folder, RESULTS_FOLDER, "review", f"{first.sheet}-{first.label}.png"), group.picture
+    )
     return path
 
 

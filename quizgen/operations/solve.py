@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from quizgen.bank.library import Library
@@ -14,7 +13,7 @@ from quizgen.formula.printing import json_value
 from quizgen.generation.draw import draw
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.sheet import OPTION_LETTERS, SheetQuestion
-from quizgen.operations.arguments import listed
+from quizgen.operations.arguments import listed_paths
 from quizgen.operations.exports.keys import single_value
 from quizgen.operations.paths import AnyPath, refusing_os_errors
 
@@ -42,7 +41,7 @@ def solve(
     banks: Iterable[AnyPath] = (),
 ) -> Solved:
     """Works out a question for the given values, drawing any others. The float 0.1 means one tenth."""
-    question = Library(map(Path, listed(banks))).question(question_id)
+    question = Library(listed_paths(banks)).question(question_id)
     with in_file(""):
         pinned = literals(values or {}, "")
     check_pins(question, pinned, "")

@@ -54,3 +54,10 @@ def test_a_folder_of_fonts_cures_a_missing_character(run, tmp_path):
     (tmp_path / "fonts" / "rare.ttf").write_bytes(one_glyph_font(RARE))
     assert not run("export", "quiz", "--format", "pdf", "--fonts", "fonts").stderr
     assert sum(b"OneGlyph" in pdf for pdf in contents(tmp_path / "quiz" / "sheets").values()) == 1
+
+
+def test_a_file_exported_to_a_folder_keeps_its_usual_name(worked_exam, tmp_path):
+    (out := tmp_path / "out").mkdir()
+    for format, name in {"json": "keys.json", "xlsx": "marks.xlsx", "moodle": "moodle.xml"}.items():
+        assert quizgen.export(worked_exam, format, out).paths == (out / name,)
+        assert (out / name).is_file()

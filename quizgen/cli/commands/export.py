@@ -6,7 +6,6 @@ import click
 import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import progress_bar, say, warn
-from quizgen.errors import suggest
 
 
 @click.command("export")
@@ -42,12 +41,13 @@ def command(folder: Path, name: str, out: Path | None, **settings: Any) -> None:
     moodle-grades, canvas-grades
                      the marks, to import into a gradebook
     """
+    from quizgen.operations.arguments import check_format
     from quizgen.operations.export import EXPORTERS
 
-    if name not in EXPORTERS:
-        raise click.BadParameter(
-            f"there is no format '{name}'. {suggest(name, EXPORTERS)}", param_hint="--format"
-        )
+    try:
+        check_format(name, EXPORTERS)
+    except quizgen.QuizgenError as error:
+        raise click.BadParameter(str(error), param_hint="--format") from None
     if name == "json" and out is None:
         from quizgen.operations.exports.keys import stream_json
 

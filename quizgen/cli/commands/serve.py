@@ -5,7 +5,6 @@ import click
 from quizgen.cli import options
 from quizgen.cli.console import say, warn
 from quizgen.errors import Problem
-from quizgen.operations.paths import refusing_os_errors
 
 _UNENCRYPTED = "Other machines can reach this server, and nothing is encrypted. Put it behind an HTTPS proxy."
 
@@ -30,7 +29,6 @@ _UNENCRYPTED = "Other machines can reach this server, and nothing is encrypted. 
 @options.banks
 @options.templates
 @options.fonts
-@refusing_os_errors
 def command(
     folder: Path | None,
     host: str,

@@ -46,7 +46,7 @@ def export_answer_sheets(store: Store, request: ExportRequest) -> Exported:
         )
         for _, question, part in plan.overlong
     ]
-    paths = _volumes(request.out or store.folder, math.ceil(len(orders) / _SHEETS_IN_A_FILE))
+    paths = _volumes(request.file(store.folder / _FILE_NAME), math.ceil(len(orders) / _SHEETS_IN_A_FILE))
     make_printer = partial(_printer, store.folder, request.look, exam_id)
     jobs = min(request.jobs, len(orders) // _SHEETS_WORTH_A_PROCESS)
     results = tracked(in_parallel(make_printer, orders, jobs), len(orders), "Writing", request.progress)
@@ -57,8 +57,7 @@ def export_answer_sheets(store: Store, request: ExportRequest) -> Exported:
     return Exported(paths, tuple(dict.fromkeys(notices)))
 
 
-def _volumes(out: Path, count: int) -> tuple[Path, ...]:
-    path = out / _FILE_NAME if out.is_dir() else out
+def _volumes(path: Path, count: int) -> tuple[Path, ...]:
     if count == 1:
         return (path,)
     return tuple(path.with_stem(f"{path.stem}-{number}") for number in range(1, count + 1))

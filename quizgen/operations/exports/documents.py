@@ -85,7 +85,7 @@ def export_documents(store: Store, request: ExportRequest) -> Exported:
 def export_print(store: Store, request: ExportRequest) -> Exported:
     printed = print_each(store, request.codes, _sheet_alone, ["pdf"], request.look, request.jobs)
     batches = tracked(printed, len(request.codes), "Writing sheets", request.progress)
-    return _merged(batches, _destination(store, request, PRINT_FILE), double_sided=True)
+    return _merged(batches, request.file(store.folder / PRINT_FILE), double_sided=True)
 
 
 def _sheet_alone(printer: Printer, _store: Store, sheet: Sheet) -> Printed:
@@ -99,12 +99,7 @@ def export_key(store: Store, request: ExportRequest) -> Exported:
         marker_key(printer, [one_sheet(store, code) for code in codes[start : start + _KEYS_AT_ONCE]])
         for start in tracked(starts, len(starts), "Writing the key", request.progress)
     )
-    return _merged(batches, _destination(store, request, KEY_FILE), double_sided=False)
-
-
-def _destination(store: Store, request: ExportRequest, name: str) -> Path:
-    out = request.out or store.folder
-    return out / name if out.is_dir() else out
+    return _merged(batches, request.file(store.folder / KEY_FILE), double_sided=False)
 
 
 def _merged(batches: Iterable[Printed], path: Path, double_sided: bool) -> Exported:

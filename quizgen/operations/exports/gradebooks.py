@@ -9,6 +9,7 @@ from quizgen.errors import Problem, QuizgenError, suggest
 from quizgen.marking.results import SheetResult
 from quizgen.operations.exports.request import Exported, ExportRequest
 from quizgen.operations.marks import mark_class
+from quizgen.operations.results import RESULTS_FOLDER, SPREADSHEET_FILE
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.gradebooks import Gradebook, canvas_gradebook, moodle_gradebook
 from quizgen.output.spreadsheets.marks import marks_xlsx
@@ -24,7 +25,7 @@ Marks = Sequence[tuple[Student, Fraction]]
 
 def export_xlsx(store: Store, request: ExportRequest) -> Exported:
     results = _results(store, request)
-    path = _destination(store, request, "marks.xlsx")
+    path = request.file(store.folder / SPREADSHEET_FILE)
     write_file(path, marks_xlsx(results, store.exam))
     waiting = [each.student or Student(each.sheet) for each in results if each.pending]
     return Exported((path,), _about(waiting, "Provisional, as answers await review"))
@@ -60,7 +61,7 @@ def _export_gradebook(
             else "nobody has a final mark yet"
         )
         raise QuizgenError(f"there is nothing to export: {cause}.", store.folder)
-    path = _destination(store, request, f"{request.format}.csv")
+    path = request.file(store.folder / RESULTS_FOLDER / f"{request.format}.csv")
     write_file(path, book.content)
     sat = [(student, each.out_of) for student, each in students if not each.absent]
     most = max(out_of for _, out_of in sat)
@@ -87,11 +88,6 @@ def _export_gradebook(
 def _results(store: Store, request: ExportRequest) -> list[SheetResult]:
     wanted = set(request.codes)
     return [each for each in mark_class(store) if each.sheet in wanted]
-
-
-def _destination(store: Store, request: ExportRequest, name: str) -> Path:
-    out = request.out or store.folder / "results" / name
-    return out / name if out.is_dir() else out
 
 
 def _treatment(pending: str | None, waiting: Sequence[Student], folder: Path) -> str:

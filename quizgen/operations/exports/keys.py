@@ -38,7 +38,7 @@ def stream_json(folder: Path, students: Iterable[str]) -> Iterator[bytes]:
 
 
 def export_json(store: Store, request: ExportRequest) -> Exported:
-    out = request.out or store.folder / "keys.json"
+    out = request.file(store.folder / "keys.json")
     write_file(out, b"".join(keys_json(store, request.codes)))
     return Exported((out,))
 

@@ -41,7 +41,6 @@ def _export(store: Store, request: ExportRequest, name: str, write: Write) -> Ex
     if len(codes) == 1:
         message = "There is one sheet, so everyone will have the same numbers. Generate more with --copies."
         notices += (Problem(message),)
-    out = request.out or store.folder
-    path = out / name if out.is_dir() else out
+    path = request.file(store.folder / name)
     write_file(path, content)
     return Exported((path,), notices)

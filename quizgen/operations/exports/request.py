@@ -43,6 +43,11 @@ class ExportRequest:
     jobs: int = 1
     progress: Progress | None = None
 
+    def file(self, usual: Path) -> Path:
+        """Where a format of one file goes. In a folder it keeps its usual name."""
+        out = self.out or usual
+        return out / usual.name if out.is_dir() else out
+
 
 @dataclass(frozen=True, slots=True)
 class Exported:

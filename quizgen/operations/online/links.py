@@ -77,7 +77,6 @@ def refresh_links(store: Store) -> Path | None:
 
 
 def export_links(store: Store, request: ExportRequest) -> Exported:
-    path = request.out or store.folder / LINKS_FILE
-    path = path / LINKS_FILE if path.is_dir() else path
+    path = request.file(store.folder / LINKS_FILE)
     write_file(path, links_csv(store, set(request.codes)))
     return Exported((path,))
