@@ -1,5 +1,6 @@
 """Turns a question's pictures into files."""
 
+from base64 import b64encode
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,6 +25,11 @@ def picture_bytes(picture: Figure | Image, layouts: Layouts) -> bytes:
     if isinstance(picture, Image):
         return picture.data
     return layouts.render(picture.template, **picture.layout).encode()
+
+
+def data_address(content: bytes, media_type: str) -> str:
+    """An address that holds the picture itself, so that nothing need be fetched."""
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
 
 
 def png_bytes(picture: Figure | Image, layouts: Layouts) -> bytes:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from quizgen.bank.exam import Exam
-from quizgen.generation.writing import write_question, write_solution
+from quizgen.generation.writing import write_question
 from quizgen.marking.results import SheetResult
 from quizgen.marking.sheet import Sheet
 from quizgen.output.documents.composer import Composer
 from quizgen.output.documents.formats import FORMATS
+from quizgen.output.documents.printer import texts_of
 from quizgen.output.documents.views import PaperView, QuestionView, SolutionView
 from quizgen.web.site import Site
 
@@ -37,8 +38,4 @@ def sheet_view(here: Site, exam: Exam, sheet: Sheet) -> SheetView:
 
 
 def solution_views(here: Site, exam: Exam, sheet: Sheet, result: SheetResult) -> list[SolutionView]:
-    composer, results = composer_for(here, exam), {part.label: part for part in result.parts}
-    return [
-        composer.solution(write_question(each), write_solution(each), each.variant.keys, results)
-        for each in sheet.questions
-    ]
+    return composer_for(here, exam).solutions(sheet, *texts_of(sheet), result)

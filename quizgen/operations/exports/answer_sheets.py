@@ -42,9 +42,9 @@ def export_answer_sheets(store: Store, request: ExportRequest) -> Exported:
         Problem(
             f"On some sheets the answer needs more than {COLUMNS[-1]} columns. Those students must write "
             "it in the dashed box, which goes to review.",
-            place=f"{question}, part {part}",
+            place=f"{item.question}, part {item.part}",
         )
-        for _, question, part in plan.overlong
+        for item in plan.overlong
     ]
     paths = _volumes(request.file(store.folder / _FILE_NAME), math.ceil(len(orders) / _SHEETS_IN_A_FILE))
     make_printer = partial(_printer, store.folder, request.look, exam_id)

@@ -3,16 +3,15 @@
 import os
 import random
 import sys
-from base64 import b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from mimetypes import guess_type
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from quizgen.bank.exam import Exam, Paper
+from quizgen.bank.images import media_type
 from quizgen.bank.library import Library, QuestionInfo
 from quizgen.bank.question import Question
 from quizgen.formula.chance import Stream, new_seed
@@ -25,6 +24,7 @@ from quizgen.marking.submission import Response
 from quizgen.operations.exports.request import Look
 from quizgen.operations.practice import practice_exam
 from quizgen.output.documents import Printer
+from quizgen.output.pictures import data_address
 from quizgen.store import online_practice as stored
 from quizgen.store.online_practice import Attempt, open_progress
 
@@ -131,8 +131,9 @@ class Practice:
             return merge(documents)
         text = b"\n---\n\n".join(documents)
         for name, content in files.items():
-            inside = f"(data:{guess_type(name)[0]};base64,{b64encode(content).decode()})"
-            text = text.replace(f"({name.partition('/')[2]})".encode(), inside.encode())
+            if not name.endswith(".md"):
+                inside = f"({data_address(content, media_type(name))})"
+                text = text.replace(f"({name.partition('/')[2]})".encode(), inside.encode())
         return text
 
 

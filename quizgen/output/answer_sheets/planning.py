@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from quizgen.bank.question import Part
 from quizgen.formula.arithmetic import round_half_away
 from quizgen.intake.scan.geometry import ANSWERS, Field, Layout, Shape
+from quizgen.marking.results import Item
 from quizgen.marking.sheet import Key, Sheet
 from quizgen.marking.tolerance import accepts
 
@@ -19,46 +20,44 @@ _TOO_LONG = COLUMNS[-1] + 1
 _LARGE_PRINT = 1.3
 _GAP_ACROSS, _GAP_DOWN = 3.5, 2.8
 
-PartId = tuple[int, str, str]  # the entry of the exam, the question's id, the part's name
-
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    shapes: Mapping[PartId, Shape]
-    overlong: tuple[PartId, ...]  # on some sheets, the key of these goes in the dashed box
+    shapes: Mapping[Item, Shape]
+    overlong: tuple[Item, ...]  # on some sheets, the key of these goes in the dashed box
 
 
 def plan_shapes(sheets: Iterable[Sheet], large_print: bool = False) -> Plan:
     """A shape for every part of the exam, the same on every sheet."""
-    parts: dict[PartId, Part] = {}
-    sizes: dict[PartId, set[int]] = defaultdict(set)
+    parts: dict[Item, Part] = {}
+    sizes: dict[Item, set[int]] = defaultdict(set)
     for sheet in sheets:
-        for _, part_id, part, key in _parts(sheet):
-            parts[part_id] = part
-            sizes[part_id].add(_size_needed(part, key))
+        for _, item, part, key in _parts(sheet):
+            parts[item] = part
+            sizes[item].add(_size_needed(part, key))
     # A key that is too long keeps its grid, as a box would give its size away. One with no decimal cannot.
     grids = [
-        part_id
-        for part_id, part in parts.items()
-        if part.kind in ("number", "count") and not (_must_be_exact(part) and _TOO_LONG in sizes[part_id])
+        item
+        for item, part in parts.items()
+        if part.kind in ("number", "count") and not (_must_be_exact(part) and _TOO_LONG in sizes[item])
     ]
-    longest = max((size for part_id in grids for size in sizes[part_id] - {_TOO_LONG}), default=0)
+    longest = max((size for item in grids for size in sizes[item] - {_TOO_LONG}), default=0)
     columns = next(columns for columns in COLUMNS if columns >= longest)
-    undefined = any(parts[part_id].allow_undefined for part_id in grids)
+    undefined = any(parts[item].allow_undefined for item in grids)
     scale = _LARGE_PRINT if large_print else 1.0
 
-    def shape(part_id: PartId, part: Part) -> Shape:
-        if part_id in grids:
+    def shape(item: Item, part: Part) -> Shape:
+        if item in grids:
             return Shape("number", columns, undefined, scale)
         if part.kind in ("choice", "multiple"):
-            options = Shape(part.kind, max(sizes[part_id]), scale=scale)
+            options = Shape(part.kind, max(sizes[item]), scale=scale)
             if options.width <= ANSWERS.width:
                 return options
         return Shape("written", scale=scale)
 
     return Plan(
-        {part_id: shape(part_id, part) for part_id, part in parts.items()},
-        tuple(part_id for part_id in grids if _TOO_LONG in sizes[part_id]),
+        {item: shape(item, part) for item, part in parts.items()},
+        tuple(item for item in grids if _TOO_LONG in sizes[item]),
     )
 
 
@@ -66,8 +65,8 @@ def lay_out(sheet: Sheet, plan: Plan) -> Layout:
     """Places a sheet's answers in reading order: across, then down, then on the next page."""
     pages: list[list[Field]] = [[]]
     x = y = row_height = 0.0
-    for label, part_id, _, _ in _parts(sheet):
-        shape = plan.shapes[part_id]
+    for label, item, _, _ in _parts(sheet):
+        shape = plan.shapes[item]
         if round(x + shape.width, 2) > ANSWERS.width:
             x, y, row_height = 0.0, y + row_height + _GAP_DOWN, 0.0
         if round(y + shape.height, 2) > ANSWERS.height:
@@ -79,10 +78,10 @@ def lay_out(sheet: Sheet, plan: Plan) -> Layout:
     return tuple(map(tuple, pages))
 
 
-def _parts(sheet: Sheet) -> Iterator[tuple[str, PartId, Part, Key]]:
+def _parts(sheet: Sheet) -> Iterator[tuple[str, Item, Part, Key]]:
     for question in sheet.questions:
         for label, part, key in question.parts():
-            yield label, (question.entry, question.variant.question.id, part.name), part, key
+            yield label, Item(question.entry, question.variant.question.id, part.name), part, key
 
 
 def _must_be_exact(part: Part) -> bool:

@@ -1,7 +1,6 @@
 """Sheets, solutions, feedback and the marker's key, as PDF, Markdown and HTML."""
 
 from quizgen.output.documents.formats import FORMATS
-from quizgen.output.documents.hints import marks_phrase, part_hint, tolerance_sentence
 from quizgen.output.documents.printer import Printed, Printer
 
-__all__ = ["FORMATS", "Printed", "Printer", "marks_phrase", "part_hint", "tolerance_sentence"]
+__all__ = ["FORMATS", "Printed", "Printer"]

@@ -1,6 +1,5 @@
 """Writes one sheet's texts in one format, and gathers the pictures that they use."""
 
-from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,8 +11,8 @@ from quizgen.bank.exam import Exam, Paper, Student
 from quizgen.errors import QuizgenError
 from quizgen.figures.figure import Figure, Image
 from quizgen.generation.texts import KeyText, PartText, QuestionText, SolutionText
-from quizgen.marking.results import PartResult
-from quizgen.marking.sheet import OPTION_LETTERS, Key
+from quizgen.marking.results import PartResult, SheetResult
+from quizgen.marking.sheet import OPTION_LETTERS, Key, Sheet
 from quizgen.output.documents.formats import Format
 from quizgen.output.documents.hints import marks_number, marks_phrase, part_hint, tolerance_sentence
 from quizgen.output.documents.views import (
@@ -29,7 +28,7 @@ from quizgen.output.documents.views import (
 )
 from quizgen.output.layouts import Layouts
 from quizgen.output.markup import to_plain
-from quizgen.output.pictures import media_type, picture_bytes
+from quizgen.output.pictures import data_address, media_type, picture_bytes
 from quizgen.output.wording import Wording
 
 FIGURES_FOLDER = "figures"
@@ -49,7 +48,7 @@ class Composer:
     def text(self, text: str) -> str:
         return _written(self.form, text) if text else ""
 
-    def _inline(self, markdown: str) -> str:
+    def inline(self, markdown: str) -> str:
         return self.form.safe(self.form.writer.write_inline(markdown, self._address)) if markdown else ""
 
     def _blocks(self, markdown: str) -> str:
@@ -61,13 +60,14 @@ class Composer:
                 raise QuizgenError(
                     f"The picture '{name}' is not part of the exam. Only a question can hold one."
                 )
-            self._addresses[name] = self._add_picture(name, self._known[name])
+            self._addresses[name] = self.add_picture(name, self._known[name])
         return self._addresses[name]
 
-    def _add_picture(self, name: str, picture: Figure | Image) -> str:
+    def add_picture(self, name: str, picture: Figure | Image) -> str:
+        """Returns its address. A subclass may keep pictures elsewhere."""
         content = picture_bytes(picture, self._layouts)
         if self.form.pictures == "inside":
-            return f"data:{media_type(picture)};base64,{b64encode(content).decode()}"
+            return data_address(content, media_type(picture))
         numbered = f"/picture-{len(self.pictures)}{PurePosixPath(name).suffix}"
         address = f"{FIGURES_FOLDER}/{name}" if self.form.pictures == "beside" else numbered
         self.pictures[address] = content
@@ -103,7 +103,7 @@ class Composer:
         if not self._exam.paper.formula_sheet:
             return ()
         lines = dict.fromkeys(line for question in questions for line in question.formulas)
-        return tuple(map(self._inline, lines))
+        return tuple(map(self.inline, lines))
 
     def question(self, question: QuestionText) -> QuestionView:
         if question.number not in self._questions:
@@ -117,7 +117,7 @@ class Composer:
         working_lines = min(int(calculated) + 1, 10) if calculated else 0
         return QuestionView(
             heading=self.text(self._wording["paper"]["question"].format(number=question.number)),
-            title=self._inline(question.title),
+            title=self.inline(question.title),
             marks=self.text(marks_phrase(question.marks, self._wording)),
             body=self._blocks(question.body),
             parts=tuple(map(self._part, question.parts)),
@@ -133,12 +133,25 @@ class Composer:
             label=part.label,
             kind=part.kind,
             marks=self.text(marks_phrase(part.marks, self._wording)),
-            ask=self._inline(part.ask),
+            ask=self.inline(part.ask),
             hint=self.text(part_hint(part, self._exam.tolerance, self._wording, self._exam.decimal_mark)),
-            options=tuple(map(OptionView, OPTION_LETTERS, map(self._inline, part.options))),
+            options=tuple(map(OptionView, OPTION_LETTERS, map(self.inline, part.options))),
             option_columns=2 if pictures else 4 if longest <= 9 else 2 if longest <= 30 else 1,
             picture_options=pictures,
         )
+
+    def solutions(
+        self,
+        sheet: Sheet,
+        questions: Sequence[QuestionText],
+        solutions: Sequence[SolutionText],
+        result: SheetResult | None,
+    ) -> list[SolutionView]:
+        results = {part.label: part for part in result.parts} if result else {}
+        return [
+            self.solution(question, solution, placed.variant.keys, results)
+            for question, solution, placed in zip(questions, solutions, sheet.questions, strict=True)
+        ]
 
     def solution(
         self,
@@ -170,20 +183,20 @@ class Composer:
                     by_feedback[mistake.feedback].append((key.label, mistake.answer))
         for feedback, answers in by_feedback.items():
             yield MistakeView(
-                tuple((label, self._inline(answer)) for label, answer in answers),
-                self._inline(feedback),
+                tuple((label, self.inline(answer)) for label, answer in answers),
+                self.inline(feedback),
                 short=len(answers) == 1 and len(answers[0][1].strip("$")) <= 7,
             )
 
     def _key(self, part: PartView, text: KeyText, key: Key, result: PartResult | None) -> KeyView:
         reasons = text.reasons or ("",) * len(part.options)
         options = tuple(
-            ReasonView(shown.letter, shown.text, option.correct, self._inline(why))
+            ReasonView(shown.letter, shown.text, option.correct, self.inline(why))
             for shown, option, why in zip(part.options, key.options, reasons, strict=True)
         )
         long = len(to_plain(text.answer)) > (20 if self._exam.paper.large_print else 40)
         return KeyView(
-            part, self._inline(text.answer), long, options, self._result(result, text) if result else None
+            part, self.inline(text.answer), long, options, self._result(result, text) if result else None
         )
 
     def _result(self, result: PartResult, text: KeyText) -> ResultView:
@@ -202,7 +215,7 @@ class Composer:
             verdict=result.verdict if result.out_of else "blank",
             outcome=self.text(outcome),
             marks=self.text(words["score"].format(marks=marks, out_of=marks_number(result.out_of))),
-            mistake=self._inline(feedback),
+            mistake=self.inline(feedback),
             notes=tuple(map(self.text, filter(None, notes))),
         )
 

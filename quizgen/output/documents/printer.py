@@ -15,9 +15,8 @@ from quizgen.marking.sheet import Sheet
 from quizgen.output.documents.composer import Composer
 from quizgen.output.documents.formats import FORMATS
 from quizgen.output.documents.hints import marks_number
-from quizgen.output.documents.views import SolutionView
 from quizgen.output.layouts import Layouts
-from quizgen.output.markup.typst_maths import typst_string
+from quizgen.output.markup.typst_signs import typst_string
 from quizgen.output.wording import load_wording
 
 if TYPE_CHECKING:
@@ -83,7 +82,7 @@ class Printer:
     def feedback(
         self, sheet: Sheet, result: SheetResult, formats: Collection[str], practice: bool
     ) -> Printed:
-        questions, solutions = _texts(sheet)
+        questions, solutions = texts_of(sheet)
         words = self.wording["feedback"]
         total = words["result"].format(
             total=marks_number(result.total or Fraction(0)), out_of=marks_number(result.out_of)
@@ -97,7 +96,7 @@ class Printer:
                 "feedback",
                 composer,
                 paper=composer.paper(self.exam.paper, sheet.code, sheet.student, questions),
-                solutions=_solution_views(composer, sheet, questions, solutions, result),
+                solutions=composer.solutions(sheet, questions, solutions, result),
                 total=composer.text(total),
                 remarks=list(map(composer.text, remarks)),
             )
@@ -121,12 +120,12 @@ class Printer:
         )
 
     def _drafts(self, sheet: Sheet, paper: Paper, formats: Collection[str]) -> Iterator[tuple[Draft, Draft]]:
-        questions, solutions = _texts(sheet)
+        questions, solutions = texts_of(sheet)
         for form in formats:
             composer = self.composer(form)
             sheet_draft = self._sheet(sheet, paper, questions, composer)  # before it has met any solution
             heading = composer.paper(paper, sheet.code, sheet.student, questions)
-            views = _solution_views(composer, sheet, questions, solutions, None)
+            views = composer.solutions(sheet, questions, solutions, None)
             yield sheet_draft, self.draft("solutions", composer, paper=heading, solutions=views)
 
     def _sheet(
@@ -201,19 +200,5 @@ def who(sheet: Sheet) -> str:
     return f"{sheet.student.name} (student {sheet.student.id}, sheet {sheet.code})".lstrip()
 
 
-def _texts(sheet: Sheet) -> tuple[list[QuestionText], list[SolutionText]]:
+def texts_of(sheet: Sheet) -> tuple[list[QuestionText], list[SolutionText]]:
     return list(map(write_question, sheet.questions)), list(map(write_solution, sheet.questions))
-
-
-def _solution_views(
-    composer: Composer,
-    sheet: Sheet,
-    questions: Sequence[QuestionText],
-    solutions: Sequence[SolutionText],
-    result: SheetResult | None,
-) -> list[SolutionView]:
-    results = {part.label: part for part in result.parts} if result else {}
-    return [
-        composer.solution(question, solution, issued.variant.keys, results)
-        for question, solution, issued in zip(questions, solutions, sheet.questions, strict=True)
-    ]

@@ -37,9 +37,9 @@ _ZIP_TIME = (2000, 1, 1, 0, 0, 0)  # the same exam gives the same bytes
 
 
 class _CanvasHtml(HtmlWriter):
-    def _maths(self, latex: str, display: bool) -> str:
+    def maths(self, latex: str, display: bool) -> str:
         r"""Canvas does not start MathJax for \[ \]."""
-        written = super()._maths(latex, display)
+        written = super().maths(latex, display)  # refuses what cannot be printed
         return rf"\(\displaystyle {escape(portable(latex), quote=False)}\)" if display else written
 
 

@@ -53,7 +53,7 @@ class _PackageComposer(Composer):
         super().__init__(exam, form, layouts, wording)
         self._add = add
 
-    def _add_picture(self, name: str, picture: Figure | Image) -> str:
+    def add_picture(self, name: str, picture: Figure | Image) -> str:
         return self._add(name, picture)
 
     def page(self, code: str, placed: SheetQuestion) -> VariantPage:
@@ -67,7 +67,7 @@ class _PackageComposer(Composer):
                 text,
                 shown,
                 () if key.options else boxes_for(part, key, placed.variant),
-                {mistake.name: self._inline(mistake.feedback) for mistake in worked.mistakes},
+                {mistake.name: self.inline(mistake.feedback) for mistake in worked.mistakes},
             )
             for (label, part, key), text, worked, shown in zip(
                 placed.parts(), question.parts, solution.keys, view.keys, strict=True

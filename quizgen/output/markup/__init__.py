@@ -9,7 +9,7 @@ import re
 from markupsafe import Markup
 
 from quizgen.errors import QuizgenError
-from quizgen.output.markup.html import HtmlWriter, Maths
+from quizgen.output.markup.html import HtmlWriter
 from quizgen.output.markup.markdown import MarkdownWriter
 from quizgen.output.markup.parse import Span
 from quizgen.output.markup.plain import PlainWriter
@@ -19,18 +19,16 @@ from quizgen.output.markup.writer import PictureUrl
 HTML = HtmlWriter("mathml")
 MARKDOWN = MarkdownWriter()
 TYPST = TypstWriter()
-_HTML_BY_MATHS = {"mathml": HTML, "tex": HtmlWriter("tex")}
 _PLAIN = PlainWriter()
 
 
-def to_html(markdown: str, picture_url: PictureUrl = str, maths: Maths = "mathml") -> Markup:
-    r"""Blocks of HTML. `maths="tex"` leaves maths in `\( \)` and `\[ \]` for an LMS to typeset."""
-    return Markup(_HTML_BY_MATHS[maths].write(markdown, picture_url))
+def to_html(markdown: str, picture_url: PictureUrl = str) -> Markup:
+    return Markup(HTML.write(markdown, picture_url))
 
 
-def to_inline_html(markdown: str, picture_url: PictureUrl = str, maths: Maths = "mathml") -> Markup:
+def to_inline_html(markdown: str, picture_url: PictureUrl = str) -> Markup:
     """As `to_html`, without a paragraph around it: for a label, an option or a cell."""
-    return Markup(_HTML_BY_MATHS[maths].write_inline(markdown, picture_url))
+    return Markup(HTML.write_inline(markdown, picture_url))
 
 
 def to_plain(markdown: str) -> str:

@@ -37,6 +37,7 @@ class HtmlWriter(Writer):
     gap = "\n"
 
     def __init__(self, maths: Maths) -> None:
+        r"""With "tex", maths is left in `\( \)` and `\[ \]` for an LMS to typeset."""
         super().__init__()
         self._tex = maths == "tex"
 
@@ -54,7 +55,7 @@ class HtmlWriter(Writer):
                 kind = ' class="pictures"' if is_pictures(block) else ""
                 return f"<p{kind}>{self.spans(spans)}</p>"
             case Display(latex):
-                return f'<div class="equation">{self._maths(latex, display=True)}</div>'
+                return f'<div class="equation">{self.maths(latex, display=True)}</div>'
             case Code(text):
                 return f"<pre><code>{escape(text)}</code></pre>"
             case Rule():
@@ -102,7 +103,7 @@ class HtmlWriter(Writer):
             case "code":
                 return f"<code>{escape(span.text, quote=False)}</code>"
             case "maths" | "display":
-                return self._maths(inline_latex(span), display=False)
+                return self.maths(inline_latex(span), display=False)
             case "break":
                 return "<br>"
             case "picture":
@@ -114,7 +115,7 @@ class HtmlWriter(Writer):
                 return self.spans(span.children)
         return f"<{span.kind}>{self.spans(span.children)}</{span.kind}>"
 
-    def _maths(self, latex: str, display: bool) -> str:
+    def maths(self, latex: str, display: bool) -> str:
         root = parse_maths(latex, display)  # also for TeX: what cannot be printed is refused everywhere
         if not self._tex:
             return html_maths(root, display)

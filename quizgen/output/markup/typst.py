@@ -20,12 +20,8 @@ from quizgen.output.markup.parse import (
     Table,
 )
 from quizgen.output.markup.plain_maths import plain_maths
-from quizgen.output.markup.typst_maths import (
-    Unsupported,
-    aligned_rows,
-    typst_maths,
-    typst_string,
-)
+from quizgen.output.markup.typst_maths import Unsupported, aligned_rows, typst_maths
+from quizgen.output.markup.typst_signs import typst_string
 from quizgen.output.markup.widths import estimate_text, estimate_width
 from quizgen.output.markup.writer import Writer, inline_latex, is_pictures, is_web_address, printable
 

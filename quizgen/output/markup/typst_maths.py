@@ -6,14 +6,11 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from quizgen.output.markup.latex import (
-    APPLY_FUNCTION,
-    CLOSING,
     NO_FENCE,
-    OPENING,
-    SIGNS,
     is_fenced,
     text_of,
 )
+from quizgen.output.markup.typst_signs import identifier, is_large, operator, space, symbol, typst_string
 
 _ACCENTS = {
     "ˆ": "\u0302",
@@ -57,11 +54,6 @@ class Unsupported(Exception):
     """The MathML holds something that has no counterpart here. The text says what."""
 
 
-def typst_string(text: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-    return f'"{escaped}"'
-
-
 def typst_maths(elements: Iterable[Element]) -> str:
     source = ""
     for part in filter(None, map(_element, elements)):
@@ -74,10 +66,6 @@ def typst_maths(elements: Iterable[Element]) -> str:
 
 def _argument(element: Element) -> str:
     return _element(element) or _NOTHING
-
-
-def _symbol(character: str) -> str:
-    return character if character.isalpha() else f"\\u{{{ord(character):x}}}"
 
 
 def _element(element: Element) -> str:
@@ -96,16 +84,16 @@ def _element(element: Element) -> str:
 def _unstyled(element: Element) -> str:
     match element.tag, list(element):
         case "mi", []:
-            return _identifier(element)
+            return identifier(element)
         case "mn", []:
             number = text_of(element)
             return number if re.fullmatch(r"[0-9]+(\.[0-9]+)?", number) else typst_string(number)
         case "mo", []:
-            return _operator(element)
+            return operator(element)
         case "mtext", _:
             return _text(element)
         case "mspace", []:
-            return _space(element.get("width") or element.get("style", ""))
+            return space(element.get("width") or element.get("style", ""))
         case "mrow", children:
             return f"lr({_fenced(children)})" if is_fenced(element) else typst_maths(children)
         case "mfrac", [above, below] if element.get("linethickness", "").rstrip("remptx") == "0":
@@ -147,51 +135,16 @@ def _unstyled(element: Element) -> str:
     raise Unsupported(f"'{element.get('notation', element.tag)}' is not supported")
 
 
-def _identifier(element: Element) -> str:
-    name = text_of(element).replace("\ufe00", "")
-    if name.endswith("\ufe01") and len(name) == 2:
-        return f"scr({_symbol(unicodedata.normalize('NFKC', name[0]))})"
-    if len(name) != 1:
-        return typst_string(name.replace("\ufe01", ""))
-    if element.get("mathvariant") == "normal":
-        return f"upright({_symbol(name)})"
-    return _symbol(name) if name.isalpha() else f'class("normal", {_symbol(name)})'
-
-
-def _operator(element: Element) -> str:
-    sign = text_of(element)
-    if sign == APPLY_FUNCTION:
-        return _space(element.get("lspace", ""))
-    if sign == NO_FENCE:
-        return ""
-    if len(sign) != 1:
-        return f'class("relation", {typst_string(sign)})'
-    symbol = _symbol(sign)
-    if size := element.get("minsize"):
-        symbol = f"lr({symbol}, size: #{css_length(size)})"
-    if sign in "|‖":
-        side = {"prefix": "opening", "postfix": "closing"}.get(element.get("form", ""), "normal")
-        return f'class("{side}", {symbol})'
-    tight = element.get("rspace") == "0" and (sign == "," or element.get("lspace") == "0")
-    if tight and sign not in SIGNS and sign not in OPENING + CLOSING and not _is_large(sign):
-        return f'class("normal", {symbol})'
-    return symbol
-
-
-def _is_large(sign: str) -> bool:
-    return len(sign) == 1 and any(word in unicodedata.name(sign, "") for word in ("N-ARY", "INTEGRAL"))
-
-
 def _fenced(children: list[Element]) -> str:
     """The inside of `lr`, which stretches its first and last items, and any `mid`."""
     left, right = (
-        "#box()" if text_of(end) == NO_FENCE else _symbol(text_of(end)) for end in (children[0], children[-1])
+        "#box()" if text_of(end) == NO_FENCE else symbol(text_of(end)) for end in (children[0], children[-1])
     )
     source = left
     run: list[Element] = []
     for child in children[1:-1]:
         if child.tag == "mo" and child.get("stretchy") == "true" and "minsize" not in child.attrib:
-            source += f'{typst_maths(run)}/**/class("normal", mid({_symbol(text_of(child))}))'
+            source += f'{typst_maths(run)}/**/class("normal", mid({symbol(text_of(child))}))'
             run = []
         else:
             run.append(child)
@@ -210,23 +163,13 @@ def _text(element: Element) -> str:
     return "".join(parts).replace("\xa0", " ")
 
 
-def css_length(css: str) -> str:
-    match = re.search(r"(-?[\d.]+)(r?em|ex)", css)
-    return f"{float(match[1]) * (0.43 if match[2] == 'ex' else 1):.3f}em" if match else ""
-
-
-def _space(css: str) -> str:
-    length = css_length(css)
-    return f"#h({length})" if length else ""
-
-
 def _padded(element: Element, source: str) -> str:
     if element.get("width") == "0":
         return f"narrow({source})"
     if element.get("height") == "0":
         return f"flat({source})"
     if sides := re.fullmatch(r"padding-left:(.*);padding-right:(.*);", element.get("style", "")):
-        return _space(sides[1]) + source + _space(sides[2])
+        return space(sides[1]) + source + space(sides[2])
     raise Unsupported("moving or overlapping a symbol is not supported")
 
 
@@ -238,11 +181,11 @@ def _base(base: Element) -> str:
 
 def _limits(base: Element) -> str:
     source = _argument(base)
-    if base.tag == "mo" and _is_large(text_of(base)):
+    if base.tag == "mo" and is_large(text_of(base)):
         movable = base.get("movablelimits") != "false" and "INTEGRAL" not in unicodedata.name(text_of(base))
         return source if movable else f"limits({source})"
     if base.tag == "mo" and text_of(base) in "→←↔⇒⇐⇔↦":
-        return f"limits(stretch({_symbol(text_of(base))}))"
+        return f"limits(stretch({symbol(text_of(base))}))"
     return f"limits({source})"
 
 
@@ -256,7 +199,7 @@ def _accent(side: str, base: Element, mark: str) -> str:
     if mark in _SPANNERS:
         return f"{side}{_SPANNERS[mark]}({_argument(base)})"
     if side == "over" and mark in _ACCENTS:
-        return f"accent({_argument(base)}, {_symbol(_ACCENTS[mark])})"
+        return f"accent({_argument(base)}, {symbol(_ACCENTS[mark])})"
     raise Unsupported(f"the accent '{mark}' {side} a symbol is not supported")
 
 

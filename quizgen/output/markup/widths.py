@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from quizgen.output.markup.latex import APPLY_FUNCTION, CLOSING, OPENING, text_of
 from quizgen.output.markup.reuse import SHORT_NUMBER
-from quizgen.output.markup.typst_maths import css_length
+from quizgen.output.markup.typst_signs import css_length
 
 
 def estimate_width(elements: Iterable[Element]) -> float:

@@ -1,6 +1,5 @@
 """Quotes a question in the report. Its words hold drawn numbers, so they come from one student's sheet."""
 
-from base64 import b64encode
 from collections.abc import Callable
 from functools import cache
 
@@ -12,7 +11,7 @@ from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.sheet import Sheet, SheetQuestion
 from quizgen.output.layouts import Layouts
 from quizgen.output.markup import to_html
-from quizgen.output.pictures import media_type, picture_bytes
+from quizgen.output.pictures import data_address, media_type, picture_bytes
 
 
 class Excerpts:
@@ -44,7 +43,6 @@ class Excerpts:
         def address(name: str) -> str:
             if name not in pictures:
                 return "data:,"  # shows the alt text, and fetches nothing
-            content = b64encode(picture_bytes(pictures[name], self._layouts)).decode()
-            return f"data:{media_type(pictures[name])};base64,{content}"
+            return data_address(picture_bytes(pictures[name], self._layouts), media_type(pictures[name]))
 
         return to_html(markdown, address)

@@ -10,10 +10,10 @@ from quizgen.operations.online.links import sheet_link
 from quizgen.operations.online.uploads import grade_upload, safe_name
 from quizgen.operations.override import override
 from quizgen.operations.report import report_html
+from quizgen.output.pictures import data_address
 from quizgen.output.spreadsheets.marks import marks_csv, marks_xlsx
 from quizgen.store.sheets import one_sheet
 from quizgen.web.desk.door import desk_page, pages
-from quizgen.web.desk.review import picture_address
 from quizgen.web.guards import DOCUMENT_POLICY, MOST_UPLOAD_BYTES
 from quizgen.web.served import ServedExam, served
 from quizgen.web.site import Site, download, in_engine, see, site
@@ -75,7 +75,9 @@ def _script(here: Site, exam: ServedExam, code: str) -> dict[str, object]:
         return {
             "total": result,
             "parts": {part.label: part for part in result.parts},
-            "pictures": {label: picture_address(x.picture) for label, x in answers.items() if x.picture},
+            "pictures": {
+                label: data_address(x.picture, "image/png") for label, x in answers.items() if x.picture
+            },
             "solutions": solution_views(here, store.exam, sheet, result),
         }
 

@@ -1,6 +1,5 @@
 """The queue of answers that await a decision."""
 
-from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ from quizgen.bank.exam import Exam
 from quizgen.operations.review import BLANK, FULL, Case, Decision, Group, decide, pending_groups
 from quizgen.output.documents.views import PartView, QuestionView
 from quizgen.output.markup import to_inline_html
+from quizgen.output.pictures import data_address
 from quizgen.web.desk.door import desk_page, pages
 from quizgen.web.served import served
 from quizgen.web.site import Site, in_engine, see, site
@@ -33,10 +33,6 @@ class GroupView:
     group: Group
     picture: str
     cases: tuple[CaseView, ...]
-
-
-def picture_address(png: bytes) -> str:
-    return f"data:image/png;base64,{b64encode(png).decode()}"
 
 
 @pages.get("/review")
@@ -65,7 +61,9 @@ def _views(here: Site, exam: Exam, groups: Sequence[Group]) -> list[GroupView]:
 
     return [
         GroupView(
-            x, picture_address(x.picture) if x.picture else "", tuple(map(view, x.cases[:_CASES_A_GROUP]))
+            x,
+            data_address(x.picture, "image/png") if x.picture else "",
+            tuple(map(view, x.cases[:_CASES_A_GROUP])),
         )
         for x in groups
     ]

@@ -14,7 +14,8 @@ from quizgen.errors import QuizgenError
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.mark import mark_sheet
 from quizgen.marking.submission import Override, Response
-from quizgen.output.documents import Printer, part_hint, tolerance_sentence
+from quizgen.output.documents import Printer
+from quizgen.output.documents.hints import part_hint, tolerance_sentence
 from quizgen.output.layouts import Layouts
 from quizgen.output.wording import load_wording
 from tests.output.documents.printing import exam_of, pages, sheet_of

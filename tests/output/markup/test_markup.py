@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from quizgen.output.markup import HTML, MARKDOWN, TYPST, to_html, to_inline_html, to_plain
+from quizgen.output.markup.html import HtmlWriter
 
 TABLE = "| | Yes | No |\n|---|---|---|\n| Spam | 27 | 4 |\n| Ham | 1 | 118 |"
 SHAPES = [
@@ -55,7 +56,7 @@ def test_a_bar_in_maths_does_not_end_a_cell():
 
 
 def test_maths_for_an_lms_is_tex():
-    assert to_html("$a<b$ and\n$$50%$$", maths="tex") == (
+    assert HtmlWriter("tex").write("$a<b$ and\n$$50%$$") == (
         '<p>\\(a&lt;b\\) and</p>\n<div class="equation">\\[50\\%\\]</div>'
     )
 
