@@ -27,6 +27,18 @@ def grade_of(total: Fraction, out_of: Fraction, boundaries: Mapping[str, Fractio
     return max(reached, key=boundaries.__getitem__, default=None)
 
 
+def marks_at_stake(result: SheetResult) -> Fraction:
+    """What the answers that await review are worth."""
+    return sum((part.out_of for part in result.parts if part.marks is None), Fraction(0))
+
+
+def possible_grades(result: SheetResult, boundaries: Mapping[str, Fraction]) -> tuple[str | None, str | None]:
+    """The worst and the best that review could leave a student who sat the exam with."""
+    total = result.total or Fraction(0)
+    best = total + marks_at_stake(result)
+    return grade_of(total, result.out_of, boundaries), grade_of(best, result.out_of, boundaries)
+
+
 def count_grades(results: Sequence[SheetResult], boundaries: Mapping[str, Fraction]) -> Grades | None:
     if not boundaries:
         return None
@@ -35,12 +47,11 @@ def count_grades(results: Sequence[SheetResult], boundaries: Mapping[str, Fracti
     for result in results:
         if result.total is None or not result.out_of:
             continue
-        grade = grade_of(result.total, result.out_of, boundaries)
-        at_stake = sum(part.out_of for part in result.parts if part.marks is None)
-        if at_stake and grade_of(result.total + at_stake, result.out_of, boundaries) != grade:
-            undecided += 1
+        worst, best = possible_grades(result, boundaries)
+        if worst == best:
+            counts[worst] += 1
         else:
-            counts[grade] += 1
+            undecided += 1
     highest_first = sorted(boundaries, key=boundaries.__getitem__, reverse=True)
     bands = [GradeBand(name, boundaries[name], counts[name]) for name in highest_first]
     if bands[-1].least > 0:

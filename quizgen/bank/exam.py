@@ -20,6 +20,13 @@ class Student:
     columns: tuple[tuple[str, str], ...] = ()
 
 
+def name_of(student: Student | None, code: str) -> str:
+    """Whose sheet it is, for a message."""
+    if student is None:
+        return f"sheet {code}"
+    return f"{student.name} ({student.id})" if student.name not in ("", student.id) else student.id
+
+
 @dataclass(frozen=True, slots=True)
 class Paper:
     """What is printed around the questions."""

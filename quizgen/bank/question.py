@@ -93,9 +93,8 @@ class Part:
     synonyms: Mapping[str, tuple[str, ...]]  # term: other accepted wordings
     ordered: bool  # list: whether order matters
     variables: tuple[str, ...]  # formula: the symbols that the answer is written in
-    stated: frozenset[str] = (
-        frozenset()
-    )  # the settings that its file gives, which an exam's defaults leave alone
+    # The settings that its file gives, which an exam's defaults leave alone.
+    stated: frozenset[str] = frozenset()
     halves: bool = False  # count: whether it may end in a half, as when a tie counts half
 
     @property

@@ -45,10 +45,6 @@ def exit_if_refused(problems: Collection[Problem]) -> None:
         click.get_current_context().exit(1)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)

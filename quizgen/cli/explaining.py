@@ -5,8 +5,9 @@ from textwrap import indent
 
 import click
 
+from quizgen.bank.exam import name_of
 from quizgen.cli.console import printable, say
-from quizgen.cli.results import VERDICTS, name_of, print_pending, score_text, total_text, typed_text
+from quizgen.cli.results import VERDICTS, print_pending, score_text, total_text, typed_text
 from quizgen.cli.terminal import command_line
 from quizgen.marking.results import SheetResult
 from quizgen.operations.explain import ExplainedPart, explain

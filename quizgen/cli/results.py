@@ -8,12 +8,12 @@ from typing import Any
 
 import click
 
-from quizgen.bank.exam import Student
-from quizgen.cli.console import count, print_table, say
+from quizgen.cli.console import print_table, say
 from quizgen.cli.terminal import command_line
 from quizgen.formula.printing import fixed, json_number
 from quizgen.marking.results import PartResult, SheetResult
 from quizgen.operations.grade import Graded
+from quizgen.operations.phrases import count
 from quizgen.operations.results import MARKS_FILE
 
 _SIGNS = {"correct": "+", "follow_through": "f", "partial": "p", "wrong": "x", "blank": ".", "review": "?"}
@@ -38,12 +38,6 @@ def total_text(result: SheetResult) -> str:
 
 def score_text(part: PartResult) -> str:
     return f"{'?' if part.marks is None else marks_text(part.marks)}/{marks_text(part.out_of)}"
-
-
-def name_of(student: Student | None, code: str) -> str:
-    if student is None:
-        return f"sheet {code}"
-    return f"{student.name} ({student.id})" if student.name not in ("", student.id) else student.id
 
 
 def typed_text(typed: str, longest: int = 60) -> str:

@@ -9,11 +9,13 @@ from typing import Any
 
 import click
 
-from quizgen.cli.console import count, printable, say, warn
-from quizgen.cli.results import VERDICTS, marks_text, name_of, number_json, typed_text
+from quizgen.bank.exam import name_of
+from quizgen.cli.console import printable, say, warn
+from quizgen.cli.results import VERDICTS, marks_text, number_json, typed_text
 from quizgen.errors import Problem
 from quizgen.formula.printing import json_number
 from quizgen.operations.explain import plain_key, plain_question
+from quizgen.operations.phrases import count, first_few
 from quizgen.operations.review import BLANK, FULL, Case, Decision, Group, Pending, decide, pending_groups
 from quizgen.operations.review_file import save_picture
 
@@ -42,8 +44,7 @@ def print_group(folder: Path, group: Group, heading: str) -> None:
 
 
 def _names(answers: Sequence[Pending]) -> str:
-    more = f" and {len(answers) - _NAMES_SHOWN:,} more" if len(answers) > _NAMES_SHOWN else ""
-    return ", ".join(f"{name_of(x.student, x.sheet)} {x.label}" for x in answers[:_NAMES_SHOWN]) + more
+    return first_few([f"{name_of(x.student, x.sheet)} {x.label}" for x in answers], _NAMES_SHOWN)
 
 
 def _readings(group: Group) -> list[str]:

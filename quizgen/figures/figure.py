@@ -8,7 +8,7 @@ from dataclasses import dataclass
 class Figure:
     """A drawing, laid out but not yet turned into SVG, so that a teacher's templates can restyle it."""
 
-    template: str  # under templates/, such as "figures/roc.svg"
+    template: str  # under templates/, such as "figures/plot.svg"
     alt: str  # says what a sighted student sees, and no more
     layout: Mapping[str, object]  # the template's variables
 

@@ -3,15 +3,14 @@
 import math
 from fractions import Fraction
 
+from quizgen.formula.printing import fixed
+
 _MOST_PLACES = 15
 
 
 def decimal(value: Fraction, places: int) -> str:
     """Rounded half away from zero, with a true minus sign."""
-    units = (2 * abs(value.numerator) * 10**places + value.denominator) // (2 * value.denominator)
-    digits = str(units).rjust(places + 1, "0")
-    sign = "−" if value.numerator < 0 and units else ""
-    return sign + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+    return fixed(value, places).replace("-", "−")
 
 
 def exact_places(value: Fraction) -> int | None:

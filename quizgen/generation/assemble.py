@@ -7,7 +7,7 @@ from quizgen.bank.exam import Exam, Student
 from quizgen.bank.question import Question
 from quizgen.errors import Problem
 from quizgen.formula.chance import Stream
-from quizgen.generation.codes import draw_code
+from quizgen.generation.codes import claim_code
 from quizgen.generation.draw import Dealer, fingerprint
 from quizgen.generation.pools import Pool
 from quizgen.marking.sheet import Sheet, SheetQuestion, Variant
@@ -36,9 +36,8 @@ class Assembler:
                 message = (
                     f"never picks {left_out}, to keep totals equal. Give the pool `marks` to use them all."
                 )
-                self._warnings[Problem(message, place=f"pool of {exam.entries[at].questions[0].topic}")] = (
-                    None
-                )
+                place = f"pool of {exam.entries[at].questions[0].topic}"
+                self._warnings[Problem(message, place=place)] = None
         for sheet in issued:
             self._codes.add(sheet.code)
             for question in sheet.questions:
@@ -63,7 +62,8 @@ class Assembler:
         if self._exam.shuffle:
             variants = list(Stream(self._seed, *who, "order").shuffle(variants))
         questions = (SheetQuestion(number, at, variant) for number, (at, variant) in enumerate(variants, 1))
-        return Sheet(self._code(who), student, tuple(questions))
+        code = claim_code(Stream(self._seed, *who, "code"), self._codes)
+        return Sheet(code, student, tuple(questions))
 
     def _questions(self, who: tuple[str, str]) -> list[tuple[int, Question]]:
         questions: list[tuple[int, Question]] = []
@@ -75,13 +75,6 @@ class Assembler:
                 picked.update(question.id for question in chosen)
             questions += [(at, question) for question in chosen]
         return questions
-
-    def _code(self, who: tuple[str, str]) -> str:
-        stream = Stream(self._seed, *who, "code")
-        while (code := draw_code(stream)) in self._codes:
-            pass
-        self._codes.add(code)
-        return code
 
 
 def _stream_names(exam: Exam) -> list[str]:

@@ -24,6 +24,14 @@ def draw_code(stream: Stream) -> str:
     return body + _check_character(body)
 
 
+def claim_code(stream: Stream, taken: set[str]) -> str:
+    """The stream's first code that is not taken, which it then is."""
+    while (code := draw_code(stream)) in taken:
+        pass
+    taken.add(code)
+    return code
+
+
 def tidy_code(text: str) -> str:
     """A code as typed, without its case, spaces, dashes or invisible characters."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text)).upper()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_uppercase, digits
 
-from quizgen.bank.exam import Student
+from quizgen.bank.exam import Student, name_of
 from quizgen.errors import QuizgenError
 from quizgen.generation.codes import is_code, tidy_code
 from quizgen.intake.headings import label_order, role_of
@@ -57,10 +57,7 @@ class Directory:
         return bool(self._set_aside) and tidy_code(code[:40]) in self._set_aside
 
     def describe(self, code: str) -> str:
-        """Whose sheet it is, for a message."""
-        if (student := self._students[code]) is None:
-            return f"sheet {code}"
-        return f"{student.name} ({student.id})" if student.name not in ("", student.id) else student.id
+        return name_of(self._students[code], code)
 
     def find(self, *, code: str = "", student: str = "", email: str = "", name: str = "") -> Match:
         """The one sheet that all the clues point to. Raises `QuizgenError` if there is none.

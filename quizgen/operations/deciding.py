@@ -12,14 +12,13 @@ from quizgen.errors import QuizgenError
 from quizgen.formula.printing import json_number
 from quizgen.marking.judge import read_response
 from quizgen.marking.kinds import KINDS
-from quizgen.marking.mark import mark_sheet, overrides_in_force
+from quizgen.marking.mark import mark_sheet
 from quizgen.marking.reading.readings import Blank, Unsure
 from quizgen.marking.results import PartResult, SheetResult
 from quizgen.marking.sheet import Key, Sheet, SheetQuestion
 from quizgen.marking.submission import Override, Response
-from quizgen.operations.marks import stored_answers
+from quizgen.operations.marks import stored_answers, stored_overrides
 from quizgen.store.database import Store
-from quizgen.store.submissions import overrides_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +32,7 @@ class Script:
 
     @classmethod
     def load(cls, store: Store, sheet: Sheet) -> "Script":
-        overrides = overrides_in_force(each for _, each in overrides_of(store, sheet.code))
+        overrides = stored_overrides(store, sheet.code)
         return cls(sheet, stored_answers(store, sheet.code), overrides, store.exam.decimal_mark)
 
     def marked(self) -> SheetResult:

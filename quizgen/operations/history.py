@@ -16,7 +16,7 @@ from quizgen.operations.finding import find_sheets
 from quizgen.operations.naming import items_on, label_on
 from quizgen.operations.paths import AnyPath, refusing_os_errors
 from quizgen.store.database import Store, open_store
-from quizgen.store.history import withdrawals_of
+from quizgen.store.imports import withdrawals_of
 from quizgen.store.revisions import Revision, all_revisions, first_revision_of, sheet_before
 from quizgen.store.submissions import overrides_of, submissions_of
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from quizgen.marking.mark import answers_that_count, mark_sheet, overrides_in_force
 from quizgen.marking.results import SheetResult
 from quizgen.marking.sheet import Sheet
-from quizgen.marking.submission import Response
+from quizgen.marking.submission import Override, Response
 from quizgen.store.database import Store
 from quizgen.store.imports import standing_submissions
 from quizgen.store.moodle import attempt_codes
@@ -18,9 +18,14 @@ def stored_answers(store: Store, code: str) -> dict[str, Response]:
     return answers_that_count(each.submission for each in standing_submissions(store, code))
 
 
+def stored_overrides(store: Store, code: str) -> dict[str, Override]:
+    """The decisions in force, by label."""
+    return overrides_in_force(override for _, override in overrides_of(store, code))
+
+
 def mark_stored(store: Store, sheet: Sheet) -> SheetResult:
-    overrides = overrides_in_force(override for _, override in overrides_of(store, sheet.code))
-    return mark_sheet(sheet, stored_answers(store, sheet.code), overrides, store.exam.decimal_mark)
+    answers, overrides = stored_answers(store, sheet.code), stored_overrides(store, sheet.code)
+    return mark_sheet(sheet, answers, overrides, store.exam.decimal_mark)
 
 
 def mark_class(store: Store) -> Iterator[SheetResult]:

@@ -6,21 +6,19 @@ from functools import partial
 from pathlib import Path
 
 from quizgen.errors import Problem, QuizgenError
-from quizgen.intake.matching import Directory
 from quizgen.intake.scan.assigning import read_assignments
 from quizgen.intake.scan.images import list_pages
 from quizgen.intake.scan.reader import Outcome, Reader
 from quizgen.intake.scan.readings import PageReading, PageSource, PrintedCode
 from quizgen.operations.arguments import listed
+from quizgen.operations.finding import directory_of
 from quizgen.operations.grade import Graded, grade_store
 from quizgen.operations.importing.scans import file_pages
 from quizgen.operations.parallel import in_parallel
 from quizgen.operations.paths import AnyPath, refusing_os_errors
 from quizgen.operations.progress import Progress, tracked
 from quizgen.store.database import open_store
-from quizgen.store.moodle import set_aside_codes
 from quizgen.store.paper import load_printed, scanned_pages
-from quizgen.store.sheets import sheet_rows
 
 _PAGES_WORTH_A_PROCESS = 15
 
@@ -51,7 +49,7 @@ def scan(
                 "this exam has no answer sheets. Make them with `quizgen export --format answer-sheets`."
             )
             raise QuizgenError(message, folder)
-        directory = Directory(sheet_rows(store), set_aside_codes(store))
+        directory = directory_of(store)
         sources, problems = _sources(dict.fromkeys(map(Path, files)))
         assigned = read_assignments(listed(assign), sources, directory, printed)
         jobs = min(jobs, len(sources) // _PAGES_WORTH_A_PROCESS)

@@ -1,4 +1,4 @@
-"""Which class file each submission in exam.db came from."""
+"""Which class file each submission in exam.db came from, and which were withdrawn by an edit of it."""
 
 from collections.abc import Iterable
 
@@ -26,10 +26,15 @@ def standing_imports(store: Store, code: str) -> dict[int, str]:
     return dict(rows)
 
 
+def withdrawals_of(store: Store, code: str) -> dict[int, str]:
+    """When each of a sheet's submissions stopped counting, by its id."""
+    query = "SELECT id, withdrawn FROM submissions JOIN withdrawals ON submission = id WHERE sheet = ?"
+    return dict(store.connection.execute(query, (code,)))
+
+
 def standing_submissions(store: Store, code: str) -> list[Received]:
     """Those of `submissions_of` that have not been withdrawn."""
-    query = "SELECT id FROM submissions JOIN withdrawals ON submission = id WHERE sheet = ?"
-    withdrawn = {id for (id,) in store.connection.execute(query, (code,))}
+    withdrawn = withdrawals_of(store, code)
     return [each for each in submissions_of(store, code) if each.id not in withdrawn]
 
 

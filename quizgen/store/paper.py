@@ -7,7 +7,7 @@ from functools import cache
 import msgspec
 
 from quizgen.intake.scan.geometry import Layout, PageId, layout_id
-from quizgen.intake.scan.readings import PageReading, Printed, Scan
+from quizgen.intake.scan.readings import PageReading, PrintedLayouts, Scan
 from quizgen.marking.submission import Response
 from quizgen.store.database import Store
 
@@ -35,13 +35,13 @@ def add_layout(store: Store, code: str, layout: Layout) -> None:
     )
 
 
-def load_printed(store: Store) -> Printed:
+def load_printed(store: Store) -> PrintedLayouts:
     decode = cache(_LAYOUT.decode)  # most sheets share a layout
     layouts: dict[str, dict[str, Layout]] = defaultdict(dict)
     rows = store.connection.execute("SELECT sheet, id, pages FROM paper_layouts ORDER BY position DESC")
     for code, name, pages in rows:
         layouts[code][name] = decode(pages)
-    return Printed(_exam_id(store), dict(layouts))
+    return PrintedLayouts(_exam_id(store), dict(layouts))
 
 
 def put_scan(store: Store, scan: Scan) -> None:

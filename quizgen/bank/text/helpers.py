@@ -17,7 +17,7 @@ from quizgen.formula.values import (
 )
 
 
-def _places(places: Value) -> int:
+def need_places(places: Value) -> int:
     if not 0 <= need_whole(places) <= 25:
         raise FormulaError("the number of places must be from 0 to 25.")
     return int(places)
@@ -27,7 +27,7 @@ def fixed(x: Value, places: Value = 3) -> Value:
     """A number, or each in a list, rounded to some decimal places, with trailing zeros kept."""
     if type(x) is tuple:
         return tuple(fixed(item, places) for item in x)
-    return "undefined" if x is UNDEFINED else printing.fixed(approximate(x), _places(places))
+    return "undefined" if x is UNDEFINED else printing.fixed(approximate(x), need_places(places))
 
 
 def percent(x: Value, places: Value = None) -> str:
@@ -63,9 +63,9 @@ def equals(x: Value, places: Value = 3) -> str:
     if x is UNDEFINED:
         return "= \\text{undefined}"
     number = approximate(x)
-    if not is_irrational(x) and round_half_away(number, _places(places)) == number:
+    if not is_irrational(x) and round_half_away(number, need_places(places)) == number:
         return f"= {printing.plain(x)}"
-    if not round_half_away(number, _places(places)):
+    if not round_half_away(number, need_places(places)):
         places = leading_place(number) + 2
     return f"\\approx {printing.rounded_latex(number, places)}"
 

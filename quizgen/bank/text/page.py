@@ -11,7 +11,7 @@ from jinja2 import Undefined, UndefinedError
 
 from quizgen.bank.images import IMAGE, MAX_IMAGES, media_type
 from quizgen.bank.question import Question, Text, Tolerance
-from quizgen.bank.text.helpers import HELPERS
+from quizgen.bank.text.helpers import HELPERS, need_places
 from quizgen.bank.text.sandbox import FIELD, RUN, compile_text, error_at
 from quizgen.errors import suggest
 from quizgen.figures import FIGURES
@@ -73,8 +73,8 @@ class Page:
             tolerance = next(own, Tolerance(self.question.parts[-1].tolerance.places + 1))
             is_numeric = is_number(value) and not (is_irrational(value) and value.free_symbols)
             places = tolerance.places_for(approximate(value) if is_numeric else Fraction(0))
-        elif not 0 <= need_whole(places) <= 25:
-            raise FormulaError("the number of places must be from 0 to 25.")
+        else:
+            places = need_places(places)
         return f"\n\n$$\n{steps(name, self.scope, self.question.symbols, places, bool(formula))}\n$$\n\n"
 
     def _fill(self, text: Text) -> str:

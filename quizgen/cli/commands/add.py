@@ -3,8 +3,9 @@ from pathlib import Path
 import click
 
 from quizgen.cli import options
-from quizgen.cli.console import count, exit_if_refused, progress_bar, say, warn
+from quizgen.cli.console import exit_if_refused, progress_bar, say, warn
 from quizgen.cli.terminal import command_line
+from quizgen.operations.phrases import count
 
 
 @click.command("add")
@@ -35,8 +36,7 @@ def command(
         raise click.UsageError("Give one of an id, --roster and --copies.")
     if student_id is None and (name or email):
         raise click.UsageError("--name and --email go with an id.")
-    from quizgen.bank.exam import Student
-    from quizgen.cli.results import name_of
+    from quizgen.bank.exam import Student, name_of
     from quizgen.operations.late import add
 
     student = None if student_id is None else Student(student_id, name, email)

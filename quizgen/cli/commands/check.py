@@ -4,7 +4,8 @@ from typing import Any
 import click
 
 from quizgen.cli import options
-from quizgen.cli.console import count, print_json, print_table, progress_bar, say
+from quizgen.cli.console import print_json, print_table, progress_bar, say
+from quizgen.operations.phrases import count
 
 
 @click.command("check")

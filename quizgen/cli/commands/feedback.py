@@ -5,7 +5,8 @@ import click
 
 import quizgen
 from quizgen.cli import options
-from quizgen.cli.console import count, progress_bar, say, warn
+from quizgen.cli.console import progress_bar, say, warn
+from quizgen.operations.phrases import count
 
 
 @click.command("feedback")

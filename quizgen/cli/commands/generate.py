@@ -5,8 +5,9 @@ import click
 
 import quizgen
 from quizgen.cli import options
-from quizgen.cli.console import count, progress_bar, say, warn
+from quizgen.cli.console import progress_bar, say, warn
 from quizgen.cli.terminal import command_line
+from quizgen.operations.phrases import count
 
 
 @click.command("generate")

@@ -25,7 +25,8 @@ def command(folder: Path, student: str, part: str, marks: str | None, withdraw: 
     """
     if withdraw == (marks is not None):
         raise click.UsageError("Give either a mark or --withdraw.")
-    from quizgen.cli.results import name_of, score_text, total_text
+    from quizgen.bank.exam import name_of
+    from quizgen.cli.results import score_text, total_text
     from quizgen.operations.override import override
 
     done = override(folder, student, part, marks, reason)

@@ -3,8 +3,9 @@ from pathlib import Path
 import click
 
 from quizgen.cli import options, terminal
-from quizgen.cli.console import count, exit_if_refused, print_json, say
+from quizgen.cli.console import exit_if_refused, print_json, say
 from quizgen.errors import Problem
+from quizgen.operations.phrases import count
 
 
 @click.command("review")

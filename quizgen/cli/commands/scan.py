@@ -4,7 +4,8 @@ import click
 
 import quizgen
 from quizgen.cli import options
-from quizgen.cli.console import count, exit_if_refused, progress_bar, say, warn
+from quizgen.cli.console import exit_if_refused, progress_bar, say, warn
+from quizgen.operations.phrases import count
 
 
 @click.command("scan")

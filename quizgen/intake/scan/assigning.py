@@ -5,11 +5,11 @@ from pathlib import Path
 
 from quizgen.errors import QuizgenError
 from quizgen.intake.matching import Directory
-from quizgen.intake.scan.readings import PageSource, Printed, PrintedCode
+from quizgen.intake.scan.readings import PageSource, PrintedCode, PrintedLayouts
 
 
 def read_assignments(
-    texts: Iterable[str], sources: Sequence[PageSource], directory: Directory, printed: Printed
+    texts: Iterable[str], sources: Sequence[PageSource], directory: Directory, printed: PrintedLayouts
 ) -> dict[PageSource, PrintedCode]:
     assigned: dict[PageSource, PrintedCode] = {}
     for text in texts:
@@ -45,7 +45,7 @@ def _source(where: str, sources: Sequence[PageSource]) -> PageSource:
     return found[0]
 
 
-def _printed_code(text: str, directory: Directory, printed: Printed) -> PrintedCode:
+def _printed_code(text: str, directory: Directory, printed: PrintedLayouts) -> PrintedCode:
     typed, _, number = text.partition("/")
     sheet = directory.find(code=typed or text).code
     if sheet not in printed.layouts:

@@ -11,7 +11,7 @@ from quizgen.intake.scan.corners import Located, is_blank, locate
 from quizgen.intake.scan.deciding import decide
 from quizgen.intake.scan.geometry import QR_CODE, Box, Field, PageId
 from quizgen.intake.scan.measuring import measure
-from quizgen.intake.scan.readings import HIDDEN, PageReading, Printed, PrintedCode
+from quizgen.intake.scan.readings import HIDDEN, PageReading, PrintedCode, PrintedLayouts
 
 _CROP_PER_MM = 7
 _CROP_MARGIN = 2.5
@@ -21,7 +21,9 @@ class DamagedCodeError(QuizgenError):
     """The page could be read, if only its printed code were given."""
 
 
-def read_page(image: Image.Image, printed: Printed, code: PrintedCode | None = None) -> PageReading | None:
+def read_page(
+    image: Image.Image, printed: PrintedLayouts, code: PrintedCode | None = None
+) -> PageReading | None:
     """None for bare paper. Raises `QuizgenError`, with no file or place, for a page that cannot be used."""
     located = locate(image)
     if located is None:
@@ -54,7 +56,7 @@ def read_page(image: Image.Image, printed: Printed, code: PrintedCode | None = N
     return PageReading(best.page, tuple(pictured))
 
 
-def _candidates(page: PageId | None, printed: Printed, assigned: PrintedCode | None) -> list[PageId]:
+def _candidates(page: PageId | None, printed: PrintedLayouts, assigned: PrintedCode | None) -> list[PageId]:
     """A printed code does not say which export its page came from, so it may stand for several."""
     if page is None:
         if assigned is None:

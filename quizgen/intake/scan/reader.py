@@ -8,7 +8,7 @@ from quizgen.errors import Problem, QuizgenError
 from quizgen.intake.scan.geometry import PageId
 from quizgen.intake.scan.images import load_page
 from quizgen.intake.scan.pages import DamagedCodeError, read_page
-from quizgen.intake.scan.readings import PageReading, PageSource, Printed, PrintedCode
+from quizgen.intake.scan.readings import PageReading, PageSource, PrintedCode, PrintedLayouts
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Outcome:
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    printed: Printed
+    printed: PrintedLayouts
     stored: Mapping[str, PageId]  # by digest
     assigned: Mapping[PageSource, PrintedCode]
 

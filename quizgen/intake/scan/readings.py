@@ -22,7 +22,7 @@ class PageSource:
 
 
 @dataclass(frozen=True, slots=True)
-class Printed:
+class PrintedLayouts:
     """All the answer sheets that were ever exported for an exam."""
 
     exam: str

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from quizgen.analysis.grades import marks_at_stake
 from quizgen.bank.exam import Student
 from quizgen.errors import Problem, QuizgenError, suggest
 from quizgen.marking.results import SheetResult
 from quizgen.operations.exports.request import Exported, ExportRequest
 from quizgen.operations.marks import mark_class
+from quizgen.operations.phrases import first_few
 from quizgen.operations.results import RESULTS_FOLDER, SPREADSHEET_FILE
 from quizgen.output.files import write_file
 from quizgen.output.spreadsheets.gradebooks import Gradebook, canvas_gradebook, moodle_gradebook
@@ -107,8 +109,7 @@ def _treatment(pending: str | None, waiting: Sequence[Student], folder: Path) ->
 def _mark(result: SheetResult, pending: str | None) -> Fraction | None:
     if result.total is None or (result.pending and pending == "skip"):
         return None
-    undecided = sum(part.out_of for part in result.parts if part.marks is None)
-    return result.total + (undecided if pending == "full" else 0)
+    return result.total + (marks_at_stake(result) if pending == "full" else 0)
 
 
 def _about(students: Sequence[Student], what: str) -> tuple[Problem, ...]:
@@ -116,5 +117,4 @@ def _about(students: Sequence[Student], what: str) -> tuple[Problem, ...]:
 
 
 def _names(students: Sequence[Student]) -> str:
-    more = f" and {len(students) - _MOST_NAMED:,} more" if len(students) > _MOST_NAMED else ""
-    return ", ".join(student.id for student in students[:_MOST_NAMED]) + more
+    return first_few([student.id for student in students], _MOST_NAMED)

@@ -12,17 +12,17 @@ from quizgen.errors import Problem
 from quizgen.intake.class_file import read_class_file
 from quizgen.intake.matching import FROM_MOODLE, Directory
 from quizgen.marking.submission import Submission
+from quizgen.operations.finding import directory_of
 from quizgen.operations.importing.moodle_attempts import import_attempts
 from quizgen.store.database import Store
 from quizgen.store.imports import add_imported, standing_imports, standing_submissions, withdraw
 from quizgen.store.moodle import attempt_codes, set_aside_codes
-from quizgen.store.sheets import sheet_rows
 from quizgen.store.submissions import Received, submissions_of, submitted_codes
 
 
 def import_files(store: Store, files: Sequence[Path]) -> tuple[tuple[Problem, ...], tuple[Problem, ...]]:
     """Returns what was refused, and notices."""
-    directory = Directory(sheet_rows(store), set_aside_codes(store))
+    directory = directory_of(store)
     intakes = [read_class_file(path, directory) for path in files]
     notices = [notice for intake in intakes for notice in intake.notices]
     problems = [problem for intake in intakes for problem in intake.problems]

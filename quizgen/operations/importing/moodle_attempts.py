@@ -11,20 +11,19 @@ from dataclasses import replace
 from quizgen.bank.exam import Student
 from quizgen.errors import Problem, QuizgenError
 from quizgen.formula.chance import Stream
-from quizgen.generation.codes import draw_code
+from quizgen.generation.codes import claim_code
 from quizgen.intake.matching import Directory, fold
 from quizgen.intake.moodle.codes import variant_code
 from quizgen.intake.moodle.replies import read_reply
 from quizgen.intake.roster import LONGEST_CELL
 from quizgen.intake.shapes.collecting import Attempt
-from quizgen.marking.mark import overrides_in_force
 from quizgen.marking.sheet import Sheet, SheetQuestion
 from quizgen.marking.submission import Response, Submission
-from quizgen.operations.marks import stored_answers
+from quizgen.operations.marks import stored_answers, stored_overrides
 from quizgen.store import moodle
 from quizgen.store.database import Store
 from quizgen.store.sheets import one_sheet, sheet_rows
-from quizgen.store.submissions import add_submissions, overrides_of, submissions_of
+from quizgen.store.submissions import add_submissions, submissions_of
 
 
 def import_attempts(store: Store, attempts: Sequence[Attempt]) -> tuple[list[Problem], list[Problem]]:
@@ -105,7 +104,7 @@ class _Importer:
 
     def _is_answered(self, code: str) -> bool:
         answers = stored_answers(self._store, code).values()
-        decisions = overrides_in_force(each for _, each in overrides_of(self._store, code))
+        decisions = stored_overrides(self._store, code)
         return any(x.text.strip() or x.doubt for x in answers) or bool(decisions)
 
     def in_roster_order(self, students: list[Student]) -> list[Student]:
@@ -149,10 +148,7 @@ class _Importer:
     def _new_sheet(
         self, student: Student, questions: Sequence[SheetQuestion], variants: Sequence[str]
     ) -> str:
-        stream = Stream(self._store.seed, "moodle", student.id, *variants)
-        while (code := draw_code(stream)) in self._taken:
-            pass
-        self._taken.add(code)
+        code = claim_code(Stream(self._store.seed, "moodle", student.id, *variants), self._taken)
         moodle.add_attempt_sheet(self._store, Sheet(code, student, tuple(questions)), variants)
         return code
 

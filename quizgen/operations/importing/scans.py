@@ -10,11 +10,12 @@ from quizgen.intake.scan.collating import Collated, collate
 from quizgen.intake.scan.geometry import PageId
 from quizgen.intake.scan.reader import Outcome
 from quizgen.intake.scan.readings import PageReading, Scan
-from quizgen.marking.mark import answers_that_count, overrides_in_force
+from quizgen.marking.mark import answers_that_count
 from quizgen.marking.submission import Response, Submission
+from quizgen.operations.marks import stored_overrides
 from quizgen.store.database import Store
 from quizgen.store.paper import load_printed, put_scan, scanned_pages, scans_of
-from quizgen.store.submissions import add_submissions, overrides_of, submissions_of
+from quizgen.store.submissions import add_submissions, submissions_of
 
 
 @dataclass(slots=True)
@@ -84,7 +85,7 @@ def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: 
     submissions = _changes(code, collated, before, typed)
     add_submissions(store, submissions)
     new = [response for submission in submissions for response in submission.responses]
-    decided = overrides_in_force(override for _, override in overrides_of(store, code))
+    decided = stored_overrides(store, code)
     filed.notices += (Problem(message, place=who) for message in _displaced(new, typed, decided))
     filed.problems += (
         Problem(message, place=who) for message in _unsettled(code, collated, {*typed, *decided})

@@ -15,6 +15,7 @@ from quizgen.marking.results import Item
 from quizgen.operations.grade import read_amount
 from quizgen.operations.naming import describe_items, exam_parts, find_items
 from quizgen.operations.paths import AnyPath
+from quizgen.operations.phrases import count
 from quizgen.operations.regrading.accepting import issued_parts, read_extra
 from quizgen.store.database import Store
 from quizgen.store.revisions import all_revisions
@@ -137,9 +138,9 @@ def _new_tolerance(request: Request) -> NewTolerance:
 
 def _in_words(rule: NewTolerance) -> Iterator[str]:
     if rule.places is not None:
-        yield f"to {rule.places} decimal place{'s' * (rule.places != 1)}"
+        yield f"to {count(rule.places, 'decimal place')}"
     if rule.figures is not None:
-        yield f"to {rule.figures} significant figure{'s' * (rule.figures != 1)}"
+        yield f"to {count(rule.figures, 'significant figure')}"
     allowances = [] if rule.absolute is None else [plain(rule.absolute)]
     allowances += [] if rule.relative is None else [f"{plain(100 * rule.relative)}%"]
     if allowances:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from quizgen.analysis.grades import Grades, count_grades, grade_of
+from quizgen.analysis.grades import Grades, count_grades, possible_grades
 from quizgen.bank.exam import Exam
 from quizgen.intake.headings import label_order
 from quizgen.marking.results import Item, SheetResult
@@ -113,6 +113,5 @@ def _grade(result: SheetResult, boundaries: Mapping[str, Fraction]) -> str:
     """Nothing below the lowest boundary, nor while the answers awaiting review could still change it."""
     if result.total is None or not result.out_of:
         return ""
-    undecided = sum(part.out_of for part in result.parts if part.marks is None)
-    least, most = (grade_of(result.total + extra, result.out_of, boundaries) for extra in (0, undecided))
-    return least if least and least == most else ""
+    worst, best = possible_grades(result, boundaries)
+    return worst if worst and worst == best else ""

@@ -9,7 +9,7 @@ from PIL import Image
 from quizgen.bank.exam import Exam, Paper
 from quizgen.intake.scan.geometry import Field, Shape, layout_id
 from quizgen.intake.scan.pages import read_page
-from quizgen.intake.scan.readings import Printed
+from quizgen.intake.scan.readings import PrintedLayouts
 from quizgen.output.answer_sheets.pdf import AnswerSheetPrinter
 from tests.intake.scan.simulator.devices import Capture, capture
 from tests.intake.scan.simulator.pens import Hand
@@ -26,7 +26,7 @@ PAGE = (
     Field("Q4a", 116.1, 230, Shape("written")),
 )
 FIELDS = {field.label: field for field in PAGE}
-PRINTED = Printed("E1", {CODE: {layout_id((PAGE,)): (PAGE,)}})
+PRINTED = PrintedLayouts("E1", {CODE: {layout_id((PAGE,)): (PAGE,)}})
 ANSWERS = {
     "Q1a": "0.964",
     "Q1b": "-12.5",

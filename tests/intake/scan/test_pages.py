@@ -10,7 +10,7 @@ from quizgen.intake.scan.corners import locate
 from quizgen.intake.scan.deciding import decide
 from quizgen.intake.scan.measuring import measure
 from quizgen.intake.scan.pages import DamagedCodeError, read_page
-from quizgen.intake.scan.readings import HIDDEN, Printed, PrintedCode
+from quizgen.intake.scan.readings import HIDDEN, PrintedCode, PrintedLayouts
 from tests.intake.scan.specimen import ANSWERS, CODE, FIELDS, PAGE, PRINTED, bubble, filled, picture, scanned
 
 
@@ -130,7 +130,7 @@ def test_a_damaged_qr_code_is_made_good_by_the_printed_code():
         read_page(image, PRINTED)
     # The newer layout does not fit this page, which was printed from the older one.
     wider = tuple(replace(field, shape=replace(field.shape, scale=0.8)) for field in PAGE)
-    printed = Printed("E1", {CODE: {"NEWER": (wider,), **PRINTED.layouts[CODE]}})
+    printed = PrintedLayouts("E1", {CODE: {"NEWER": (wider,), **PRINTED.layouts[CODE]}})
     reading = read_page(image, printed, PrintedCode(CODE, 1))
     assert {response.label: response.text for response in reading.responses} == ANSWERS
 
