@@ -135,6 +135,15 @@ def test_typed_answers_outlast_a_missing_page_and_are_not_replaced_in_silence(sa
     assert verdicts(scan(folder, sat.second))[last] == "correct"
 
 
+def test_a_row_deleted_from_a_class_file_plays_no_part_in_a_scan(sat, folder, tmp_path):
+    last = sat.pages[1].fields[-1].label
+    typed, kept = tmp_path / "typed.csv", f"sheet,Q1a,{last}\n{sat.code},1,false positive\n"
+    for rows in (f"{kept}{sat.code},2,\n", kept):
+        typed.write_text(rows, encoding="utf-8")
+        quizgen.grade(folder, typed)
+    assert verdicts(scan(folder, sat.first, sat.second))[last] == "correct"
+
+
 def test_a_page_scanned_twice_is_named_and_a_disagreement_goes_to_review(sat, folder, tmp_path):
     other = photograph(sat.pages[0], sat.answers | {"Q1b": "7"}, tmp_path / "other.jpg")
     scanned = scan(folder, sat.first, sat.second, other)

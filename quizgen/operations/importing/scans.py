@@ -14,8 +14,9 @@ from quizgen.marking.mark import answers_that_count
 from quizgen.marking.submission import Response, Submission
 from quizgen.operations.marks import stored_overrides
 from quizgen.store.database import Store
+from quizgen.store.imports import standing_submissions
 from quizgen.store.paper import load_printed, put_scan, scanned_pages, scans_of
-from quizgen.store.submissions import add_submissions, submissions_of
+from quizgen.store.submissions import add_submissions
 
 
 @dataclass(slots=True)
@@ -72,7 +73,7 @@ def _put_scans(store: Store, outcomes: Sequence[Outcome], directory: Directory, 
 
 
 def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: Filed) -> None:
-    history = [each.submission for each in submissions_of(store, code)]
+    history = [each.submission for each in standing_submissions(store, code)]
     before = answers_that_count(each for each in history if each.route == "scan")
     typed = answers_that_count(each for each in history if each.route != "scan")
     typed = {label: response for label, response in typed.items() if response.text.strip()}
