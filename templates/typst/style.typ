@@ -1,8 +1,9 @@
 // The look of every PDF. This file is plain Typst, not a Jinja template.
+// Name nothing here as Typst's maths names something, such as `accent`: formulas would then use yours.
 #import "settings.typ": *
 #import "markup.typ": *
 
-#let accent = if large-print { black } else { rgb("#1f3a5f") }
+#let theme = if large-print { black } else { rgb("#1f3a5f") }
 #let muted = if large-print { black } else { luma(85) }
 #let tint = rgb("#eef2f7")
 #let hairline = 0.4pt + luma(150)
@@ -41,8 +42,8 @@
 
 #let masthead(course, title, kind, details) = block(width: 100%, below: 1.1em, {
   if course != [] { block(below: 0.9em, text(size: 1.1em, fill: muted, course)) }
-  heading(level: 1, text(size: if large-print { 1.4em } else { 1.9em }, weight: "bold", fill: accent, title))
-  if kind != [] { block(above: 0.9em, text(size: 1.35em, fill: accent, kind)) }
+  heading(level: 1, text(size: if large-print { 1.4em } else { 1.9em }, weight: "bold", fill: theme, title))
+  if kind != [] { block(above: 0.9em, text(size: 1.35em, fill: theme, kind)) }
   block(above: 1em, details.map(box).join[#h(0.6em)· #h(0.3em)])
 })
 
@@ -51,24 +52,27 @@
   columns: if large-print { (1fr,) } else { (2fr, 1.1fr, 1.35fr).slice(-fields.pos().len()) },
   stroke: hairline,
   inset: (x: 0.7em, y: 0.6em),
-  ..fields.pos().map(((caption, value)) => stack(
+  ..fields.pos().enumerate().map(((column, (caption, value))) => stack(
     spacing: 0.6em,
     small(caption),
-    if value == [] { v(1.2em) } else { text(size: 1.15em, weight: "bold", value) },
+    if value == [] { v(1.2em) } else {
+      // An email address may serve as the id.
+      text(size: 1.15em, weight: "bold", breakable(value, longer-than: if column == 0 { 24 } else { 13 }))
+    },
   )),
 )
 
 #let panel(title, body) = block(width: 100%, fill: tint, inset: 0.85em, above: 0.9em, {
-  block(sticky: true, below: 0.7em, text(weight: "bold", fill: accent, title))
+  block(sticky: true, below: 0.7em, text(weight: "bold", fill: theme, title))
   body
 })
 
 #let section(name, title: [], marks: []) = block(
-  width: 100%, above: 1.7em, below: 0.85em, sticky: true, stroke: (bottom: 0.7pt + accent), inset: (bottom: 0.45em),
-  heading(level: 2, text(size: 1.12em, fill: accent, strong(name) + h(0.8em) + title) + h(1fr) + box(small(marks))),
+  width: 100%, above: 1.7em, below: 0.85em, sticky: true, stroke: (bottom: 0.7pt + theme), inset: (bottom: 0.45em),
+  heading(level: 2, text(size: 1.12em, fill: theme, strong(name) + h(0.8em) + title) + h(1fr) + box(small(marks))),
 )
 
-#let minor(name) = block(above: 1.3em, below: 0.8em, sticky: true, text(weight: "bold", fill: accent, name))
+#let minor(name) = block(above: 1.3em, below: 0.8em, sticky: true, text(weight: "bold", fill: theme, name))
 
 #let too-tall(body) = measure(body, width: text-width).height > text-height
 
@@ -131,7 +135,7 @@
   let label = box.with(width: label-width / 0.92)
   let row = labelled.with(width: label-width / 0.92 + 4.2em, above: 0.8em, breakable: false)
   for (answers, feedback, short) in rows.pos() {
-    let given = answers.map(((part, answer)) => label(part) + text(fill: accent, answer)).join(h(2em))
+    let given = answers.map(((part, answer)) => label(part) + text(fill: theme, answer)).join(h(2em))
     if short { row(given, feedback) } else {
       block(above: 0.8em, below: 0.62em, sticky: true, given) + row([], feedback, above: 0.62em)
     }
@@ -141,7 +145,7 @@
 #let summary(header, ..cells) = table(
   columns: (auto, 1fr, auto, auto),
   align: (start, start, start, end),
-  stroke: (_, y) => (bottom: if y == 0 { 0.6pt + accent } else { 0.3pt + luma(200) }),
+  stroke: (_, y) => (bottom: if y == 0 { 0.6pt + theme } else { 0.3pt + luma(200) }),
   inset: (x: 0.5em, y: 0.42em),
   table.header(..header.map(strong)),
   ..cells,
@@ -155,7 +159,7 @@
 
 #let marker-key(name, ..questions) = block(width: 100%, breakable: false, stroke: (top: hairline), inset: (top: 0.5em), {
   set text(size: if large-print { 1em } else { 0.86em })
-  block(below: 0.65em, text(fill: accent, name))
+  block(below: 0.65em, text(fill: theme, name))
   grid(
     columns: (2.4em, 1fr) * if large-print { 1 } else { 2 },
     row-gutter: 0.55em,

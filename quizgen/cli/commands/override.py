@@ -13,7 +13,7 @@ from quizgen.errors import Problem
 @click.argument("part")
 @click.argument("marks", metavar="[MARK]", required=False)
 @click.option("--withdraw", is_flag=True, help="Take back a mark or a reading, and let the rules decide.")
-@click.option("--reason", required=True, metavar="TEXT", help="Why. It is kept, and the student may see it.")
+@click.option("--reason", required=True, metavar="TEXT", help="Why. It is kept in the history.")
 def command(folder: Path, student: str, part: str, marks: str | None, withdraw: bool, reason: str) -> None:
     """Set one student's mark for one part by hand.
 

@@ -9,8 +9,9 @@ import pytest
 import typst
 
 from quizgen.errors import QuizgenError
+from quizgen.output.documents import Printer
 from quizgen.output.markup import MARKDOWN, TYPST, check_markup, to_html, to_plain
-from quizgen.resources import TEMPLATES
+from tests.output.documents.printing import exam_of, sheet_of
 
 DATA = Path(__file__).parents[2] / "data"
 FORMULAS = [
@@ -24,14 +25,12 @@ FORMULAS = [
 def typeset():
     """Each printed character of some Markdown, with its box: left, bottom, right, top."""
     compiler = typst.Compiler(font_paths=typst.Fonts(include_system_fonts=False))
+    exam = exam_of("short")
+    library, _ = Printer(exam).typst_sources(sheet_of(exam))
 
     def characters(markdown):
-        source = f'#import "markup.typ": *\n#set document(title: "t")\n{TYPST.write(markdown)}'
-        files = {
-            "main.typ": source.encode(),
-            "markup.typ": (TEMPLATES / "typst/markup.typ").read_bytes(),
-            "settings.typ": b"#let (room, picture-scale) = (40, 1)",
-        }
+        source = f'#import "style.typ": *\n#set document(title: "t")\n{TYPST.write(markdown)}'
+        files = library | {"main.typ": source.encode()}
         with pypdfium2.PdfDocument(compiler.compile(files, pdf_standards="ua-1")) as pdf:
             page = pdf[0].get_textpage()
             units = [chr(pypdfium2.raw.FPDFText_GetUnicode(page, at)) for at in range(page.count_chars())]
