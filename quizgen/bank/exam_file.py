@@ -63,6 +63,7 @@ def load_exam(path: Path, banks: Sequence[Path] = ()) -> Exam:
             raw["paper"] = raw["paper"].lower()
         table = read_table(raw, _ExamTable, "")
         library = Library([*_folders(table.bank, path, "bank"), *banks])
+        _refuse_misplaced_keys(table)
         tables = [read_table(raw, _EntryTable, f"questions[{n}]") for n, raw in enumerate(table.questions, 1)]
         if sum(entry.count for entry in tables) > MAX_QUESTIONS:
             raise QuizgenError(
@@ -80,12 +81,30 @@ def load_exam(path: Path, banks: Sequence[Path] = ()) -> Exam:
             tolerance=table.stated_tolerance("", Tolerance()) or Tolerance(),
             shuffle=table.shuffle,
             decimal_mark=table.decimal_mark,
-            boundaries={
-                grade: amount(least, f"grades.{grade}", 100) for grade, least in table.grades.items()
-            },
+            boundaries=read_boundaries(table.grades),
             templates=read_templates(templates[0]) if templates else {},
             fonts=tuple(str(folder.resolve()) for folder in _folders(table.fonts, path, "fonts")),
         )
+
+
+def _refuse_misplaced_keys(table: _ExamTable) -> None:
+    """In TOML, a key that is added at the foot of the file belongs to the last table."""
+    own = set(_ExamTable.__struct_fields__)
+    places = [f"grades.{key}" for key in table.grades if key in own]
+    for number, entry in enumerate(table.questions, 1):
+        strays = entry.keys() & (own - set(_EntryTable.__struct_fields__)) if isinstance(entry, dict) else ()
+        places += [f"questions[{number}].{key}" for key in sorted(strays)]
+    if places:
+        raise QuizgenError(
+            "this is a key of the whole exam. Move it above the first [table].", place=places[0]
+        )
+
+
+def read_boundaries(grades: Table) -> dict[str, Fraction]:
+    boundaries = {grade: amount(least, f"grades.{grade}", 100) for grade, least in grades.items()}
+    if 0 < max(boundaries.values(), default=0) <= 1:
+        raise QuizgenError("boundaries are percentages. Write 70, not 0.7.", place="grades")
+    return boundaries
 
 
 def read_templates(folder: Path) -> dict[str, str]:

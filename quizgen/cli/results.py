@@ -10,7 +10,7 @@ import click
 
 from quizgen.cli.console import print_table, say
 from quizgen.cli.terminal import command_line
-from quizgen.formula.printing import fixed, json_number
+from quizgen.formula.printing import json_number, marks_number
 from quizgen.marking.results import PartResult, SheetResult
 from quizgen.operations.grade import Graded
 from quizgen.operations.phrases import count
@@ -28,16 +28,12 @@ VERDICTS = {
 _LEGEND = "+ correct   f follow-through   p partial   x wrong   . blank   ? review"
 
 
-def marks_text(marks: Fraction) -> str:
-    return str(marks) if marks.denominator == 1 else fixed(marks, 2).rstrip("0").rstrip(".")
-
-
 def total_text(result: SheetResult) -> str:
-    return "absent" if result.total is None else f"{marks_text(result.total)}/{marks_text(result.out_of)}"
+    return "absent" if result.total is None else f"{marks_number(result.total)}/{marks_number(result.out_of)}"
 
 
 def score_text(part: PartResult) -> str:
-    return f"{'?' if part.marks is None else marks_text(part.marks)}/{marks_text(part.out_of)}"
+    return f"{'?' if part.marks is None else marks_number(part.marks)}/{marks_number(part.out_of)}"
 
 
 def typed_text(typed: str, longest: int = 60) -> str:

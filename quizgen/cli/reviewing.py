@@ -11,9 +11,9 @@ import click
 
 from quizgen.bank.exam import name_of
 from quizgen.cli.console import printable, say, warn
-from quizgen.cli.results import VERDICTS, marks_text, number_json, typed_text
+from quizgen.cli.results import VERDICTS, number_json, typed_text
 from quizgen.errors import Problem
-from quizgen.formula.printing import json_number
+from quizgen.formula.printing import json_number, marks_number
 from quizgen.operations.explain import plain_key, plain_question
 from quizgen.operations.phrases import count, first_few
 from quizgen.operations.review import BLANK, FULL, Case, Decision, Group, Pending, decide, pending_groups
@@ -34,7 +34,7 @@ def print_group(folder: Path, group: Group, heading: str) -> None:
     say(f"  Doubt:    {group.reason}")
     for case in group.cases[:_KEYS_SHOWN]:
         whose = f", for {_names(case.answers)}" if len(group.cases) > 1 else ""
-        say(f"  Key:      {plain_key(case.key, case.part)}, worth {marks_text(case.part.marks)}{whose}")
+        say(f"  Key:      {plain_key(case.key, case.part)}, worth {marks_number(case.part.marks)}{whose}")
     if len(group.cases) > _KEYS_SHOWN:
         say(f"            and {len(group.cases) - _KEYS_SHOWN:,} more")
     for each in first.earlier if len(group.cases) == 1 else ():
@@ -119,7 +119,7 @@ def _decision(key: str, group: Group, readings: dict[str, str]) -> Decision | No
         return None
     if key != "m":
         return Decision(group.tokens, marks=FULL if key == "c" else "0")
-    marks = _line(f"Mark, from 0 to {marks_text(group.cases[0].part.marks)}")
+    marks = _line(f"Mark, from 0 to {marks_number(group.cases[0].part.marks)}")
     return Decision(group.tokens, marks=marks, reason=_line("Reason (optional)")) if marks else None
 
 

@@ -43,6 +43,11 @@ def decimal_places(value: int | Fraction) -> int | None:
     return _PLACES_BY_DENOMINATOR.get(value.denominator)
 
 
+def marks_number(marks: Fraction) -> str:
+    places = decimal_places(marks)
+    return fixed(marks, 2 if places is None else min(places, 2))
+
+
 def plain(value: Value) -> str:
     """A value as running text shows it: never rounded, so that keys follow from what is printed."""
     if type(value) is str:

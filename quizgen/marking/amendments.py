@@ -40,15 +40,19 @@ class NewTolerance:
 
 @dataclass(frozen=True, slots=True)
 class Amendment:
-    action: Literal["tolerance", "correction", "accept", "drop", "credit"]
+    action: Literal["tolerance", "correction", "accept", "drop", "credit", "grades"]
     items: tuple[Item, ...] = ()  # none for a tolerance on the whole exam
     tolerance: NewTolerance | None = None
     source: Source | None = None  # of a corrected question
     extra: Extra | None = None
+    boundaries: tuple[tuple[str, Fraction], ...] = ()  # each grade, and its least percentage
 
 
 def amended(exam: Exam, amendments: Iterable[Amendment]) -> Exam:
     for amendment in amendments:
+        if amendment.action == "grades":
+            exam = replace(exam, boundaries=dict(amendment.boundaries))
+            continue
         entries = tuple(
             replace(entry, questions=tuple(_question(x, at, amendment) for x in entry.questions))
             for at, entry in enumerate(exam.entries)

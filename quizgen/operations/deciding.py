@@ -9,7 +9,8 @@ import msgspec
 from quizgen.bank.exam import DecimalMark
 from quizgen.bank.question import Part
 from quizgen.errors import QuizgenError
-from quizgen.formula.printing import json_number
+from quizgen.formula.arithmetic import round_half_away
+from quizgen.formula.printing import marks_number
 from quizgen.marking.judge import read_response
 from quizgen.marking.kinds import KINDS
 from quizgen.marking.mark import mark_sheet
@@ -82,8 +83,10 @@ class Script:
         _, part, _ = self.find(label)
         if not part.marks:
             raise QuizgenError(f"{label} is worth no marks. If it was dropped, undo that regrade first.")
+        if marks == round_half_away(part.marks, 2):  # the sheet prints 5/3 as 1.67
+            marks = part.marks
         if not 0 <= marks <= part.marks:
-            raise QuizgenError(f"{label} is out of {json_number(part.marks)}. Give a mark from 0 to that.")
+            raise QuizgenError(f"{label} is out of {marks_number(part.marks)}. Give a mark from 0 to that.")
         typed, before = self.response(label).text, self.overrides.get(label)
         read_as = before.read_as if before and before.typed == typed else None
         return Override(self.sheet.code, label, reason, typed, marks, read_as)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from quizgen.errors import QuizgenError
-from quizgen.operations.arguments import check_format, listed_paths
+from quizgen.operations.arguments import check_format, listed, listed_paths
 from quizgen.operations.exports.request import Exported, ExportRequest, Look
 from quizgen.operations.finding import find_sheets
 from quizgen.operations.paths import AnyPath, optional_path, refusing_os_errors
@@ -51,10 +51,18 @@ def export(
     check_format(format, EXPORTERS)
     if out is not None and Path(out).name.lower() == FILE_NAME:
         raise QuizgenError("an export must not replace an exam. Choose another name.", out)
+    if out is not None and format != "answers" and _is_for_typing_into(Path(out), Path(folder)):
+        raise QuizgenError("this may hold the class's answers. Choose another name.", out)
     look = Look(optional_path(templates), listed_paths(fonts), paper, large_print)
     with open_store(Path(folder)) as store:
+        named = listed(students)
         request = ExportRequest(
-            format, find_sheets(store, students), optional_path(out), look, pending, jobs, progress
+            format, find_sheets(store, named), optional_path(out), look, pending, jobs, progress, bool(named)
         )
         exported: Exported = pkgutil.resolve_name(f"quizgen.operations.{EXPORTERS[format]}")(store, request)
     return exported
+
+
+def _is_for_typing_into(path: Path, folder: Path) -> bool:
+    is_form = path.stem.startswith("answers") and path.suffix in (".csv", ".xlsx", ".txt")
+    return is_form and path.is_file() and path.parent.samefile(folder)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from quizgen.analysis.grades import grade_of
 from quizgen.bank.exam import Exam, Student
 from quizgen.errors import Problem, QuizgenError
 from quizgen.generation.writing import write_question, write_solution
@@ -14,7 +15,9 @@ from quizgen.marking.results import PartResult, SheetResult
 from quizgen.marking.sheet import Sheet, SheetQuestion
 from quizgen.operations.deciding import Script
 from quizgen.operations.grade import grade_store
+from quizgen.operations.marks import mark_class
 from quizgen.operations.paths import AnyPath, refusing_os_errors
+from quizgen.operations.phrases import first_few
 from quizgen.operations.progress import Progress, tracked
 from quizgen.operations.regrading.accepting import check_extras
 from quizgen.operations.regrading.proposing import Proposal, Request, propose
@@ -26,6 +29,7 @@ from quizgen.store.sheets import all_sheets, questions_by_place, sheet_codes
 
 __all__ = ["Regraded", "Request", "regrade"]
 
+_MOST_NAMED = 30
 _TEXTS_COMPARED = 50  # of a corrected question; filling in every sheet's would take longer than the rest
 
 
@@ -119,10 +123,23 @@ def _compare(
                 "`quizgen override --withdraw` lets the rules decide."
             )
         )
+    if exam.boundaries != store.exam.boundaries:
+        notices += _about_grades(store, exam)
     if _splits_a_pool(exam, proposal):
         notices.append(Problem("Sheets may now be out of different totals. Compare percentages."))
     is_redundant = not isinstance(proposal.change, int) and exams.is_same(exam, store.exam)
     return Regraded(proposal.summary, None, is_redundant, tuple(changes), tuple(notices)), keys
+
+
+def _about_grades(store: Store, exam: Exam) -> Iterator[Problem]:
+    moves: dict[tuple[str | None, str | None], list[str]] = {}
+    for result in mark_class(store):
+        if result.total is not None:
+            old, new = (grade_of(result.total, result.out_of, x.boundaries) for x in (store.exam, exam))
+            moves.setdefault((old, new), []).append(result.student.id if result.student else result.sheet)
+    for (old, new), who in moves.items():
+        if old != new:
+            yield Problem(f"From {old or 'no grade'} to {new or 'no grade'}: {first_few(who, _MOST_NAMED)}.")
 
 
 def _splits_a_pool(exam: Exam, proposal: Proposal) -> bool:

@@ -70,4 +70,4 @@ def _notices(exam: Exam, summary: Summary) -> Iterator[Problem]:
     for suspect in summary.keys.suspects:
         name = names[suspect.item]
         message = "stronger students missed this part. Check its key before you return marks."
-        yield Problem(message, place=f"{name.label} ({name.heading.title})")
+        yield Problem(message, place=f"{name.label} ({suspect.item.name})")

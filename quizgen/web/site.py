@@ -11,8 +11,8 @@ from flask import Response, current_app, redirect, url_for
 from werkzeug.wrappers import Response as Reply
 
 from quizgen.errors import Problem
+from quizgen.formula.printing import marks_number
 from quizgen.operations.online.readings import LONGEST_ANSWER
-from quizgen.output.documents.hints import marks_number
 from quizgen.output.layouts import Layouts
 from quizgen.output.wording import load_wording
 from quizgen.resources import TEMPLATES

@@ -35,6 +35,9 @@ def load(tmp_path):
         ('tolerance = "0.1"\n' + F1, "tolerance", "without quotes"),
         ("relative_tolerance = 5\n" + F1, "relative_tolerance", "from 0 to 1"),
         ('paper = "a3"\n' + F1, "paper", "'a4', 'letter'"),
+        (F1 + "shuffle = true", "questions[1].shuffle", "Move it above"),
+        (F1 + "[grades]\nA = 70\nplaces = 2", "grades.places", "Move it above"),
+        (F1 + "[grades]\nA = 0.7\nF = 0", "grades", "Write 70, not 0.7"),
         ('bank = "nowhere"\n' + F1, "bank", "no folder"),
     ],
 )

@@ -45,7 +45,7 @@ def test_the_command_writes_both_files_and_warns_of_what_matters(graded):
         f"Wrote {graded / 'results' / x}" for x in ("report.html", "marks.xlsx")
     ]
     assert "awaiting review: 1" in result.stderr
-    assert "Q1a (Shares): stronger students missed" in result.stderr
+    assert "Q1a (share.share): stronger students missed" in result.stderr
     html = (graded / "results" / "report.html").read_text(encoding="utf-8")
     assert html == report_html(graded)
     assert "20 students sat the exam. 1 sheet with no answers is left out." in Page(html)["header"]

@@ -57,3 +57,5 @@ def command(exam_file: Path | None, **settings: Any) -> None:
     say(f"  Questions:  {folder / 'sheets' / one}")
     say(f"  Solutions:  {folder / 'solutions' / one}")
     say(f"Type the answers into {answers}, then run: {command_line('grade', folder, answers)}")
+    if answers.suffix == ".csv":
+        say("In a spreadsheet, use answers.xlsx instead, which keeps 3/4 from becoming a date.")

@@ -14,6 +14,7 @@ from quizgen.marking.submission import Response, Route, Submission
 
 NOT_ON_SHEET = "(not on this sheet)"  # what quizgen writes under a label that a sheet lacks
 _NO_ANSWER = ("", "-", "n/a", NOT_ON_SHEET)
+_ABSENT = {"absent", "abs", "did not sit", "did not attend", "no show", "no-show"}
 _WHO: tuple[Role, ...] = ("code", "id", "student", "email", "name", "last")
 _START_TIME = ("starttime", "startzeit", "heurededebut", "horadeinicio")
 _DECIMAL_POINT = re.compile(r"\.\d")
@@ -124,7 +125,12 @@ class Collector:
             )
 
     def add(self, place: str, code: str, responses: Iterable[Response], time: str = "") -> None:
-        self._submissions.append(Submission(code, self._route, self._table.file, place, tuple(responses)))
+        answers = tuple(responses)
+        said = {each.text.strip().casefold() for each in answers} - {""}
+        if said and said <= _ABSENT:
+            self.notice(place, f"{self._directory.describe(code)} is down as absent, so has no answers here.")
+            answers = tuple(Response(each.label, "") for each in answers)
+        self._submissions.append(Submission(code, self._route, self._table.file, place, answers))
         self._times.append(time)
 
     def finish(self, *, one_typist: bool) -> Intake:

@@ -26,7 +26,8 @@ Marks = Sequence[tuple[Student, Fraction]]
 
 
 def export_xlsx(store: Store, request: ExportRequest) -> Exported:
-    results = _results(store, request)
+    wanted = set(request.codes)
+    results = [each for each in mark_class(store) if each.sheet in wanted]
     path = request.file(store.folder / SPREADSHEET_FILE)
     write_file(path, marks_xlsx(results, store.exam))
     waiting = [each.student or Student(each.sheet) for each in results if each.pending]
@@ -44,7 +45,8 @@ def export_canvas_grades(store: Store, request: ExportRequest) -> Exported:
 def _export_gradebook(
     store: Store, request: ExportRequest, system: str, write: Callable[[str, Marks], Gradebook]
 ) -> Exported:
-    results = _results(store, request)
+    everyone, wanted = list(mark_class(store)), set(request.codes)
+    results = [each for each in everyone if each.sheet in wanted]
     students = [(each.student, each) for each in results if each.student]
     if not students:
         raise QuizgenError(
@@ -52,8 +54,12 @@ def _export_gradebook(
         )
     waiting = [student for student, each in students if each.pending]
     treatment = _treatment(request.pending, waiting, store.folder)
+    # A gradebook has one maximum, but dropping a pooled part leaves sheets with different ones.
+    most = max((each.out_of for each in everyone if each.student and not each.absent), default=Fraction(0))
     marks = [
-        (student, mark) for student, each in students if (mark := _mark(each, request.pending)) is not None
+        (student, mark * most / each.out_of)
+        for student, each in students
+        if each.out_of and (mark := _mark(each, request.pending)) is not None
     ]
     book = write(store.exam.paper.title, marks)
     if len(book.left_out) == len(marks):
@@ -66,7 +72,6 @@ def _export_gradebook(
     path = request.file(store.folder / RESULTS_FOLDER / f"{request.format}.csv")
     write_file(path, book.content)
     sat = [(student, each.out_of) for student, each in students if not each.absent]
-    most = max(out_of for _, out_of in sat)
     notices = (
         *_about([student for student, each in students if each.absent], "Absent, and so left out"),
         *_about(waiting, f"With answers that await review, and {treatment}"),
@@ -78,18 +83,19 @@ def _export_gradebook(
             [Student(each.sheet) for each in results if not each.student and not each.absent],
             "Left out, as they are on no roster",
         ),
-        *_about([student for student, out_of in sat if out_of < most], "Marked out of less than the others"),
+        *_about(
+            [student for student, out_of in sat if not out_of], "Left out, as none of their parts counts"
+        ),
+        *_about(
+            [student for student, out_of in sat if 0 < out_of < most],
+            "Scaled up to the same percentage, as they were marked out of less than the others",
+        ),
         Problem(
             f"Marks are out of {rounded(most)}: set that maximum in {system} first. "
             f"Students are matched by {book.matched_by}."
         ),
     )
     return Exported((path,), notices)
-
-
-def _results(store: Store, request: ExportRequest) -> list[SheetResult]:
-    wanted = set(request.codes)
-    return [each for each in mark_class(store) if each.sheet in wanted]
 
 
 def _treatment(pending: str | None, waiting: Sequence[Student], folder: Path) -> str:

@@ -42,9 +42,12 @@ class ExportRequest:
     pending: str | None = None  # gradebooks: how to treat answers that await review
     jobs: int = 1
     progress: Progress | None = None
+    is_selection: bool = False  # particular students were asked for
 
     def file(self, usual: Path) -> Path:
         """Where a format of one file goes. In a folder it keeps its usual name."""
+        if self.is_selection:  # which must not replace the whole class's file
+            usual = usual.with_stem(f"{usual.stem}-{self.codes[0] if len(self.codes) == 1 else 'selected'}")
         out = self.out or usual
         return out / usual.name if out.is_dir() else out
 

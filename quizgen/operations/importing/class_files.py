@@ -132,4 +132,5 @@ def _repeat_notice(store: Store, directory: Directory, code: str) -> Iterator[Pr
     )
     if lost:
         message += f" It leaves {', '.join(lost)} blank, where an earlier one had an answer."
+        message += " If that is a slip, empty this row and grade the file again."
     yield Problem(message, latest.file, latest.place)

@@ -88,8 +88,12 @@ def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: 
     new = [response for submission in submissions for response in submission.responses]
     decided = stored_overrides(store, code)
     filed.notices += (Problem(message, place=who) for message in _displaced(new, typed, decided))
-    filed.problems += (
-        Problem(message, place=who) for message in _unsettled(code, collated, {*typed, *decided})
+    settled = {*typed, *decided}
+    filed.problems += (Problem(message, place=who) for message in _unsettled(code, collated, settled))
+    filed.notices += (
+        Problem(f"Page {number} ({code}/{number}) is missing. What you typed or decided stands.", place=who)
+        for number, labels in collated.missing.items()
+        if settled.issuperset(labels)
     )
 
 

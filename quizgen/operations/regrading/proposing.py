@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from quizgen.bank.exam import Exam
+from quizgen.bank.exam_file import read_boundaries
 from quizgen.bank.library import load_question
 from quizgen.bank.question import Part
 from quizgen.errors import Problem, QuizgenError
@@ -37,6 +38,7 @@ class Request:
     accept: str | None = None
     drop: bool = False
     credit: bool = False
+    grades: str | None = None  # such as "A=70,B=50,F=0"
     undo: int | None = None
     reason: str = ""
 
@@ -48,13 +50,16 @@ class Request:
     def misuse(self) -> str:
         """Why it makes no sense, whatever the exam; or nothing."""
         needs_parts = [self.accept is not None, self.drop, self.credit]
-        if sum([self.has_tolerance, self.corrected is not None, self.undo is not None, *needs_parts]) != 1:
-            return "Give one change: a tolerance, --corrected, --accept, --drop, --credit or --undo."
+        takes_no_parts = [self.grades is not None, self.undo is not None]
+        if sum([self.has_tolerance, self.corrected is not None, *needs_parts, *takes_no_parts]) != 1:
+            return (
+                "Give one change: a tolerance, --corrected, --accept, --drop, --credit, --grades or --undo."
+            )
         if self.places is not None and self.significant_figures is not None:
             return "Give --places or --significant-figures, not both."
         if any(needs_parts) and not self.parts:
             return "Name the part, such as Q2c or f1-score.f1."
-        return "--undo takes only the number of a regrade." if self.undo is not None and self.parts else ""
+        return "With --grades or --undo, name no part." if any(takes_no_parts) and self.parts else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +74,8 @@ def propose(store: Store, request: Request) -> Proposal:
         raise QuizgenError(misuse)
     if request.undo is not None:
         return _undo(store, request.undo)
+    if request.grades is not None:
+        return _new_boundaries(request.grades)
     exam, labels = store.exam, item_labels(store)
     items = tuple(dict.fromkeys(x for name in request.parts for x in find_items(exam, labels, name)))
     if request.corrected is not None:
@@ -111,6 +118,16 @@ def _undo(store: Store, number: int) -> Proposal:
     if any(each.undoes == number for each in revisions.values()):
         raise QuizgenError(f"regrade {number} has been undone already.")
     return Proposal(number, f"Undo regrade {number}: {revisions[number].summary}")
+
+
+def _new_boundaries(written: str) -> Proposal:
+    pairs = [pair.rpartition("=") for pair in written.split(",")]
+    grades = {name.strip(): least.strip().removesuffix("%") for name, _, least in pairs}
+    if "" in grades or len(grades) < len(pairs):
+        raise QuizgenError('write each grade once, with its least percentage: --grades "A=70,B=50,F=0".')
+    boundaries = read_boundaries({name: read_amount(least, "a boundary") for name, least in grades.items()})
+    words = ", ".join(f"{name} from {plain(least)}%" for name, least in boundaries.items())
+    return Proposal(Amendment("grades", boundaries=tuple(boundaries.items())), f"Give the grades {words}")
 
 
 def _correction(exam: Exam, path: Path, named: tuple[Item, ...]) -> Amendment:

@@ -10,11 +10,12 @@ from pathlib import PurePosixPath
 from quizgen.bank.exam import Exam, Paper, Student
 from quizgen.errors import QuizgenError
 from quizgen.figures.figure import Figure, Image
+from quizgen.formula.printing import marks_number
 from quizgen.generation.texts import KeyText, PartText, QuestionText, SolutionText
 from quizgen.marking.results import PartResult, SheetResult
 from quizgen.marking.sheet import OPTION_LETTERS, Key, Sheet
 from quizgen.output.documents.formats import Format
-from quizgen.output.documents.hints import marks_number, marks_phrase, part_hint, tolerance_sentence
+from quizgen.output.documents.hints import marks_phrase, part_hint, tolerance_sentence
 from quizgen.output.documents.views import (
     KeyView,
     MistakeView,

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from quizgen.bank.exam import DecimalMark
 from quizgen.bank.question import Tolerance
-from quizgen.formula.printing import decimal_places, fixed, plain
+from quizgen.formula.printing import marks_number, plain
 from quizgen.generation.texts import PartText
 from quizgen.output.wording import Wording
 
@@ -76,11 +76,6 @@ def _tiny(tolerance: Tolerance, sentence: str, mark: DecimalMark | None) -> str:
 
 def _decimal(number: Fraction, mark: DecimalMark | None) -> str:
     return str(plain(number)).replace(".", mark or ".")
-
-
-def marks_number(marks: Fraction) -> str:
-    places = decimal_places(marks)
-    return fixed(marks, 2 if places is None else min(places, 2))
 
 
 def marks_phrase(marks: Fraction, wording: Wording) -> str:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from quizgen.bank.exam import Exam, Paper
 from quizgen.errors import Problem
+from quizgen.formula.printing import marks_number
 from quizgen.generation.texts import QuestionText, SolutionText
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.results import SheetResult
 from quizgen.marking.sheet import Sheet
 from quizgen.output.documents.composer import Composer
 from quizgen.output.documents.formats import FORMATS
-from quizgen.output.documents.hints import marks_number
 from quizgen.output.layouts import Layouts
 from quizgen.output.markup.typst_signs import typst_string
 from quizgen.output.wording import load_wording

@@ -12,9 +12,9 @@ from markupsafe import Markup
 from quizgen.bank.exam import Exam
 from quizgen.errors import Problem
 from quizgen.figures.figure import Figure, Image
+from quizgen.formula.printing import marks_number
 from quizgen.intake.moodle.replies import OPTION_MARK, box_count
 from quizgen.marking.sheet import SheetQuestion
-from quizgen.output.documents.hints import marks_number
 from quizgen.output.lms import cloze
 from quizgen.output.lms.boxes import NumberBox
 from quizgen.output.lms.caveats import Caveats
