@@ -20,9 +20,9 @@ _COMPUTED = {"answer", "mistakes"}
 _ROUNDED = {"range", "places", "significant_figures", "tolerance", "relative_tolerance"}
 _LISTED = {"options", "show", "shuffle"}
 _KEYS: dict[Kind, set[str]] = {
-    "number": _COMPUTED | _ROUNDED | {"follow_through", "allow_undefined"},
-    "count": _COMPUTED | {"range", "follow_through", "halves"},
-    "list": _COMPUTED | _ROUNDED | {"follow_through", "ordered"},
+    "number": _COMPUTED | _ROUNDED | {"follow_through", "routes", "allow_undefined"},
+    "count": _COMPUTED | {"range", "follow_through", "routes", "halves"},
+    "list": _COMPUTED | _ROUNDED | {"follow_through", "routes", "ordered"},
     "choice": _COMPUTED | _LISTED | {"range", "places", "significant_figures"},
     "multiple": _LISTED,
     "term": _COMPUTED | {"synonyms"},
@@ -52,6 +52,7 @@ class _PartTable(Settings, kw_only=True):
     range: tuple[Any, Any] | None = None
     allow_undefined: bool = False
     halves: bool = False
+    routes: Annotated[tuple[Any, ...], msgspec.Meta(max_length=5)] = ()
     mistakes: Table = msgspec.field(default_factory=dict)
     options: tuple[Any, ...] = ()
     show: Annotated[int, msgspec.Meta(ge=2, le=8)] | None = None
@@ -97,6 +98,7 @@ def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | Non
         ordered=table.ordered,
         variables=table.variables,
         halves=table.halves,
+        routes=tuple(formula(raw, f"{place}.routes[{n}]") for n, raw in enumerate(table.routes, 1)),
     )
     return table.applied(question.applied(part, ""), place)
 

@@ -96,6 +96,7 @@ class Part:
     # The settings that its file gives, which an exam's defaults leave alone.
     stated: frozenset[str] = frozenset()
     halves: bool = False  # count: whether it may end in a half, as when a tie counts half
+    routes: tuple[Formula, ...] = ()  # other ways to the key from earlier parts, for follow-through
 
     @property
     def is_whole(self) -> bool:

@@ -165,7 +165,7 @@ def _check_definitions(front: FrontMatter, variables: set[str]) -> None:
 def _all_formulas(question: Question) -> Iterator[Formula]:
     yield from (*question.graph.formulas.values(), *question.require, *question.invariants)
     for part in question.parts:
-        yield from (*part.formulas, *(mistake.answer for mistake in part.mistakes))
+        yield from (*part.formulas, *part.routes, *(mistake.answer for mistake in part.mistakes))
     for example in question.examples:
         yield from example.expect.values()
 
@@ -186,7 +186,9 @@ def _check_uses(question: Question) -> None:
 def _check_order_of_parts(question: Question) -> None:
     for position, part in enumerate(question.parts):
         later = {other.name for other in question.parts[position + 1 :]}
-        for name in sorted(question.graph.reach(part.formulas) & later):
+        if part.name in question.graph.reach(part.routes):
+            raise QuizgenError("a route cannot use the part itself.", place=f"parts.{part.name}.routes")
+        for name in sorted(question.graph.reach((*part.formulas, *part.routes)) & later):
             raise QuizgenError(
                 f"this uses the later part '{name}'. Put that part first.", place=f"parts.{part.name}"
             )

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -19,6 +19,7 @@ from quizgen.marking.sheet import Answer, Key, Variant
 Numbers = tuple[Fraction, ...]
 
 _MOST_COMBINATIONS = 16
+_SAME = Fraction(1, 10**12)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +41,39 @@ def numeric_kind(part: Part) -> NumericKind[Any] | None:
 
 
 @lru_cache(maxsize=1024)
-def parents(question: Question) -> Mapping[str, tuple[str, ...]]:
-    """For each part, the earlier parts whose answers go straight into it."""
+def routes(question: Question) -> Mapping[str, tuple[tuple[Part, tuple[str, ...]], ...]]:
+    """For each part, its ways from earlier parts: the part with that formula, and the parts that it uses."""
     numeric = [part.name for part in question.parts if numeric_kind(part)]
-    uses = {part.name: question.graph.reach(part.formulas, stop_at=numeric) for part in question.parts}
+
+    def ways(part: Part) -> Iterator[tuple[Part, tuple[str, ...]]]:
+        for way in (part, *(replace(part, answer=route) for route in part.routes)):
+            uses = question.graph.reach(way.formulas, stop_at=numeric)
+            if part.name in numeric and (names := tuple(name for name in numeric if name in uses)):
+                yield way, names
+
+    return {part.name: tuple(ways(part)) for part in question.parts}
+
+
+@lru_cache(maxsize=1024)
+def parents(question: Question) -> Mapping[str, tuple[str, ...]]:
+    """For each part, the earlier parts whose answers go straight into it, by any route."""
     return {
-        part.name: tuple(name for name in numeric if part.name in numeric and name in uses[part.name])
-        for part in question.parts
+        name: tuple(x.name for x in question.parts if any(x.name in uses for _, uses in ways))
+        for name, ways in routes(question).items()
     }
+
+
+def leads_to_key(way: Part, key: Key, scope: Scope) -> bool:
+    """Whether a route, given the true earlier answers, gives the key."""
+    assert way.answer is not None
+    try:
+        answer = KINDS[way.kind].answer(way.answer, way, scope)
+    except FormulaError:
+        return False
+    found, wanted = answer.numbers if answer else (), key.answer.numbers
+    return len(found) == len(wanted) and all(
+        abs(a - b) <= _SAME * max(abs(b), _SAME) for a, b in zip(found, wanted, strict=True)
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -64,6 +90,21 @@ def supposing(scope: Scope, answers: Sequence[tuple[Part, Key, Numbers]]) -> Sco
         if (kind := numeric_kind(part))
     }
     return scope.supposing(values, is_exact=False)
+
+
+def follow_any_route(
+    reading: Any, part: Part, key: Key, variant: Variant, earlier: Sequence[Earlier], direct: Judgement
+) -> tuple[Judgement, Numbers]:
+    """As `follow_through`, by whichever route does best for the student."""
+    if not part.routes:
+        return follow_through(reading, part, variant, earlier, direct)
+    scope = variant.question.scope(variant.values)
+    outcomes = [
+        follow_through(reading, way, variant, [x for x in earlier if x.part.name in uses], direct)
+        for way, uses in routes(variant.question)[part.name]
+        if way is part or leads_to_key(way, key, scope)
+    ]
+    return max([*outcomes, (direct, ())], key=lambda each: (each[0].credit, each[0].verdict == "review"))
 
 
 def follow_through(
@@ -140,6 +181,8 @@ def _judge_match(
     if not is_honest and (_is_at_an_end(answer, part) or _named_mistake(reading, part, scope) is not WRONG):
         note = f"It follows from {labels}, but with those values so would a guess or a known mistake."
         return Judgement("review", note=note)
+    if not is_honest and _are_convenient(used):
+        return Judgement("review", note=f"It follows from {labels}, but those values make the step easy.")
     return Judgement("follow_through", part.follow_through, note=f"The right step from a wrong {labels}.")
 
 
@@ -148,11 +191,15 @@ def _is_trivial(reading: Any, part: Part, answer: Answer, used: Sequence[Numbers
     kind = numeric_kind(part)
     assert kind is not None
     inputs = {number for numbers in used for number in numbers}
-    if inputs <= {0, 1} or set(kind.numbers(reading)) <= {0, 1, part.low, part.high}:
-        return True
-    if len(inputs) == 1 and sum(map(len, used)) > 1:
+    if inputs == {0} or set(kind.numbers(reading)) <= {0, 1, part.low, part.high}:
         return True
     return any(kind.confusable(answer, Answer("", tuple(map(str, x)), answer.width), part) for x in used)
+
+
+def _are_convenient(used: Sequence[Numbers]) -> bool:
+    """All 0 or 1, or all equal. They may be honest, or may have been chosen to spare the work."""
+    inputs = [number for numbers in used for number in numbers]
+    return set(inputs) <= {0, 1} or (len(inputs) > 1 and len(set(inputs)) == 1)
 
 
 def _is_at_an_end(answer: Answer, part: Part) -> bool:

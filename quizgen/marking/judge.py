@@ -8,9 +8,9 @@ from quizgen.bank.exam import DecimalMark
 from quizgen.bank.question import Part
 from quizgen.marking.accepting import ACCEPTED, extra_formula, judge_extras
 from quizgen.marking.amendments import AmendedPart
-from quizgen.marking.follow_through import Earlier, Numbers, follow_through, numeric_kind
+from quizgen.marking.follow_through import Earlier, Numbers, follow_any_route, follow_through, numeric_kind
 from quizgen.marking.kinds import KINDS
-from quizgen.marking.kinds.kind import Judgement
+from quizgen.marking.kinds.kind import WRONG, Judgement
 from quizgen.marking.reading.readings import Blank, Context, Number, Unsure
 from quizgen.marking.sheet import Key, Variant
 from quizgen.marking.submission import Response
@@ -41,7 +41,7 @@ def judge_response(
         return Judged(reading, judgement)
     judged = Judged(reading, judgement)
     if earlier:
-        judged = Judged(reading, *follow_through(reading, part, variant, earlier, judgement))
+        judged = Judged(reading, *follow_any_route(reading, part, key, variant, earlier, judgement))
     if isinstance(part, AmendedPart):
         also = Judged(reading, *_judge_extras(reading, part, key, variant, earlier))
         judged = max(judged, also, key=lambda each: each.judgement.credit)
@@ -84,7 +84,7 @@ def _plain_mistake(
             continue
         if _judge(other, part, key).verdict != "wrong":
             return None
-        if earlier and follow_through(other, part, variant, earlier)[0].verdict != "wrong":
+        if earlier and follow_any_route(other, part, key, variant, earlier, WRONG)[0].verdict != "wrong":
             return None
         if isinstance(part, AmendedPart) and _judge_extras(other, part, key, variant, earlier)[0].credit:
             return None

@@ -83,7 +83,3 @@ class Sheet:
     def parts(self) -> Iterator[tuple[str, Part, Key]]:
         for question in self.questions:
             yield from question.parts()
-
-    @property
-    def marks(self) -> Fraction:
-        return sum((question.variant.question.marks for question in self.questions), Fraction(0))

@@ -7,6 +7,8 @@ from functools import lru_cache
 from quizgen.bank.question import Tolerance
 from quizgen.formula.arithmetic import round_half_away
 
+_NOISE = Fraction(1, 10**27)  # an irrational key is kept to 30 digits, so not even its own formula equals it
+
 
 def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
     # In whole numbers until the rare close call, because Fractions take most of the time of marking.
@@ -15,7 +17,7 @@ def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
     if not gap or not a:
         return not gap
     if (allowance := tolerance.allowance(key)) is not None:
-        return Fraction(gap, scale) <= allowance
+        return Fraction(gap, scale) <= (allowance or abs(key) * _NOISE)
     places = tolerance.places_for(key)
     up, down = _unit(places).as_integer_ratio()
     if gap * down <= scale * up:

@@ -70,6 +70,41 @@ def test_working_from_an_accepted_rounding_is_correct():
     assert verdicts(loss, "0.01545", "4.200") == ["correct", "wrong"]
 
 
+def test_a_convenient_value_follows_through_unseen_only_if_a_known_slip_gives_it():
+    assert verdicts(LOGISTIC, "1", "0.731") == ["wrong", "follow_through"]  # the bias was left out
+    other = place(LIBRARY.question("logistic-output"), weights=[2], x=[1], bias=0.5)
+    assert verdicts(other, "1", "0.731") == ["wrong", "review"]
+
+
+def test_any_route_that_the_question_names_is_followed():
+    ratio = place(LIBRARY.question("softmax-ratio"), z_a=4, z_b=3, p_a=0.38, times=2)
+    assert verdicts(ratio, "2.718", "0.140", "1.692")[-1] == "correct"  # ln(2 * 0.38 / 0.140)
+    assert verdicts(ratio, "2.718", "", "1.692")[-1] == "wrong"
+    assert verdicts(ratio, "1.5", "", "1.099")[-1] == "follow_through"  # ln(2 * 1.5)
+
+
+def test_a_route_that_does_not_give_the_key_earns_nothing():
+    parts = '[parts.x]\nask = "?"\nanswer = "3"\n[parts.y]\nask = "?"\nanswer = "6"\nroutes = ["{}"]'
+    assert verdicts(place(make_question(parts.format("2 * x"))), "4", "8")[-1] == "follow_through"
+    assert verdicts(place(make_question(parts.format("5 * x"))), "4", "20")[-1] == "wrong"
+
+
+def test_a_known_slip_is_not_charged_twice_for_giving_only_zeros_and_ones():
+    words = place(
+        make_question("""
+        [parts.x]
+        ask = "?"
+        kind = "list"
+        answer = "[2, 0, 1]"
+        mistakes.presence_only = { answer = "[1, 0, 1]", feedback = "Count them." }
+        [parts.z]
+        ask = "?"
+        answer = "dot([1.5, 2, 0.25], x)"
+        """)
+    )
+    assert verdicts(words, "1, 0, 1", "1.75") == ["wrong", "follow_through"]
+
+
 def test_rounding_never_makes_zero_right():
     metrics = place(LIBRARY.question("confusion-metrics"), tp=500, fn=2, fp=2, tn=496)
     assert verdicts(metrics, "1", "0") == ["correct", "wrong"]

@@ -55,6 +55,45 @@ def test_a_tiny_irrational_key_keeps_its_size_and_sign():
     assert judged('answer = "-exp(-20)"', "-2.06e-9", "2.06e-9", "-2.06e-8") == ["correct", "wrong", "wrong"]
 
 
+def test_labels_out_of_order_are_neither_right_nor_wrong_unseen():
+    placed = place(
+        make_question('[parts.x]\nask = "The point (FPR, TPR)?"\nkind = "list"\nanswer = "[[0.25, 0.8]]"')
+    )
+    right = ["FPR=0.25, TPR=0.8", "(FPR, TPR) = (0.25, 0.8)", "x = 0.25, y = 0.8", "P = (0.25, 0.8)"]
+    doubtful = ["TPR=0.8, FPR=0.25", "TPR=0.25, FPR=0.8", "(TPR, FPR) = (0.25, 0.8)", "y=0.25, x=0.8"]
+    doubtful += ["(0.25 TPR, 0.8 FPR)", "sun: 0.25, rain: 0.8"]
+    assert [verdicts(placed, each)[0] for each in right + doubtful] == ["correct"] * 4 + ["review"] * 6
+
+
+def test_a_list_that_may_be_a_calculation_or_lack_a_space_is_not_called_wrong():
+    keys = 'kind = "list"\nanswer = "[-1.7, 1.6, 0.1]"'
+    assert judged(keys, "-1.7 / 1.6 / 0.1", "-1.7 +1.6 +0.1") == ["review"] * 2
+    assert judged('kind = "list"\nanswer = "[0, 2, 1, 1, 1]"', "0,2, 1,1,1") == ["review"]
+
+
+def test_a_count_out_of_its_total_is_not_taken_for_a_ratio():
+    typed = ["48 out of 134", "48 of 134", "48 / 134 pairs", "48/134", "96/2"]
+    assert judged('kind = "count"\nanswer = "48"', *typed) == ["review"] * 3 + ["wrong", "correct"]
+
+
+def test_with_no_tolerance_an_irrational_key_can_still_be_given():
+    assert judged('answer = "sqrt(2)"\ntolerance = 0', "2/sqrt(2)", "1.41421356237") == ["correct", "wrong"]
+
+
+def test_the_left_side_of_an_equation_is_not_thrown_away():
+    keys = 'kind = "formula"\nvariables = ["u"]\nanswer = "2.5 - 1.5 * u"'
+    assert judged(keys, "v = 2.5 - 1.5u", "2.5 - 1.5u = v", "v(u) = (5 - 3u)/2") == ["correct"] * 3
+    unsolved = [
+        "3u+2v-5=0",
+        "3u + 2v = 5",
+        "2v = 5 - 3u",
+        "2v = 2.5 - 1.5u",
+        "-v = 2.5 - 1.5u",
+        "v^2 = 2.5 - 1.5u",
+    ]
+    assert judged(keys, *unsolved) == ["review"] * 6
+
+
 def test_lists_and_points():
     assert judged(
         'kind = "list"\nanswer = "[1/3, 2]"', "0.333, 2", "[1/3; 2]", "2, 0.333", "0.333", "1/3, 2, 2"

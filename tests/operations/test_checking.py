@@ -27,6 +27,7 @@ options = [{ text = "<< n >>", correct = true }, { text = "0", correct = false }
         (DRAW.replace("9999", "9") + PART, "", "only 8 different variants"),
         (DRAW + PART.replace('"n"', '"n / (n + 1)"'), "", "always answering 1 scores"),
         (DRAW + FIXED_CHOICE, "", "always answering A scores on 100%"),
+        (DRAW + PART + 'routes = ["2 * n"]', "", "routes[1]: this does not give the key"),
         (DRAW + PART + TWINS, "", "'a' and 'b' give the same answer"),
         (DRAW + PART, r"$\nosuchcommand{x}$", "nosuchcommand"),
         (DRAW + PART, "$x^<< n >>$", "put braces round"),

@@ -1,11 +1,15 @@
 """Rows of text, whatever kind of file they came from."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
 HEADER_ROWS = 50  # how far down a header may lie, not counting empty rows
+_SPLIT_DECIMAL = re.compile(r", ?-?[0-9]+,[0-9]+ ?%?,")
+_SPLIT_SHARE = re.compile(r", ?-?0,[0-9]{2,},")
 
 
 class Number(str):
@@ -50,8 +54,9 @@ class Table:
     def below(self, header: Row) -> Iterator[Row]:
         """The rows under a header. One that overruns it has a fault: its cells may have moved along."""
         width = len(header.cells)
+        widths = Counter(len(row.cells) for row in self.head() if row.number > header.number)
         for row in dropwhile(lambda row: row.number <= header.number, self.rows()):
-            if len(row.cells) > width and "".join(row.cells[width:]).strip():
+            if len(row.cells) > width and ("".join(row.cells[width:]).strip() or self._is_split(row, widths)):
                 fault = (
                     f"This row has {len(row.cells)} cells and the header has {width}. Put quotes round any "
                     f"cell that holds {self.separator!r}, or give every column a heading."
@@ -59,6 +64,13 @@ class Table:
                 yield Row(row.number, [], fault)
             elif row.cells != header.cells:  # files that were joined together repeat their header
                 yield row
+
+    def _is_split(self, row: Row, widths: Counter[int]) -> bool:
+        """Whether a decimal comma made a row too long, or only a comma that ends most rows."""
+        if self.separator != ",":
+            return False
+        is_usual = 2 * widths[len(row.cells)] > widths.total()
+        return (_SPLIT_SHARE if is_usual else _SPLIT_DECIMAL).search(",".join(row.cells)) is not None
 
     def place(self, row: Row) -> str:
         return f"worksheet '{self.worksheet}', row {row.number}" if self.worksheet else f"row {row.number}"

@@ -1,5 +1,6 @@
 """Numbers, counts and lists of numbers: the kinds that take part in follow-through."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -23,12 +24,16 @@ R = TypeVar("R")
 
 _LONGEST_EXACT = 400  # characters; safely within what the reader takes
 _MOST_ITEMS = 30
+_OUT_OF = re.compile(
+    r"(?i)\s*([0-9][0-9.,]*)(?: [a-z]+)?(?: (?:out )?of (?:the )?[0-9]+(?: [a-z]+)?| ?/ ?[0-9]+ [a-z]+)\.?\s*"
+)
 
 
 def digits(value: Value) -> str:
-    if not is_irrational(value):
-        return exact_text(value)
-    number = approximate(value)
+    return _thirty_digits(approximate(value)) if is_irrational(value) else exact_text(value)
+
+
+def _thirty_digits(number: Fraction) -> str:
     return rounded_text(number, leading_place(number) + 29)
 
 
@@ -69,7 +74,7 @@ class NumberKind(NumericKind[Number]):
         if not is_irrational(value) and len(exact) <= _LONGEST_EXACT:
             return Answer(exact, (exact,))
         if len(exact) > _LONGEST_EXACT:
-            exact = rounded_text(approximate(value), leading_place(approximate(value)) + 29)
+            exact = _thirty_digits(approximate(value))
         return Answer(exact, (digits(value),))
 
     def read(self, text: str, part: Part, key: Key, context: Context) -> Blank | Unsure | Number:
@@ -106,6 +111,11 @@ class NumberKind(NumericKind[Number]):
 class CountKind(NumberKind):
     """Exact, whatever the tolerance."""
 
+    def read(self, text: str, part: Part, key: Key, context: Context) -> Blank | Unsure | Number:
+        if share := _OUT_OF.fullmatch(text):
+            return Unsure("It may give the count and its total, or their ratio.", (share[1],))
+        return super().read(text, part, key, context)
+
     def accepts(self, reading: Number, answer: Answer, part: Part) -> bool:
         return self.numbers(reading) == answer.numbers
 
@@ -136,18 +146,19 @@ class ListKind(NumericKind[Numbers]):
         return answer
 
     def read(self, text: str, part: Part, key: Key, context: Context) -> Blank | Unsure | Numbers:
-        return read_numbers(text, context, key.answer.width)
+        return read_numbers(text, context, key.answer.width, part.ask.source)
 
     def accepts(self, reading: Numbers, answer: Answer, part: Part) -> bool:
         return _lists_match(_items(answer), reading.items, part, tolerance.accepts)
 
     def judge(self, reading: Numbers, part: Part, key: Key) -> Judgement:
         judgement, typed = super().judge(reading, part, key), self.numbers(reading)
-        is_all_whole = all(number.denominator == 1 for number in typed)
-        fractions = sum(number.denominator > 1 for number in key.answer.numbers)
-        # 1,5,2,5 reads as four numbers, but may be two with decimal commas.
-        if judgement is WRONG and is_all_whole and 0 < fractions == len(typed) - len(key.answer.numbers):
-            return Judgement("review", note="It has too many numbers. Some commas may be decimal marks.")
+        # 1,5,2,5 reads as four numbers but may be two, and 0,2, 1 reads as two but may be three.
+        fewer, more = sorted((typed, key.answer.numbers), key=len)
+        fractions = [sum(number.denominator > 1 for number in each) for each in (fewer, more)]
+        if judgement is WRONG and len(more) > len(fewer) and fractions == [len(more) - len(fewer), 0]:
+            note = "It has the wrong number of items, but its commas may have been misread."
+            return Judgement("review", note=note)
         return judgement
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:

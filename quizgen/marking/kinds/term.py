@@ -12,6 +12,8 @@ from quizgen.marking.reading import normalise_term, read_term
 from quizgen.marking.reading.readings import Blank, Context, Term, Unsure
 from quizgen.marking.sheet import Answer, Key
 
+_JOINTS = ("", "or", "ie", "aka", "alsocalled", "alsoknownas")
+
 
 def _squeezed(words: str) -> str:
     return words.replace(" ", "")
@@ -40,8 +42,9 @@ class TermKind(PartKind[Term]):
     def accepts(self, reading: Term, answer: Answer, part: Part) -> bool:
         typed, wordings = _squeezed(reading.words), _wordings(answer.exact, part)
         # Two names for the one thing, as in "precision (PPV)" or "recall, or sensitivity".
-        doubled = (a + joint + b for a, b in permutations(wordings, 2) for joint in ("", "or", "ie", "aka"))
-        return typed in wordings or typed in doubled
+        doubled = (a + joint + b for a, b in permutations(wordings, 2) for joint in _JOINTS)
+        padded = (each + word for each in wordings for word in ("score", "metric", "measure"))
+        return typed in wordings or typed in doubled or typed in padded
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
         return bool(_wordings(answer.exact, part) & _wordings(other.exact, part))

@@ -43,7 +43,7 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SUPERSCRIPT = re.compile(f"[{_RAISED}⁺⁻⁽⁾ⁿⁱˣʸᶻᵀᵗᵏ](?:[{_RAISED}⁺⁻⁽⁾ⁿⁱˣʸᶻᵀᵗᵏᐟ]|[.·˙⋅](?=[{_RAISED}]))*")
 _SUBSCRIPT = re.compile("([₀-₉ₐ-ₜᵢⱼ]+)([0-9]?)")
 _FRACTION = re.compile(rf"(?:(?<![\d.,])(\d+) ?)?([¼-¾⅐-⅞↉]|[{_RAISED}]+/[₀-₉]+)")
-_BLANK = re.compile(r"[\s?¿_.'\"-]*")
+_BLANK = re.compile(r"[\s?¿_.'\"ー-]*")
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _QUOTED = re.compile(r"""(\*\*|__|[*"'`])(.+)\1|'(.+)|="(.+)\"""", re.DOTALL)
 

@@ -87,12 +87,21 @@ def _last_link(links: list[Link], variables: tuple[str, ...], context: Context, 
         leads_on = link.joint == "=" and index < len(links) - 1
         if index == 0 and leads_on and is_name(link.text) and "-" not in link.text.partition("(")[0]:
             continue
+        if (
+            index
+            and index == len(links) - 1
+            and links[index - 1].joint == "="
+            and _is_foreign(link, variables)
+        ):
+            continue  # 2 - 3u = v
         try:
             nodes.append(parse(link.text, names_for(variables), context, choices))
         except NotMathematics:
             closing_remark = nodes and links[index - 1].joint == "and" and is_remark(link.text)
             if not (leads_on or closing_remark):
                 raise
+            if leads_on and not index and _is_unsolved(link.text, variables):
+                raise Doubt("It is an equation that has not been solved for what was asked.") from None
     if not nodes:
         raise Doubt("No formula was found in it.")
     if not all(_same(node, nodes[-1], variables) for node in nodes[:-1]):
@@ -100,6 +109,20 @@ def _last_link(links: list[Link], variables: tuple[str, ...], context: Context, 
         reason = STEPS_DISAGREE if chain else TWO_ANSWERS
         raise Disagreement(reason, *map(written, reversed(nodes)))
     return nodes[-1]
+
+
+def _is_foreign(link: Link, variables: tuple[str, ...]) -> bool:
+    """Whether it is one short name that is no formula in the question's symbols."""
+    known = names_for(variables).pattern
+    is_symbols = re.fullmatch(f"(?:{known})+", link.text, re.IGNORECASE)
+    return re.fullmatch(r"[^\W\d]\w{0,3}", link.text) is not None and not is_symbols
+
+
+def _is_unsolved(left: str, variables: tuple[str, ...]) -> bool:
+    """`2v` and `3u + 2v` are, but `1 - FNR` and `TP/(TP+FN)` only say in other words what follows."""
+    names = set(re.findall(r"[^\W\d]\w*", left))
+    has_symbol = any(name.lower() in names_for(variables).variables for name in names)
+    return has_symbol or (len(names) == 1 and not re.fullmatch(r"1 ?- ?\w+", left))
 
 
 def _points(variables: tuple[str, ...]) -> list[dict[str, Fraction]]:

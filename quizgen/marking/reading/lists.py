@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from quizgen.marking.reading.characters import is_blank, plain_text
 from quizgen.marking.reading.doubts import DEEPEST, TOO_DEEP, Doubt
+from quizgen.marking.reading.labels import refuse_disorder
 from quizgen.marking.reading.number import number_in
 from quizgen.marking.reading.readings import Blank, Context, Numbers, Unsure
 from quizgen.marking.reading.remarks import (
@@ -29,22 +30,24 @@ _EQUALS = re.compile(r"[=≈:]|\b(?:is|are)\b")
 _WRAPPING = re.compile(
     r"^(?:(?:np\.|numpy\.)?array|(?:torch\.)?tensor|c|[A-DF-Z][0-9]?)(?=\()|(?<=[)\]])(?:\^\(?T\)?|'|T)$"
 )
-_NUMBERED_LABEL = re.compile(r"([^\W\d]+?)_?([0-9]+) ?[=≈:]")
 _EMPTY = re.compile(r"(?i)none|empty|∅|[(\[] ?[)\]]")
 _PAIRS = re.compile(r"(?:-?[1-9][0-9]*,[0-9]+; ?)+-?[0-9]+,[0-9]+")  # decimals, or the rows of a matrix
 _TWO_PAIRS = re.compile(r"\[?-?[0-9]+,[0-9]+; ?-?[0-9]+,[0-9]+\]?")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _CONTINUES = re.compile(r"0[0-9]{2}|ln|log|exp|sqrt")  # as in 1 040 and 2 ln(2)
-_RUN_TOGETHER = re.compile(r"[0-9.]+(?:( ?[-/] ?)[0-9.]+)(?:\1[0-9.]+)+")
+_RUN_TOGETHER = re.compile(r"-?[0-9.]+(?:( ?[-/] ?)-?[0-9.]+)(?:\1-?[0-9.]+)+")
+_SIGNED_RUN = re.compile(r"[-+]?[0-9.]+(?: [-+][0-9.]+)+")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
-def read_numbers(text: str, context: Context, width: int) -> Blank | Unsure | Numbers:
-    """Read items of `width` coordinates each."""
+def read_numbers(text: str, context: Context, width: int, asked: str = "") -> Blank | Unsure | Numbers:
+    """Read items of `width` coordinates each. `asked` is the question, which may name them in their order."""
     if is_blank(text):
         return Blank()
     try:
-        return _numbers(text, context, width)
+        numbers = _numbers(text, context, width)
+        refuse_disorder(plain_text(text), asked)
+        return numbers
     except Doubt as doubt:
         return Unsure(doubt.reason, doubt.usable_suggestions(lambda other: _numbers(other, context, width)))
 
@@ -61,6 +64,8 @@ def _numbers(text: str, context: Context, width: int) -> Numbers:
         )
     if joined := _RUN_TOGETHER.fullmatch(text):
         raise Doubt("It may be a list or a calculation.", text.replace(joined[1], ", "))
+    if " +" in text and _SIGNED_RUN.fullmatch(text):
+        raise Doubt("It may be a list or a calculation.", text.replace(" ", ", "))
     if text.startswith(("1. ", "1) ")) and "\n2" in text:
         text = re.sub(r"(?m)^[0-9]+[.)] ", "", text)
     text = "\n".join(without_enumerator(line.strip()) for line in text.split("\n"))
@@ -69,7 +74,6 @@ def _numbers(text: str, context: Context, width: int) -> Numbers:
         raise Doubt(TOO_DEEP)
     if _EMPTY.fullmatch(text):
         return Numbers((), "none")
-    _refuse_disorder(text)
     rows = _chained([_rows(form, context, width) for form in _forms(text)])
     if not rows:
         raise Doubt("No number was found in it.")
@@ -131,13 +135,6 @@ def _without_label(text: str) -> str:
         if len(signs) == 1 and (not label or _is_label(label)):
             text = rest
     return _WRAPPING.sub("", text)
-
-
-def _refuse_disorder(text: str) -> None:
-    labels = _NUMBERED_LABEL.findall(text)
-    numbers = [int(number) for _, number in labels]
-    if len({name for name, _ in labels}) == 1 and numbers != sorted(numbers):
-        raise Doubt("Its labels are not in order.")
 
 
 def _split(pattern: re.Pattern[str], text: str) -> list[str]:

@@ -74,7 +74,7 @@ _AFTER = re.compile(
 _INNER_UNIT = re.compile(rf"(?i)(?<=[0-9]) (?:{_UNITS})s?(?= [-+*/x] )")
 _ASIDE = re.compile(r"(?<=\S) ?[(\[]([^\W\d][^()\[\]0-9]*)[)\]]$")
 _ENDING = re.compile(
-    r"(?:(?<![0-9)])!|(?<=[.,][0-9])!|(?<=[.,][0-9]{2})!|(?<=[.,][0-9]{3})!|[?., ✓✔✅]|:\)|:-\))+$"
+    r"(?:(?<![0-9)])!|(?<=[.,][0-9])!|(?<=[.,][0-9]{2})!|(?<=[.,][0-9]{3})!|[?., ✓✔✅👍]|:\)|:-\))+$"
 )
 _ELLIPSIS = re.compile(r"(?<=[0-9])\.\.\.+(?! ?[0-9])")
 _NAME = re.compile(r"[^\W\d][\w' -]*(?:\([^()]*\))?")
@@ -87,7 +87,9 @@ _VALUE_THEN_NAME = re.compile(
 def without_explanation(text: str) -> str:
     """Drop `because ...`, unless that goes on to offer something else."""
     explanation = _EXPLANATION.search(text)
-    if explanation and not re.search(r"(?i)\b(?:or|but|actually|wait|instead|so|answer)\b", explanation[0]):
+    if explanation and not re.search(
+        r"(?i)\b(?:or|but|also|actually|wait|instead|so|answer)\b", explanation[0]
+    ):
         return text[: explanation.start()]
     return text
 

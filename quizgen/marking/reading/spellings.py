@@ -17,6 +17,10 @@ _RESPELLINGS = [
         (r"^[0-9]{1,2}\. (?=-?[0-9]+[./][0-9])", ""),  # the number of the question
         (r" ?\(%\)(?= ?[=:])", ""),
         (r"^(-?[0-9]+)[⌟┘]([0-9]+)$", r"\1/\2"),  # a calculator's fraction sign
+        (r"^\(-\) ?(?=[0-9.])", "-"),  # a calculator's key for a negative number
+        (r"(?<![A-Za-z])In(?=\()", "ln"),
+        (r"^(?:np\.float64|tensor)\((-?[0-9.]+)\)$", r"\1"),
+        (r"^[约約약] ?(?=[-0-9])|(?<=[0-9%]) ?(?:[個个개]|です|입니다)$", ""),  # "about", a counter, "it is"
         (r"^% ?([0-9.,]+)$", r"\1%"),  # Turkish
         (r"^([0-9]+) ?(?:分の|分之|분의) ?([0-9]+)$", r"\2/\1"),  # Japanese, Chinese and Korean
         (r"(?<![\w.,^])([0-9]+[.,][0-9]+) ?[eE] ?([-+]?) ?([0-9]+)$", r"\1e\2\3"),

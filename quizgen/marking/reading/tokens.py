@@ -35,8 +35,12 @@ _ARGUMENTS = re.compile(r"(?i)(?:max|min|binomial|comb|ncr) ?\(")
 _MODULE = re.compile(r"\b(?:math|np|numpy|Math|torch)\.(?=[A-Za-z])")
 _CHOOSE = re.compile(r"\b([0-9]+) ?(?:C|choose) ?([0-9]+)\b|\bC\(([0-9]+)[,;] ?([0-9]+)\)")
 _LOG_OF_TWO = re.compile(r"(?i)log ?\([1-9][0-9]*,(?:2|10)\)")
+# As Excel and Python write it, where the comma cannot sensibly be a decimal mark.
+_LOG_AND_BASE = re.compile(
+    r"(?i)log ?\(([^(),;]*[/.][^(),;]*(?<!/0))[,;] ?(2|10)\)|log ?\(([^(),;]+)(?:, |; ?)(2|10)\)"
+)
 _CONSTANT_E = re.compile(r"(?<![A-Za-z])e(?:\^|\*\*|xp)")
-_NEEDS_REWRITING = re.compile(r"[·,CхХX]|(?<!e)x|[a-z]\.|choose")
+_NEEDS_REWRITING = re.compile(r"[·,;CхХX]|(?<!e)x|[a-z]\.|choose")
 
 
 @lru_cache(maxsize=256)
@@ -82,6 +86,7 @@ def _rewritten(text: str, names: Names, choices: Choices) -> str:
         text = _TIMES.sub("*", text)
     if "c" not in names.variables:
         text = _CHOOSE.sub(lambda match: f"binomial({match[1] or match[3]}; {match[2] or match[4]})", text)
+    text = _LOG_AND_BASE.sub(lambda match: f"log{match[2] or match[4]}({match[1] or match[3]})", text)
     if _LOG_OF_TWO.search(text):
         raise Doubt("The comma in its logarithm may be a decimal mark or may give the base.")
     if _ARGUMENTS.search(text) and ", " not in text and ";" not in text:

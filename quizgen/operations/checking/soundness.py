@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from quizgen.bank.exam import Entry, Exam, Paper
 from quizgen.bank.question import Question
@@ -14,6 +15,7 @@ from quizgen.formula.printing import exact_text
 from quizgen.formula.values import Value, is_irrational, is_number
 from quizgen.generation.attempt import Attempt
 from quizgen.generation.writing import write_question, write_solution
+from quizgen.marking.follow_through import leads_to_key
 from quizgen.marking.mark import mark_sheet
 from quizgen.marking.sheet import Sheet, SheetQuestion, Variant
 from quizgen.marking.submission import Response
@@ -79,6 +81,11 @@ def variant_findings(variant: Variant) -> Iterator[Finding]:
                 check_markup(markdown)
         except QuizgenError as error:
             yield Finding(place, error.problem.message)
+    scope = variant.question.scope(variant.values)
+    for part, true_key in zip(variant.question.parts, variant.keys, strict=True):
+        for route in part.routes:
+            if not leads_to_key(replace(part, answer=route), true_key, scope):
+                yield Finding(route.place, f"this does not give the key. {for_example(variant)} Correct it.")
     exact = [key.answer.exact for key in variant.keys]
     for typed in (exact, [key.plain for key in solution.keys]):
         responses = {

@@ -12,6 +12,7 @@ from quizgen.analysis.summary import Summary
 from quizgen.analysis.suspects import LEAST_FOR_KEY_CHECK
 from quizgen.analysis.topics import SECURE, STRUGGLING
 from quizgen.bank.exam import Exam
+from quizgen.formula.arithmetic import round_half_away
 from quizgen.marking.sheet import Sheet
 from quizgen.output.layouts import Layouts
 from quizgen.output.report.charts import histogram, stack
@@ -62,7 +63,7 @@ def _percent(share: float) -> str:
 
 
 def _figure(number: float | Fraction, places: int = 2) -> str:
-    return f"{round(float(number), places):g}"
+    return f"{float(round_half_away(Fraction(number), places)):g}"
 
 
 def _fixed(number: float) -> str:

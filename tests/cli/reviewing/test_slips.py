@@ -64,3 +64,11 @@ def test_a_gradebook_keeps_percentages_when_a_pooled_part_is_dropped(run):
     course.regrade("twin.triple", "--drop")
     run("export", "e", "--format", "moodle-grades")
     assert {list(row.values())[1] for row in read_rows("e/results/moodle-grades.csv")} == {"7"}
+
+
+def test_a_row_that_a_decimal_comma_made_too_long_is_refused(pinned):
+    Path("a.csv").write_text("student,Q1a,Q1b\ns1,0,25,\ns2,0.25,\n", encoding="utf-8")
+    assert "row 2: This row has 4 cells" in pinned.run("grade", "e", "a.csv", status=1).stderr
+    Path("b.csv").write_text("student,Q1a,Q1b\ns3,1,9,\ns4,0.25,1,\n", encoding="utf-8")
+    pinned.run("grade", "e", "b.csv")
+    assert pinned.marks("Q1a") == {"s2": 1, "s3": 0, "s4": 1}

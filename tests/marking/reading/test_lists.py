@@ -57,7 +57,7 @@ def test_lists(typed, expected):
 
 @pytest.mark.parametrize(("typed", "expected"), list(cases(POINTS)))
 def test_points(typed, expected):
-    reading = read_numbers(typed, Context(), 2)
+    reading = read_numbers(typed, Context(), 2, "Which points (FPR, TPR)?")
     assert isinstance(reading, Numbers), reading
     assert reading.items == tuple(tuple(map(Fraction, point.split())) for point in expected.split(";"))
 

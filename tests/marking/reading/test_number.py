@@ -81,7 +81,8 @@ EXACT = {
     "1/7": r"0.(142857) ¦ 0.1̇42857̇ ¦ 0.\overline{142857}",
     "12": r"""
         12. ¦ 12.0 ¦ twelve ¦ Twelve pairs ¦ 12 pairs ¦ 12 ordered pairs ¦ 12 (pairs) ¦ 3 x 4 ¦ 3×4 = 12 pairs
-        12 pictures ¦ 12.00 pounds ¦ 12 X-rays ¦ Leaf 12 ¦ node 12 ¦ 12 leaves ¦ 12.0 °C
+        12 pictures ¦ 12.00 pounds ¦ 12 X-rays ¦ 12個 ¦ 约12 ¦ np.float64(12.0) ¦ log(4096.0,2) ¦ LOG(4096;2)
+        log(8192/2,2) ¦ log(4096, 2) ¦ In(e^12) ¦ Leaf 12 ¦ node 12 ¦ 12 leaves ¦ 12.0 °C
         3 times 4 ¦ 3(4) ¦ (3)(4) ¦ (3)4 ¦ 4!/2! ¦ 2*C(4,2) ¦ 2*4C2 ¦ 2\binom{4}{2} ¦ √144 ¦ sqrt 144 ¦ 12°
         square root of 144 ¦ \sqrt[3]{1728} ¦ ∛1728 ¦ 144^0.5 ¦ |-12| ¦ abs(-12) ¦ max(0,12) ¦ min(12; 13,5)
         log2(4096) ¦ log_2 4096 ¦ log₂4096 ¦ \log_{2}(4096) ¦ log2 4096 ¦ LOG10(1e12) ¦ ln(e^12) ¦ 6 log_3(9)
