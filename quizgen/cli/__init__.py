@@ -1,7 +1,6 @@
 """The command line. Each module of `commands` holds one `command`, which imports its operation when run."""
 
 import errno
-import gc
 import importlib
 import io
 import pkgutil
@@ -14,6 +13,7 @@ from quizgen import __version__
 from quizgen.cli import commands
 from quizgen.cli.console import printable
 from quizgen.errors import QuizgenError
+from quizgen.operations.process import collect_garbage_rarely
 
 
 class _Quizgen(click.Group):
@@ -52,4 +52,4 @@ def main() -> None:
 
     Start with `quizgen demo`, or with `quizgen generate` for a practice sheet.
     """
-    gc.set_threshold(50_000)  # a class makes many small objects, and few cycles for the collector to find
+    collect_garbage_rarely()

@@ -2,10 +2,10 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from quizgen.bank.question import Part, Question
 from quizgen.formula.evaluate import Scope
@@ -22,8 +22,7 @@ _MOST_COMBINATIONS = 16
 _SAME = Fraction(1, 10**12)
 
 
-@dataclass(frozen=True, slots=True)
-class Earlier:
+class Earlier(NamedTuple):
     """What a student gave for a part that a later one builds on."""
 
     label: str

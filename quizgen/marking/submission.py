@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+import msgspec
+
 from quizgen.bank.exam import DecimalMark
 
 Route = Literal["file", "moodle", "web", "scan"]
 
 
-@dataclass(frozen=True, slots=True)
-class Response:
+class Response(msgspec.Struct, frozen=True, gc=False):  # a class has very many
     """One answer, exactly as it was given."""
 
     label: str

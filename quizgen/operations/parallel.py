@@ -14,6 +14,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from quizgen.errors import QuizgenError
+from quizgen.operations.process import collect_garbage_rarely
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -64,6 +65,7 @@ def _deaf_to_interrupts() -> Iterator[None]:
 
 def _start(recipe: bytes) -> None:
     global _worker
+    collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends the pool
     threading.Thread(target=_end_with_parent, daemon=True).start()
     # Made on first use, so that an error in making it reaches the parent like any other.

@@ -1,8 +1,10 @@
 """Reads an answer that should be one number."""
 
 import re
-from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
+
+from msgspec.structs import replace
 
 from quizgen.marking.reading import spreadsheets
 from quizgen.marking.reading.chains import Value, as_percentage
@@ -15,6 +17,7 @@ from quizgen.marking.reading.spellings import likely_meant, respelled
 from quizgen.marking.reading.tree import Numeral, with_value, written
 from quizgen.marking.reading.working import marked_value, value_of
 
+_LONGEST_PLAIN = 70
 _DECIMAL = re.compile(r"(-?(?:0|[1-9][0-9]{0,3}))(?:\.([0-9]{1,30}))?")
 _COMMA_DECIMAL = re.compile(r"0,[0-9]{1,30}")
 _PERCENTAGE = re.compile(r"((?:0|[1-9][0-9]?)(?:\.[0-9]{1,30}|,[0-9]{1,2})?) ?%")
@@ -40,7 +43,7 @@ def read_number(text: str, context: Context) -> Blank | Unsure | Number:
 
 
 def number_in(text: str, context: Context) -> Number:
-    if plain := _plain_number(text, context):
+    if len(text) <= _LONGEST_PLAIN and (plain := _plain_number(text, context.high == 1, context.whole)):
         return plain
     value = _value(text, context)
     if value is None:
@@ -53,19 +56,20 @@ def number_in(text: str, context: Context) -> Number:
     return Number(value.number, with_value(shown, value.number))
 
 
-def _plain_number(text: str, context: Context) -> Number | None:
+@lru_cache(maxsize=8192)
+def _plain_number(text: str, is_share: bool, is_count: bool) -> Number | None:
     """Most answers are a plain decimal or fraction, and need none of the rest."""
     if match := _DECIMAL.fullmatch(text):
         whole, decimals = match.groups("")
         numerator, denominator = int(whole + decimals), 10 ** len(decimals)
-        if numerator > denominator and (context.high == 1 or (context.whole and decimals)):
+        if numerator > denominator and (is_share or (is_count and decimals)):
             return None
         return Number(Fraction(numerator, denominator), text)
     if match := _FRACTION.fullmatch(text):
         value = Fraction(int(match[1]), int(match[2]))
         return Number(value, with_value(text, value))
     if _COMMA_DECIMAL.fullmatch(text):
-        return _plain_number(text.replace(",", "."), context)
+        return _plain_number(text.replace(",", "."), is_share, is_count)
     if match := _PERCENTAGE.fullmatch(text):
         figures = match[1].replace(",", ".")
         value = Fraction(figures) / 100

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+import msgspec
 
-@dataclass(frozen=True, slots=True)
-class Context:
+
+# Context and Number are structs because every answer makes one, and a dataclass is slow to make.
+class Context(msgspec.Struct, frozen=True, gc=False):
     decimal_mark: Literal[".", ","] | None = None  # if the exam or the file settles it
     low: Fraction | None = None  # the part's range
     high: Fraction | None = None
@@ -28,8 +30,7 @@ class Unsure:
     suggestions: tuple[str, ...] = ()  # each can be typed, and then reads without doubt
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
+class Number(msgspec.Struct, frozen=True, gc=False):
     value: Fraction | None  # None for "undefined"; an irrational number has at least 30 digits
     shown: str
 
