@@ -60,6 +60,8 @@ def print_marks(graded: Graded, folder: Path) -> None:
     has_dropped = any(not part.out_of for each in present for part in each.parts)
     say(f"\n{_LEGEND}{'   - dropped' * has_dropped}")
     say(f"{len(present):,} marked, {len(graded.absent):,} absent. Marks are in {folder / MARKS_FILE}.")
+    if not present:
+        say("No answers have come in. Fill them in, save the file, and grade it.")
     print_pending(sum(each.pending for each in present), folder)
 
 

@@ -1,9 +1,9 @@
 """Reads one page: finds the sheet in the picture, learns which page it is, and reads its answers."""
 
 import io
-from dataclasses import replace
 
 import zxingcpp
+from msgspec.structs import replace
 from PIL import Image, ImageFilter, ImageOps
 
 from quizgen.errors import QuizgenError

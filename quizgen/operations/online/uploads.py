@@ -8,12 +8,14 @@ from quizgen.operations.paths import refusing_os_errors
 from quizgen.output.files import write_file
 
 UPLOADS_FOLDER = "uploads"
+_WINDOWS_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)")
 
 
 def safe_name(name: str) -> str:
     """A plain file name, whatever the browser sent."""
     last = re.split(r"[/\\]", name)[-1]
-    return re.sub(r"[^\w .()-]", "_", last)[-50:].strip(". ") or "upload"
+    plain = re.sub(r"[^\w .()-]", "_", last)[-50:].strip(". ") or "upload"
+    return f"_{plain}" if _WINDOWS_DEVICE.match(plain) else plain
 
 
 @refusing_os_errors
