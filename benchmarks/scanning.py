@@ -27,7 +27,7 @@ devices, exams, students = (
     for name in ("devices", "exams", "students")
 )
 
-SEED = 70_001  # not one that the reader was tuned on; change it after tuning
+SEED = 80_001  # not one that the reader was tuned on; change it after tuning
 PAGES = 500
 SWEEP_PAGES = 8
 QUESTIONS = ["confusion-metrics", "f1-score", "roc-auc", "softmax-probabilities", "other-kinds"] * 2

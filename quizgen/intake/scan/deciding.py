@@ -66,6 +66,15 @@ def _printed(shape: Shape) -> list[str]:
     return [bubble.symbol if shape.is_grid and bubble.symbol != UNDEFINED else "" for bubble in shape.bubbles]
 
 
+@cache
+def _neighbours(shape: Shape) -> Array:
+    """Whether each two bubbles are next to each other, diagonals included."""
+    centres = np.array([(bubble.x, bubble.y) for bubble in shape.bubbles])
+    gaps = np.linalg.norm(centres[:, None] - centres, axis=2)
+    near: Array = (gaps > 0) & (gaps < 1.6 * gaps[gaps > 0].min())
+    return near
+
+
 def _norms(fields: Sequence[Measures]) -> _Norms:
     printed = np.array([symbol for field in fields for symbol in _printed(field.field.shape)], dtype=str)
     fill, peak, cross, ring, edge = (
@@ -150,6 +159,8 @@ def _seems_crossed_out(measures: Measures, norms: _Norms, ink: Array, marked: Ar
     crosses = measures.cross[marked]
     if norms.uses_crosses:
         spilt &= ~marked | (ink > norms.heavy)
+        if measures.field.shape.is_grid:  # the tips of several crosses can surround an empty bubble
+            spilt &= (ink > norms.trace / 2) | (_neighbours(measures.field.shape)[:, marked].sum(axis=1) < 2)
         mixed = (crosses > _LEAST_CROSS).any() and (crosses < 0.05).any()
     else:
         mixed = (crosses > norms.cross).any()
