@@ -1,6 +1,7 @@
 """Finds a template, preferring the teacher's own, and fills it in."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from jinja2 import (
@@ -60,6 +61,12 @@ class Layouts:
                 syntax.name if syntax else template,
                 f"line {syntax.lineno}" if syntax else "",
             ) from error
+
+    def compile(self, prefix: str) -> None:
+        """Ahead of their use. A faulty one is left for `render` to report."""
+        for name in self.environment.list_templates(filter_func=lambda name: name.startswith(prefix)):
+            with suppress(TemplateError, RecursionError, ValueError):
+                self.environment.get_template(name)
 
     def source(self, template: str) -> str:
         """A template's text as it stands, for one that is not Jinja."""
