@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from typing import Any
 
 from jinja2 import (
@@ -62,9 +63,9 @@ class Layouts:
                 f"line {syntax.lineno}" if syntax else "",
             ) from error
 
-    def compile(self, prefix: str) -> None:
+    def compile(self, pattern: str) -> None:
         """Ahead of their use. A faulty one is left for `render` to report."""
-        for name in self.environment.list_templates(filter_func=lambda name: name.startswith(prefix)):
+        for name in self.environment.list_templates(filter_func=lambda name: fnmatchcase(name, pattern)):
             with suppress(TemplateError, RecursionError, ValueError):
                 self.environment.get_template(name)
 

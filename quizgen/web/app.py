@@ -32,7 +32,7 @@ def practice_app(here: Site, offered: Practice) -> Flask:
 def exam_app(here: Site, exam: ServedExam) -> Flask:
     app = _app(here)
     app.extensions["exam"] = exam
-    here.layouts.compile("web/sheet/")  # or, when a class asks for a page at once, every thread compiles it
+    here.layouts.compile("web/*.html")  # or, when a class asks for a page at once, every thread compiles it
     app.register_blueprint(sheets.pages)
     app.register_blueprint(desk.pages)
     return app
