@@ -10,7 +10,7 @@ from quizgen.formula.chance import Stream
 from quizgen.formula.parse import Formula
 from quizgen.formula.values import Value
 from quizgen.generation.rounding import flaws_after_rounding
-from quizgen.marking.follow_through import leads_to_key, routes
+from quizgen.marking.follow_through import sound_routes
 from quizgen.marking.kinds import KINDS
 from quizgen.marking.kinds.kind import FlawKind
 from quizgen.marking.sheet import Variant
@@ -56,8 +56,8 @@ class Attempt:
         keys = {part.name: (part, key) for part, key in zip(self.question.parts, variant.keys, strict=True)}
         for part, key in keys.values():
             flaws = list(KINDS[part.kind].flaws(part, key))
-            for way, names in routes(self.question)[part.name]:
-                if not flaws and key.mistakes and (way is part or leads_to_key(way, key, self.scope)):
+            for way, names in sound_routes(self.question, part, key, self.scope):
+                if not flaws and key.mistakes:
                     flaws += flaws_after_rounding(way, key, [keys[name] for name in names], self.scope)
             for flaw in flaws:
                 involved = [*part.formulas, *(x.answer for x in part.mistakes if x.name == flaw.mistake)]

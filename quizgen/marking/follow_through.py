@@ -81,6 +81,15 @@ def built_on(question: Question) -> frozenset[str]:
     return frozenset().union(*parents(question).values())
 
 
+def sound_routes(
+    question: Question, part: Part, key: Key, scope: Scope
+) -> Iterator[tuple[Part, tuple[str, ...]]]:
+    """Those of `routes` that marking follows for this variant, and that a draw must therefore allow for."""
+    for way, uses in routes(question)[part.name]:
+        if way is part or leads_to_key(way, key, scope):
+            yield way, uses
+
+
 def supposing(scope: Scope, answers: Sequence[tuple[Part, Key, Numbers]]) -> Scope:
     """The variant as a student with these earlier answers sees it."""
     values = {
@@ -100,8 +109,7 @@ def follow_any_route(
     scope = variant.question.scope(variant.values)
     outcomes = [
         follow_through(reading, way, variant, [x for x in earlier if x.part.name in uses], direct)
-        for way, uses in routes(variant.question)[part.name]
-        if way is part or leads_to_key(way, key, scope)
+        for way, uses in sound_routes(variant.question, part, key, scope)
     ]
     return max([*outcomes, (direct, ())], key=lambda each: (each[0].credit, each[0].verdict == "review"))
 

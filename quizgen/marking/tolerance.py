@@ -19,7 +19,7 @@ def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
     if (allowance := tolerance.allowance(key)) is not None:
         return Fraction(gap, scale) <= (allowance or abs(key) * _NOISE)
     places = tolerance.places_for(key)
-    up, down = _unit(places).as_integer_ratio()
+    up, down = place_unit(places).as_integer_ratio()
     if gap * down <= scale * up:
         return True
     if gap * down > 5 * scale * up and places <= tolerance.places:
@@ -34,13 +34,13 @@ def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _unit(places: int) -> Fraction:
+def place_unit(places: int) -> Fraction:
     return Fraction(1, 10**places) if places >= 0 else Fraction(10**-places)
 
 
 def _is_rounding(answer: Fraction, error: Fraction, places: int) -> bool:
     """Whether the answer is the key rounded to these places, on either side of a tie."""
-    unit = _unit(places)
+    unit = place_unit(places)
     return 2 * error <= unit and answer % unit == 0
 
 
@@ -49,7 +49,7 @@ def roundings(tolerance: Tolerance, value: Fraction) -> tuple[Fraction, Fraction
     places = tolerance.places_for(value)
     fewer = places - 1 if places else 0
     coarse = round_half_away(value, fewer)
-    is_tie = 2 * abs(coarse - value) == _unit(fewer)
+    is_tie = 2 * abs(coarse - value) == place_unit(fewer)
     return round_half_away(value, places), coarse, 2 * value - coarse if is_tie else coarse
 
 
@@ -58,8 +58,8 @@ def could_be_accepted(tolerance: Tolerance, key: Fraction, value: Fraction) -> b
     places = tolerance.places_for(value)
     # Most mistakes are far off, and this check runs on every one in every draw.
     (a, b), (c, d) = value.as_integer_ratio(), key.as_integer_ratio()
-    up, down = _unit(min(places, tolerance.places_for(key))).as_integer_ratio()
+    up, down = place_unit(min(places, tolerance.places_for(key))).as_integer_ratio()
     if abs(a * d - c * b) * down > 12 * b * d * up and tolerance.allowance(key) is None:
         return False
-    cut_short = math.trunc(value / _unit(places)) * _unit(places)
+    cut_short = math.trunc(value / place_unit(places)) * place_unit(places)
     return any(accepts(tolerance, key, each) for each in (value, cut_short, *roundings(tolerance, value)))

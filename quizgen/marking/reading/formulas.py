@@ -113,9 +113,9 @@ def _last_link(links: list[Link], variables: tuple[str, ...], context: Context, 
 
 def _is_foreign(link: Link, variables: tuple[str, ...]) -> bool:
     """Whether it is one short name that is no formula in the question's symbols."""
-    known = names_for(variables).pattern
-    is_symbols = re.fullmatch(f"(?:{known})+", link.text, re.IGNORECASE)
-    return re.fullmatch(r"[^\W\d]\w{0,3}", link.text) is not None and not is_symbols
+    if not re.fullmatch(r"[^\W\d]\w{0,3}", link.text):
+        return False
+    return not re.fullmatch(f"(?:{names_for(variables).pattern})+", link.text, re.IGNORECASE)
 
 
 def _is_unsolved(left: str, variables: tuple[str, ...]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from quizgen.bank.question import Tolerance
 from quizgen.formula.printing import decimal_places, fixed
-from quizgen.marking.tolerance import accepts
+from quizgen.marking.tolerance import accepts, place_unit
 
 _MOST_PLACES = 400  # past the smallest number that an LMS can hold
 
@@ -26,12 +26,12 @@ def places_needed(tolerance: Tolerance, key: Fraction) -> int:
 
 def bands(tolerance: Tolerance, key: Fraction, places: int, barred: Iterable[Fraction] = ()) -> list[Band]:
     """Of the decimals with so many places, these hold just those that quizgen accepts, less any barred."""
-    step, asked = _unit(places), tolerance.places_for(key)
+    step, asked = place_unit(places), tolerance.places_for(key)
     reach = tolerance.allowance(key)
-    reach = _unit(asked) if reach is None else reach
+    reach = place_unit(asked) if reach is None else reach
     low, high = math.ceil((key - reach) / step) * step, math.floor((key + reach) / step) * step
     found = [Band(low, high)]
-    for unit in (_unit(asked - 1), _unit(tolerance.places)):
+    for unit in (place_unit(asked - 1), place_unit(tolerance.places)):
         for rounded in (math.floor(key / unit) * unit, math.ceil(key / unit) * unit):
             if not low <= rounded <= high and accepts(tolerance, key, rounded):
                 found.append(Band(rounded, rounded))
@@ -47,7 +47,3 @@ def decimal_text(number: Fraction) -> str:
     """A decimal in full, and never in scientific notation."""
     places = next((n for n in range(_MOST_PLACES) if 10**n % number.denominator == 0), _MOST_PLACES)
     return fixed(number, places)
-
-
-def _unit(places: int) -> Fraction:
-    return Fraction(10) ** -places
