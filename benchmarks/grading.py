@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks.measuring import Cost, generate, quizgen, report
 from quizgen.bank.question import Part
+from quizgen.marking.kinds import KINDS
 from quizgen.marking.sheet import Key
 from quizgen.store.database import open_store
 from quizgen.store.sheets import all_sheets
@@ -27,12 +28,12 @@ def _typed(part: Part, key: Key, rng: random.Random) -> str:
     elif style < 0.2:
         return (
             str(rng.randrange(40, 60))
-            if part.kind == "count"
+            if not KINDS[part.kind].is_rounded
             else f"{(number + rng.uniform(0.05, 0.9)) % 1:.3f}"
         )
     elif style < 0.4:
         return key.answer.exact
-    return f"{float(number):g}" if part.kind == "count" else f"{float(number):.3f}"
+    return f"{float(number):g}" if not KINDS[part.kind].is_rounded else f"{float(number):.3f}"
 
 
 def _answer(folder: Path) -> list[Pair]:

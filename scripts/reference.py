@@ -14,6 +14,7 @@ from quizgen.figures import FIGURES
 from quizgen.formula.calls import find_function, usage
 from quizgen.formula.chance import RANDOM_FUNCTIONS
 from quizgen.formula.functions import FUNCTIONS
+from quizgen.marking.kinds import DEFAULT_KIND
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 _ORIGIN = "`python scripts/reference.py` writes this page."
@@ -61,7 +62,9 @@ def functions_page() -> str:
 
 
 def _row(question: Question) -> str:
-    parts = ", ".join(f"`{x.name}`" + ("" if x.kind == "number" else f" ({x.kind})") for x in question.parts)
+    parts = ", ".join(
+        f"`{x.name}`" + ("" if x.kind == DEFAULT_KIND else f" ({x.kind})") for x in question.parts
+    )
     return f"| `{question.id}` | {question.title} | {question.difficulty} | {question.marks} | {parts} |"
 
 

@@ -6,28 +6,17 @@ from typing import Annotated, Any
 
 import msgspec
 
-from quizgen.bank.question import Kind, LogBase, Mistake, Part, Statement, Text, Tolerance
+from quizgen.bank.question import LogBase, Mistake, Part, Statement, Text, Tolerance
 from quizgen.bank.settings import Settings
 from quizgen.bank.toml import Table, amount, literal, read_table
-from quizgen.errors import QuizgenError
+from quizgen.errors import QuizgenError, suggest
 from quizgen.formula.parse import Formula, parse_formula
+from quizgen.marking.kinds import DEFAULT_KIND, KINDS
 
 MAX_MARKS = 1_000
 _DEFAULT_OPTIONS = 4
 
 _ALWAYS = {"kind", "ask", "marks"}
-_COMPUTED = {"answer", "mistakes"}
-_ROUNDED = {"range", "places", "significant_figures", "tolerance", "relative_tolerance"}
-_LISTED = {"options", "show", "shuffle"}
-_KEYS: dict[Kind, set[str]] = {
-    "number": _COMPUTED | _ROUNDED | {"follow_through", "routes", "allow_undefined"},
-    "count": _COMPUTED | {"range", "follow_through", "routes", "halves"},
-    "list": _COMPUTED | _ROUNDED | {"follow_through", "routes", "ordered"},
-    "choice": _COMPUTED | _LISTED | {"range", "places", "significant_figures"},
-    "multiple": _LISTED,
-    "term": _COMPUTED | {"synonyms"},
-    "formula": _COMPUTED | {"variables", "range"},
-}
 
 
 class _MistakeTable(msgspec.Struct):
@@ -46,19 +35,16 @@ class _OptionTable(msgspec.Struct):
 
 class _PartTable(Settings, kw_only=True):
     ask: str
-    kind: Kind = "number"
+    kind: str = DEFAULT_KIND
     answer: Any = None
     marks: Any = 1
     range: tuple[Any, Any] | None = None
     allow_undefined: bool = False
-    halves: bool = False
     routes: Annotated[tuple[Any, ...], msgspec.Meta(max_length=5)] = ()
     mistakes: Table = msgspec.field(default_factory=dict)
     options: tuple[Any, ...] = ()
     show: Annotated[int, msgspec.Meta(ge=2, le=8)] | None = None
     shuffle: bool = True
-    synonyms: dict[str, tuple[str, ...]] = msgspec.field(default_factory=dict)
-    ordered: bool = True
     variables: tuple[str, ...] = ()
 
 
@@ -72,8 +58,9 @@ def formula(written: object, place: str) -> Formula:
 
 def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | None) -> Part:
     place = f"parts.{name}"
-    table = read_table(raw, _PartTable, place)
-    _check_keys(table, raw, place)
+    table = _shared_keys(raw, place)
+    kind = KINDS[table.kind]
+    own = {key: value for key, value in raw.items() if key not in _PartTable.__struct_fields__}
     low, high = _range(table, f"{place}.range")
     options = enumerate(table.options, 1)
     part = Part(
@@ -94,38 +81,39 @@ def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | Non
         statements=tuple(_statement(item, f"{place}.options[{number}]") for number, item in options),
         show=table.show or min(len(table.options) or _DEFAULT_OPTIONS, _DEFAULT_OPTIONS),
         shuffle=table.shuffle,
-        synonyms=table.synonyms,
-        ordered=table.ordered,
         variables=table.variables,
-        halves=table.halves,
+        own=read_table(own, kind.own_keys, place),
         routes=tuple(formula(raw, f"{place}.routes[{n}]") for n, raw in enumerate(table.routes, 1)),
     )
-    return table.applied(question.applied(part, ""), place)
+    return table.applied(question.applied(kind.complete(part, raw.keys()), ""), place)
 
 
-def _check_keys(table: _PartTable, raw: Table, place: str) -> None:
-    for key in raw.keys() - _ALWAYS - _KEYS[table.kind]:
-        kinds = " or ".join(f'"{kind}"' for kind, keys in _KEYS.items() if key in keys)
+def _shared_keys(raw: Table, place: str) -> _PartTable:
+    """Reads the keys that kinds share, and refuses any key that this part's kind does not take."""
+    if not isinstance(raw, dict):
+        raise QuizgenError("this must be a table of keys and values.", place=place)
+    takes = {name: {*_ALWAYS, *x.shared_keys, *x.own_keys.__struct_fields__} for name, x in KINDS.items()}
+    known = set().union(*takes.values())
+    for key in raw.keys() - known:
+        raise QuizgenError(
+            f"there is no such key here. {suggest(key, sorted(known))}", place=f"{place}.{key}"
+        )
+    shared = {key: value for key, value in raw.items() if key in _PartTable.__struct_fields__}
+    table = read_table(shared, _PartTable, place)
+    if table.kind not in KINDS:
+        message = f"{table.kind!r} is not allowed. Choose from: {', '.join(map(repr, KINDS))}."
+        raise QuizgenError(message, place=f"{place}.kind")
+    for key in raw.keys() - takes[table.kind]:
+        kinds = " or ".join(f'"{name}"' for name, keys in takes.items() if key in keys)
         raise QuizgenError(
             f"this does nothing here. Remove it, or set kind = {kinds}.", place=f"{place}.{key}"
         )
-    if table.options and raw.keys() & _COMPUTED:
-        raise QuizgenError(
-            "with 'options', mark what is right with 'correct', not 'answer' or 'mistakes'.", place=place
-        )
-    if not table.options and table.answer is None:
-        raise QuizgenError(
-            f"'{'options' if table.kind == 'multiple' else 'answer'}' is missing. Add it.", place=place
-        )
-    if table.options and len(table.options) < (table.show or 2):
-        raise QuizgenError(f"give at least {table.show or 2} options.", place=f"{place}.options")
-    if table.kind == "formula" and not table.variables:
-        raise QuizgenError("""'variables' is missing. List the symbols, as in ["a", "b"].""", place=place)
+    return table
 
 
 def _range(table: _PartTable, place: str) -> tuple[Fraction | None, Fraction | None]:
     if table.range is None:
-        return (Fraction(0) if table.kind == "count" else None), None
+        return None, None
     if any(type(end) not in (int, Decimal) or Decimal(end).is_nan() for end in table.range):
         raise QuizgenError("write two numbers, as in [0, 1] or [0, inf].", place=place)
     low, high = (None if Decimal(end).is_infinite() else Fraction(literal(end, place)) for end in table.range)

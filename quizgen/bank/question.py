@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
 from quizgen.errors import QuizgenError
 from quizgen.formula.arithmetic import leading_place
@@ -14,7 +14,6 @@ from quizgen.formula.graph import Graph
 from quizgen.formula.parse import Formula
 from quizgen.formula.values import FormulaError, Value
 
-Kind = Literal["number", "count", "choice", "multiple", "term", "list", "formula"]
 LogBase = Literal["e", 2, 10]
 
 
@@ -76,7 +75,7 @@ class Statement:
 @dataclass(frozen=True, slots=True)
 class Part:
     name: str
-    kind: Kind
+    kind: str  # its name in KINDS
     ask: Text
     answer: Formula | None  # None where `statements` say what is right
     marks: Fraction
@@ -90,17 +89,11 @@ class Part:
     statements: tuple[Statement, ...]
     show: int  # how many options a sheet shows
     shuffle: bool
-    synonyms: Mapping[str, tuple[str, ...]]  # term: other accepted wordings
-    ordered: bool  # list: whether order matters
     variables: tuple[str, ...]  # formula: the symbols that the answer is written in
+    own: Any  # the values of the file keys that only its kind knows
     # The settings that its file gives, which an exam's defaults leave alone.
     stated: frozenset[str] = frozenset()
-    halves: bool = False  # count: whether it may end in a half, as when a tie counts half
     routes: tuple[Formula, ...] = ()  # other ways to the key from earlier parts, for follow-through
-
-    @property
-    def is_whole(self) -> bool:
-        return self.kind == "count" and not self.halves
 
     @property
     def formulas(self) -> tuple[Formula, ...]:

@@ -10,6 +10,7 @@ from quizgen.bank.question import Mistake, Part
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.values import FormulaError
 from quizgen.marking.follow_through import Numbers, numeric_kind, supposing
+from quizgen.marking.kinds import KINDS
 from quizgen.marking.kinds.kind import Flaw
 from quizgen.marking.sheet import Answer, Key
 from quizgen.marking.tolerance import roundings
@@ -55,7 +56,7 @@ def _ways_to_round(earlier: Sequence[tuple[Part, Key]]) -> list[tuple[Numbers, .
 
 
 def _written_forms(part: Part, numbers: Numbers) -> list[Numbers]:
-    if part.kind == "count":
+    if not KINDS[part.kind].is_rounded:
         return [numbers]
     rounded = zip(*(roundings(part.tolerance, number) for number in numbers), strict=True)
     return list(dict.fromkeys([numbers, *rounded]))
@@ -64,7 +65,9 @@ def _written_forms(part: Part, numbers: Numbers) -> list[Numbers]:
 def _near_mistakes(part: Part, key: Key, accepted: Sequence[Answer]) -> list[Mistake]:
     """Those worth working out again for each way of rounding, which is most of the cost of a draw."""
     mistakes = [mistake for mistake in part.mistakes if mistake.name in key.mistakes]
-    if part.kind == "list" or not all(answer.digits for answer in (key.answer, *accepted)):
+    if not KINDS[part.kind].is_one_number(part, key) or not all(
+        answer.digits for answer in (key.answer, *accepted)
+    ):
         return mistakes
     (truth,) = key.answer.numbers
     drift = max((abs(answer.numbers[0] - truth) for answer in accepted), default=0)

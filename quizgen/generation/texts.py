@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from quizgen.bank.question import Kind, Tolerance
+from quizgen.bank.question import Tolerance
 from quizgen.figures.figure import Figure, Image
+from quizgen.marking.slots import Phrase, Slot
 
 # By the name in the text's `![alt](name)`. A name is a plain file name made from a hash of the picture.
 Pictures = Mapping[str, Figure | Image]
@@ -17,15 +18,14 @@ Pictures = Mapping[str, Figure | Image]
 @dataclass(frozen=True, slots=True)
 class PartText:
     label: str
-    kind: Kind
+    kind: str
     marks: Fraction
     ask: str
     options: tuple[str, ...]  # lettered from A; an option may be a picture
-    tolerance: Tolerance  # applies to a number or a list
-    width: int  # list: coordinates per item
-    ordered: bool  # list: whether order matters
-    variables: tuple[str, ...]  # formula: the symbols to use
-    is_whole: bool  # count: whether it cannot end in a half
+    tolerance: Tolerance | None  # None where none applies
+    slots: tuple[Slot, ...]
+    hint: tuple[Phrase, ...]
+    is_calculated: bool  # whether the student needs room to work
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,18 +30,17 @@ def _part(label: str, part: Part, key: Key, page: Page) -> PartText:
         else x.text
         for x in key.options
     )
-    ask = page.render(part.ask)
+    ask, kind = page.render(part.ask), KINDS[part.kind]
     return PartText(
         label,
         part.kind,
         part.marks,
         ask,
         options,
-        part.tolerance,
-        key.answer.width,
-        part.ordered,
-        part.variables,
-        part.is_whole,
+        part.tolerance if kind.is_rounded else None,
+        kind.slots(part, key),
+        kind.hint(part, key),
+        kind.is_calculated,
     )
 
 

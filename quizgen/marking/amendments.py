@@ -9,9 +9,8 @@ from quizgen.bank.exam import Exam
 from quizgen.bank.question import Part, Question, Source, Tolerance
 from quizgen.marking.accepting import Extra
 from quizgen.marking.corrections import corrected_question
+from quizgen.marking.kinds import KINDS
 from quizgen.marking.results import Item
-
-ROUNDED_KINDS = ("number", "list")  # the kinds of part to which a tolerance applies
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +96,7 @@ def _question(question: Question, entry: int, amendment: Amendment) -> Question:
 def _part(part: Part, amendment: Amendment) -> Part:
     is_credited, extras = rules_of(part)
     if amendment.tolerance:
-        if part.kind not in ROUNDED_KINDS or (not amendment.items and has_own_allowance(part)):
+        if not KINDS[part.kind].is_rounded or (not amendment.items and has_own_allowance(part)):
             return part
         # A rounding of the part's own does not make the whole exam's allowance its own.
         stated = part.stated | {"tolerance"} if amendment.items else part.stated - {"tolerance"}

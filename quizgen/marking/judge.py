@@ -33,8 +33,8 @@ def judge_response(
     decimal_mark: DecimalMark | None,
 ) -> Judged:
     """The true key first, then the student's own earlier answers, then whatever else a regrade accepts."""
-    reading = read_response(response, part, key, decimal_mark)
-    if isinstance(reading, Unsure) and part.kind == "number" and key.mistakes:
+    kind, reading = KINDS[part.kind], read_response(response, part, key, decimal_mark)
+    if isinstance(reading, Unsure) and key.mistakes and kind.is_rounded and kind.is_one_number(part, key):
         reading = _plain_mistake(response, reading, part, key, variant, earlier) or reading
     judgement = _judge(reading, part, key)
     if judgement.verdict == "correct" or isinstance(reading, Blank | Unsure):
@@ -50,9 +50,7 @@ def judge_response(
 
 def read_response(response: Response, part: Part, key: Key, decimal_mark: DecimalMark | None = None) -> Any:
     """Blank, Unsure, or a reading of the part's kind. It says nothing about whether the answer is right."""
-    context = Context(
-        response.decimal_mark or decimal_mark, part.low, part.high, part.log_base, part.is_whole
-    )
+    context = Context(response.decimal_mark or decimal_mark, part.low, part.high, part.log_base)
     reading = KINDS[part.kind].read(response.text, part, key, context)
     if not response.doubt:
         return reading

@@ -4,9 +4,8 @@ from fractions import Fraction
 
 from quizgen.bank.question import Part
 from quizgen.formula.chance import Stream
-from quizgen.formula.printing import fixed
 from quizgen.marking.follow_through import numeric_kind, parents, supposing
-from quizgen.marking.kinds.numeric import short
+from quizgen.marking.kinds import KINDS
 from quizgen.marking.sheet import Answer, Key, Sheet
 
 
@@ -29,15 +28,5 @@ def simulated_answers(sheet: Sheet, skill: int, stream: Stream) -> dict[str, str
                 answer = kind.answer(part.answer, part, scope)
             if kind and answer and answer.digits and answer != key.answer:
                 slips[part.name] = (part, key, answer.numbers)
-            answers[label] = _typed(answer, part, stream) if answer else ""
+            answers[label] = KINDS[part.kind].simulated(answer, part, stream.below(10)) if answer else ""
     return answers
-
-
-def _typed(answer: Answer, part: Part, stream: Stream) -> str:
-    style = stream.below(10)
-    if part.kind != "number" or not answer.digits or style < 2:
-        return answer.exact
-    (number,) = answer.numbers
-    if style == 2 and part.low == 0 and part.high == 1:
-        return f"{fixed(number * 100, part.tolerance.places_for(number) - 2)}%"
-    return short(number, part)

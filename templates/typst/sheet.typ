@@ -11,8 +11,17 @@
 {{ question.body }}
 
 {% for part in question.parts %}
-#part([{{ part.label }}], [{{ part.marks }}], [{{ part.ask }}], hint: [{{ part.hint }}], kind: "{{ part.kind }}", long: {{ "true" if question.long else "false" }}
+{% if part.grid or part.slot.lines > 1 %}
+{# Drawn here, because a teacher's own style.typ may know only of one box to a part. #}
+#labelled(strong[{{ part.label }}], above: 1.7em, breakable: false, [{{ part.ask }} #small(style: "italic")[{{ part.hint }}] #box(small[\[{{ part.marks }}\]])
+{% for row in part.grid or [[part.slot]] %}
+#grid(columns: (1fr,) * {{ row | length }}, gutter: 0.8em{% for slot in row %}, stack(spacing: 0.4em, small[{{ slot.label }}], rect(width: 100%, height: {{ slot.lines }} * 2.3em, stroke: 0.6pt + luma(60), radius: 1.5pt)){% endfor %})
+{% endfor %}
+])
+{% else %}
+#part([{{ part.label }}], [{{ part.marks }}], [{{ part.ask }}], hint: [{{ part.hint }}], kind: "{{ part.slot.style }}", long: {{ "true" if question.long else "false" }}
 {%- if part.options %}, choices: options({{ part.option_columns }}{% for option in part.options %}, ([{{ option.letter }}], [{{ option.text }}]){% endfor %}){% endif %})
+{% endif %}
 {% endfor %}
 #v({{ question.working_lines }} * 5mm)
 ]

@@ -100,6 +100,7 @@
   block(above: 0.8em, grid(columns: (1fr,) * columns, column-gutter: 0.8em, row-gutter: 0.75em, ..shown))
 }
 
+// `kind` is the style of the part's slot.
 #let part(label, marks, ask, hint: [], kind: "number", choices: none, long: false) = {
   let asked = ask + h(0.5em) + if hint != [] { small(style: "italic", hint) + h(0.5em) } + box(small[\[#marks\]])
   let wide = kind in ("list", "formula")

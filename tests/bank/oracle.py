@@ -69,7 +69,7 @@ def _compare(part, key, expected, where):
     else:
         actual = np.array([float(x) for x in key.answer.numbers] or [np.nan]).reshape(-1, key.answer.width)
         wanted = np.array(expected, dtype=float).reshape(-1, key.answer.width)
-        if not part.ordered:
+        if part.kind == "list" and not part.own.ordered:
             actual, wanted = (sorted(np.round(each, 11).tolist()) for each in (actual, wanted))
         np.testing.assert_allclose(actual, wanted, rtol=1e-9, atol=1e-12, err_msg=where)
 

@@ -126,7 +126,7 @@ def test_every_kind_of_part_comes_back(run, data):
             if key.options:
                 picks = (f"({chr(65 + at)}) {x.text}; so" for at, x in enumerate(key.options) if x.correct)
                 boxes.append("; ".join(picks))
-            elif part.kind == "list" and part.ordered:
+            elif part.kind == "list" and part.own.ordered:
                 boxes += map(str, key.answer.numbers)
             else:
                 boxes += [key.answer.exact, "99"][: 1 + (part.kind == "formula")]

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from quizgen.bank.question import Kind
 from quizgen.marking.kinds.choice import ChoiceKind, MultipleKind
 from quizgen.marking.kinds.formula import FormulaKind
 from quizgen.marking.kinds.kind import PartKind
 from quizgen.marking.kinds.numeric import CountKind, ListKind, NumberKind
 from quizgen.marking.kinds.term import TermKind
 
-KINDS: dict[Kind, PartKind[Any]] = {
+DEFAULT_KIND = "number"
+KINDS: dict[str, PartKind[Any]] = {
     "number": NumberKind(),
     "count": CountKind(),
     "list": ListKind(),

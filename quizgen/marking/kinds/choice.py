@@ -1,24 +1,27 @@
 """Single and multiple choice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from quizgen.bank.question import Part
 from quizgen.bank.text.page import Page
+from quizgen.errors import QuizgenError
 from quizgen.formula.arithmetic import round_half_away
 from quizgen.formula.chance import Stream
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
 from quizgen.formula.values import FormulaError, Value
-from quizgen.marking.kinds.kind import CORRECT, NO_CREDIT, Flaw, Judgement, PartKind
+from quizgen.marking.kinds.kind import ANSWER_KEYS, CORRECT, NO_CREDIT, Flaw, Judgement, PartKind
 from quizgen.marking.kinds.numeric import NumberKind
 from quizgen.marking.kinds.options import number_options, statement_option, statement_options
 from quizgen.marking.reading import read_picks
 from quizgen.marking.reading.readings import Blank, Context, Picks, Unsure
 from quizgen.marking.sheet import OPTION_LETTERS, Answer, Key, Option
+from quizgen.marking.slots import Phrase, Slot
 
 _NUMBER = NumberKind()
+_OPTION_KEYS = frozenset({"options", "show", "shuffle"})
 
 
 def _letters(positions: Sequence[int]) -> Answer:
@@ -39,12 +42,32 @@ def shows(option: Option, answer: Answer) -> bool:
 
 
 class ChoiceKind(PartKind[Picks]):
+    shared_keys = ANSWER_KEYS | _OPTION_KEYS | {"range", "places", "significant_figures"}
+    slot = Slot("options", "choice")
+
+    def complete(self, part: Part, given: Collection[str]) -> Part:
+        place, fewest = f"parts.{part.name}", max(part.show, 2)
+        if not part.statements:
+            if "answer" not in self.shared_keys:
+                raise QuizgenError("'options' is missing. Add it.", place=place)
+            return super().complete(part, given)
+        if ANSWER_KEYS.intersection(given):
+            raise QuizgenError(
+                "with 'options', mark what is right with 'correct', not 'answer' or 'mistakes'.", place=place
+            )
+        if len(part.statements) < fewest:
+            raise QuizgenError(f"give at least {fewest} options.", place=f"{place}.options")
+        return part
+
+    def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
+        return (Phrase("hint", "multiple" if self.slot.several else "choice"),)
+
     def answer(self, formula: Formula, part: Part, scope: Scope) -> Answer | None:
         return _NUMBER.answer(formula, part, scope)
 
     def key(self, part: Part, page: Page, stream: Stream) -> Key:
         if part.answer is None:
-            return _key(statement_options(part, page, stream))
+            return _key(statement_options(part, page, stream, self.slot.several))
         number = _NUMBER.key(part, page, stream)
         if not number.answer.digits:
             return _key(())
@@ -88,7 +111,7 @@ class ChoiceKind(PartKind[Picks]):
 
     def read(self, text: str, part: Part, key: Key, context: Context) -> Blank | Unsure | Picks:
         reading = read_picks(text, [option.text for option in key.options])
-        if part.kind == "choice" and isinstance(reading, Picks) and len(reading.positions) > 1:
+        if not self.slot.several and isinstance(reading, Picks) and len(reading.positions) > 1:
             letters = tuple(OPTION_LETTERS[position] for position in sorted(reading.positions))
             return Unsure("Several options are given, but only one was asked for.", letters)
         return reading
@@ -120,6 +143,9 @@ class ChoiceKind(PartKind[Picks]):
 
 
 class MultipleKind(ChoiceKind):
+    shared_keys = _OPTION_KEYS
+    slot = Slot("options", "multiple", several=True)
+
     def _credit(self, hits: int, misses: int, part: Part, key: Key, mistake: str | None) -> Fraction:
         """The share of right options ticked, less the share of wrong ones: ticking everything earns 0."""
         right = sum(option.correct for option in key.options)

@@ -1,20 +1,30 @@
 """A formula in named symbols. Two formulas are the same if they agree at every sample point."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
 from quizgen.bank.question import Part
+from quizgen.errors import QuizgenError
+from quizgen.formula.arithmetic import round_half_away
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
-from quizgen.formula.printing import exact_text, latex
-from quizgen.formula.values import UNDEFINED, Value, is_number
-from quizgen.marking.kinds.kind import WRONG, Judgement, PartKind, misfit
-from quizgen.marking.kinds.numeric import digits
+from quizgen.formula.printing import exact_text, latex, plain
+from quizgen.formula.values import UNDEFINED, FormulaError, Value, is_number, rational
+from quizgen.marking.kinds.boxes import (
+    Box,
+    LmsForm,
+    NumberBox,
+    number_box,
+)
+from quizgen.marking.kinds.kind import ANSWER_KEYS, WRONG, Judgement, PartKind, misfit
+from quizgen.marking.kinds.numeric import NumberKind, digits
 from quizgen.marking.reading import read_formula
 from quizgen.marking.reading.readings import Blank, Context, Expression, Unsure
 from quizgen.marking.sheet import Answer, Key
+from quizgen.marking.slots import Phrase, Slot
+from quizgen.marking.submission import Response
 
 _POINTS = 8
 _GRID = 997  # a prime, so that no point is a round number at which different formulas meet
@@ -51,7 +61,48 @@ def _sampled(reading: Expression, part: Part) -> list[Fraction | None]:
     return [reading.at(point) for point in sample_points(part.variables, part.low, part.high)]
 
 
+def _value_box(part: Part, key: Key, scope: Scope) -> NumberBox:
+    """Its value at the roundest point that tells it from its mistakes, and one variable from another."""
+    points = sample_points(part.variables, part.low, part.high)
+    for places in (0, 1, 2, None):
+        found = []
+        for point in points:
+            where = {name: x if places is None else round_half_away(x, places) for name, x in point.items()}
+            is_telling = len({0, 1, *where.values()}) == len(where) + 2
+            if (is_telling or places is None) and (box := _value_at(where, part, key, scope)):
+                found.append(box)
+        best = min(found, key=lambda box: len(box.clashes), default=None)
+        if best and not best.clashes:
+            break
+    assert best is not None  # a key is defined at its own sample points
+    return best
+
+
+def _value_at(where: Mapping[str, Fraction], part: Part, key: Key, scope: Scope) -> NumberBox | None:
+    assert part.answer is not None
+    there, kind = scope.supposing({name: rational(x) for name, x in where.items()}), NumberKind()
+    try:
+        answer, mistakes = kind.answer(part.answer, part, there), kind.mistakes(part, there)
+    except FormulaError:  # rounding took the point outside the formula's domain
+        return None
+    values = {name: x.numbers[0] for name, x in mistakes.items() if name in key.mistakes}
+    ask = Phrase("lms", "value", {"values": ", ".join(f"{name} = {plain(x)}" for name, x in where.items())})
+    return number_box(answer.numbers[0], part.tolerance, values, ask) if answer else None
+
+
 class FormulaKind(PartKind[Expression]):
+    shared_keys = ANSWER_KEYS | {"variables", "range"}
+    slot = Slot("text", "formula")
+    is_calculated = True
+    guess_limits = None
+
+    def complete(self, part: Part, given: Collection[str]) -> Part:
+        part = super().complete(part, given)
+        if not part.variables:
+            message = """'variables' is missing. List the symbols, as in ["a", "b"]."""
+            raise QuizgenError(message, place=f"parts.{part.name}")
+        return part
+
     def answer(self, formula: Formula, part: Part, scope: Scope) -> Answer | None:
         value = scope.evaluate(formula)
         if value is not UNDEFINED and not is_number(value):
@@ -82,3 +133,19 @@ class FormulaKind(PartKind[Expression]):
 
     def display(self, answer: Answer, value: Value, part: Part) -> tuple[str, str]:
         return f"${latex(value)}$", answer.exact
+
+    def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
+        return (Phrase("hint", "formula", {"variables": ", ".join(part.variables)}),)
+
+    def lms_form(self, part: Part, key: Key) -> LmsForm:
+        """Asks for the formula, and then for its value at a point, which is all that an LMS can mark."""
+        ask = Phrase("lms", "formula", {"variables": ", ".join(part.variables)})
+        return LmsForm((Slot("number"),), is_rounded=True, unmarked=ask, caveat="formula")
+
+    def lms_boxes(self, part: Part, key: Key, scope: Scope) -> Sequence[Box]:
+        return [_value_box(part, key, scope)] if key.answer.digits else super().lms_boxes(part, key, scope)
+
+    def lms_response(self, label: str, texts: Sequence[str], part: Part, key: Key) -> Response:
+        formula, value = texts
+        doubt = "" if formula else "The formula is missing, but its value is given."
+        return Response(label, formula or value, doubt)

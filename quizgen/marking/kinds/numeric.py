@@ -2,28 +2,40 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import TypeVar
+
+import msgspec
 
 from quizgen.bank.question import Part, Tolerance
 from quizgen.formula.arithmetic import approximate, leading_place
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
-from quizgen.formula.printing import decimal_places, exact_text, plain, rounded_text
+from quizgen.formula.printing import decimal_places, exact_text, fixed, plain, rounded_text
 from quizgen.formula.steps import result_stages
 from quizgen.formula.values import UNDEFINED, Value, is_irrational, is_number, rational
 from quizgen.marking import tolerance
-from quizgen.marking.kinds.kind import WRONG, Flaw, Judgement, PartKind, misfit
+from quizgen.marking.kinds.boxes import (
+    Box,
+    LmsForm,
+    number_boxes,
+)
+from quizgen.marking.kinds.kind import ANSWER_KEYS, WRONG, Flaw, Judgement, PartKind, misfit
 from quizgen.marking.reading import read_number, read_numbers
 from quizgen.marking.reading.readings import Blank, Context, Number, Numbers, Unsure
 from quizgen.marking.sheet import Answer, Key
+from quizgen.marking.slots import Phrase, Slot
 
 R = TypeVar("R")
 
 _LONGEST_EXACT = 400  # characters; safely within what the reader takes
 _MOST_ITEMS = 30
+_SEPARATORS = (", ", ",", " ", "; ", ";")
+_STEP_KEYS = ANSWER_KEYS | {"range", "follow_through", "routes"}
+_ROUNDING_KEYS = {"places", "significant_figures", "tolerance", "relative_tolerance"}
 _OUT_OF = re.compile(
     r"(?i)\s*([0-9][0-9.,]*)(?: [a-z]+)?(?: (?:out )?of (?:the )?[0-9]+(?: [a-z]+)?| ?/ ?[0-9]+ [a-z]+)\.?\s*"
 )
@@ -49,6 +61,11 @@ def in_range(number: Fraction, part: Part) -> bool:
 
 
 class NumericKind(PartKind[R]):
+    shared_keys = _STEP_KEYS | _ROUNDING_KEYS
+    is_rounded = True
+    is_calculated = True
+    guess_limits = (0.15, 0.4)
+
     @abstractmethod
     def numbers(self, reading: R) -> tuple[Fraction, ...]:
         """All that the student gave, in the order of Answer.numbers."""
@@ -64,6 +81,9 @@ class NumericKind(PartKind[R]):
 
 
 class NumberKind(NumericKind[Number]):
+    shared_keys = NumericKind.shared_keys | {"allow_undefined"}
+    slot = Slot("number", "number")
+
     def answer(self, formula: Formula, part: Part, scope: Scope) -> Answer | None:
         value = scope.evaluate(formula)
         if value is UNDEFINED:
@@ -107,14 +127,38 @@ class NumberKind(NumericKind[Number]):
     def value(self, numbers: Sequence[Fraction], answer: Answer) -> Value:
         return rational(numbers[0]) if numbers else UNDEFINED
 
+    def simulated(self, answer: Answer, part: Part, style: int) -> str:
+        if not self.is_rounded or not answer.digits or style < 2:
+            return answer.exact
+        (number,) = answer.numbers
+        if style == 2 and part.low == 0 and part.high == 1:
+            return f"{fixed(number * 100, part.tolerance.places_for(number) - 2)}%"
+        return short(number, part)
+
+
+class _CountKeys(msgspec.Struct, frozen=True):
+    halves: bool = False  # whether it may end in a half, as when a tie counts half
+
 
 class CountKind(NumberKind):
     """Exact, whatever the tolerance."""
 
+    shared_keys = _STEP_KEYS
+    own_keys = _CountKeys
+    slot = Slot("number", "count")
+    is_rounded = False
+    guess_limits = (0.3, 0.5)
+
+    def complete(self, part: Part, given: Collection[str]) -> Part:
+        return super().complete(part if "range" in given else replace(part, low=Fraction(0)), given)
+
+    def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
+        return (Phrase("hint", "count" if part.own.halves else "whole"),)
+
     def read(self, text: str, part: Part, key: Key, context: Context) -> Blank | Unsure | Number:
         if share := _OUT_OF.fullmatch(text):
             return Unsure("It may give the count and its total, or their ratio.", (share[1],))
-        return super().read(text, part, key, context)
+        return read_number(text, msgspec.structs.replace(context, whole=not part.own.halves))
 
     def accepts(self, reading: Number, answer: Answer, part: Part) -> bool:
         return self.numbers(reading) == answer.numbers
@@ -123,12 +167,18 @@ class CountKind(NumberKind):
         return answer.numbers == other.numbers
 
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
-        if any(number.denominator > 1 + part.halves for number in key.answer.numbers):
+        if any(number.denominator > 1 + part.own.halves for number in key.answer.numbers):
             yield Flaw("the key is not a whole number (or a half, with halves = true)", kind="wrong")
         yield from super().flaws(part, key)
 
 
+class _ListKeys(msgspec.Struct, frozen=True):
+    ordered: bool = True
+
+
 class ListKind(NumericKind[Numbers]):
+    own_keys = _ListKeys
+
     def answer(self, formula: Formula, part: Part, scope: Scope) -> Answer | None:
         value = scope.evaluate(formula)
         if value is UNDEFINED or value == ():
@@ -176,6 +226,37 @@ class ListKind(NumericKind[Numbers]):
         flat = tuple(map(rational, numbers))
         return flat if answer.width == 1 else _in_groups(flat, answer.width)
 
+    def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
+        order = Phrase("hint", "ordered" if part.own.ordered else "unordered")
+        if (width := key.answer.width) == 1:
+            return Phrase("hint", "numbers", with_comma=Phrase("hint", "numbers_with_commas")), order
+        point = f"({'; '.join('xyz'[:width]) if width <= 3 else 'a; b; ...'})"
+        with_comma = Phrase("hint", "points", {"point": point})
+        return Phrase("hint", "points", {"point": point.replace(";", ",")}, with_comma), order
+
+    def accepted(self, written: str, part: Part, keys: Sequence[Key]) -> tuple[str, str | None]:
+        is_one_list = written.startswith("[") or re.fullmatch(r"\w+(\([^()]*\))?", written)
+        return written if is_one_list and not written.isdecimal() else f"[{written}]", None
+
+    def lms_form(self, part: Part, key: Key) -> LmsForm:
+        """Returns a box for each number, in increasing order if the order is free."""
+        if _is_typed_whole(part, key):
+            return LmsForm((self.slot,), (Phrase("lms", "whole_list"),), caveat="list_as_text")
+        places = (divmod(at, key.answer.width) for at in range(len(key.answer.digits)))
+        slots = tuple(Slot("number", row=row, column=column) for row, column in places)
+        hint = (Phrase("lms", "increasing"),) if len(slots) > 1 and not part.own.ordered else ()
+        return LmsForm(slots, hint, is_rounded=True)
+
+    def lms_boxes(self, part: Part, key: Key, scope: Scope) -> Sequence[Box]:
+        if _is_typed_whole(part, key):
+            return super().lms_boxes(part, key, scope)
+        mistakes = {name: _in_order(answer, part) for name, answer in key.mistakes.items()}
+        return number_boxes(_in_order(key.answer, part), part.tolerance, mistakes)
+
+    def spellings(self, answer: Answer, part: Part) -> Sequence[str]:
+        numbers = list(map(str, _in_order(answer, part)))
+        return [separator.join(numbers) for separator in _SEPARATORS] if numbers else [answer.exact]
+
 
 Items = Sequence[tuple[Fraction, ...]]
 
@@ -188,6 +269,19 @@ def _items(answer: Answer) -> Items:
     return _in_groups(answer.numbers, answer.width)
 
 
+def _in_order(answer: Answer, part: Part) -> list[Fraction]:
+    items = _items(answer)
+    return [number for item in (items if part.own.ordered else sorted(items)) for number in item]
+
+
+def _is_typed_whole(part: Part, key: Key) -> bool:
+    """Whether an LMS has one box for all the numbers: a box for each would say how many there are."""
+    numbers = key.answer.numbers
+    return not numbers or (
+        not part.own.ordered and key.answer.width == 1 and all(x.denominator == 1 for x in numbers)
+    )
+
+
 def _lists_match(
     keys: Items, given: Items, part: Part, rule: Callable[[Tolerance, Fraction, Fraction], bool]
 ) -> bool:
@@ -196,7 +290,7 @@ def _lists_match(
 
     if len(keys) != len(given):
         return False
-    if part.ordered:
+    if part.own.ordered:
         return all(map(fits, keys, given))
     # Tolerances can overlap, so items are paired off by augmenting paths, not first come, first served.
     holder: dict[int, int] = {}

@@ -23,12 +23,12 @@ def statement_option(position: int, part: Part, page: Page) -> Option:
     )
 
 
-def statement_options(part: Part, page: Page, stream: Stream) -> tuple[Option, ...]:
+def statement_options(part: Part, page: Page, stream: Stream, several: bool) -> tuple[Option, ...]:
     """As many as the part shows, or fewer if the pool cannot supply them."""
     truth = [page.scope.holds(statement.correct) for statement in part.statements]
     right, wrong = truth.count(True), truth.count(False)
     # Some option is always wrong, so that ticking everything is never right.
-    counts = range(max(1, part.show - wrong), min(right, 1 if part.kind == "choice" else part.show - 1) + 1)
+    counts = range(max(1, part.show - wrong), min(right, part.show - 1 if several else 1) + 1)
     if not counts:
         return ()
     wanted_right = counts[stream.below(len(counts))]

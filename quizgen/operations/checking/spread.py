@@ -16,8 +16,6 @@ from quizgen.operations.checking.findings import Finding
 
 TOO_FEW_VARIANTS = 30
 FEW_VARIANTS = 1_000  # for a question with something to calculate
-# The share of sheets on which one fixed guess may score before it is a warning, and then a fault.
-GUESS_LIMITS = {"number": (0.15, 0.4), "count": (0.3, 0.5), "list": (0.15, 0.4), "term": (0.5, 0.8)}
 _CHOICE_MARGINS = (0.12, 0.3)  # over pure chance
 
 
@@ -33,14 +31,14 @@ def variety_findings(question: Question, variants: Sequence[Variant]) -> Iterato
 
 
 def guessing_findings(part: Part, keys: Sequence[Key]) -> Iterator[Finding]:
-    if part.kind == "formula":  # cannot be guessed without being known
+    if (limits := KINDS[part.kind].guess_limits) is None:
         return
     if keys[0].options:
         chance = 1 / part.show
         limits = (chance + _CHOICE_MARGINS[0], chance + _CHOICE_MARGINS[1])
         cure = "Shuffle the options, or draw so that each is right as often."
     else:
-        limits, cure = GUESS_LIMITS[part.kind], "Draw so that the key varies more."
+        cure = "Draw so that the key varies more."
     guess, hits = _best_guess(part, keys)
     # The share, less two standard errors and a little for having picked the best of many guesses.
     surely = (hits - 2 * math.sqrt(hits * (1 - hits / len(keys))) - 2) / len(keys)
@@ -50,7 +48,8 @@ def guessing_findings(part: Part, keys: Sequence[Key]) -> Iterator[Finding]:
 
 
 def _best_guess(part: Part, keys: Sequence[Key]) -> tuple[str, int]:
-    if part.kind != "number":
+    kind = KINDS[part.kind]
+    if not (kind.is_rounded and kind.is_one_number(part, keys[0])):
         return Counter(key.answer.exact for key in keys).most_common(1)[0]
     numbers = Counter(number for key in keys for number in key.answer.numbers)
     guesses: Counter[Fraction] = Counter()

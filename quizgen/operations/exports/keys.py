@@ -8,6 +8,7 @@ import msgspec
 
 from quizgen.bank.question import Part
 from quizgen.formula.printing import json_number, json_value
+from quizgen.marking.kinds import KINDS
 from quizgen.marking.sheet import Answer, Key, Sheet
 from quizgen.operations.exports.request import Exported, ExportRequest
 from quizgen.operations.finding import find_sheets
@@ -18,7 +19,7 @@ from quizgen.store.sheets import one_sheet
 
 def single_value(answer: Answer, part: Part) -> int | float | None:
     """None where the answer is not one number."""
-    if part.kind not in ("number", "count") or not answer.digits:
+    if not answer.digits or not KINDS[part.kind].is_one_number(part, Key(answer)):
         return None
     (number,) = answer.numbers
     return json_number(number) if abs(number) < 10**308 else None

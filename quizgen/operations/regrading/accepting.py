@@ -12,9 +12,8 @@ from quizgen.intake.matching import fold
 from quizgen.marking.accepting import Extra, extra_answer, extra_formula
 from quizgen.marking.amendments import rules_of
 from quizgen.marking.kinds import KINDS
-from quizgen.marking.reading import Context, Number, normalise_term, read_number
 from quizgen.marking.results import Item
-from quizgen.marking.sheet import OPTION_LETTERS, Answer, Key, Option, Sheet, SheetQuestion, Variant
+from quizgen.marking.sheet import OPTION_LETTERS, Key, Option, Sheet, SheetQuestion, Variant
 
 Issued = Sequence[tuple[Part, Key, Variant]]  # one part, as it is on each sheet
 
@@ -31,15 +30,13 @@ def issued_parts(sheets: Iterable[Sheet], items: Sequence[Item]) -> Issued:
 
 def read_extra(written: str, issued: Issued) -> Extra:
     """`issued` must not be empty."""
-    written, (part, _, _) = written.strip(), issued[0]
+    written, (part, key, _) = written.strip(), issued[0]
     for mistake in part.mistakes:
         if mistake.name == written:
             return Extra(mistake.answer.source)
     if part.statements:
         return Extra(statement=_statement(written, issued))
-    if part.kind == "term":
-        return _term(written, issued)
-    if part.kind == "choice" and re.fullmatch("[A-H]", written):
+    if key.options and re.fullmatch("[A-H]", written):
         return _formula(_same_option(written, issued).text.replace("−", "-"), issued)
     return _formula(written, issued)
 
@@ -69,16 +66,10 @@ def _check(extra: Extra, part: Part, key: Key, variant: Variant) -> None:
 
 def _formula(written: str, issued: Issued) -> Extra:
     part, key, variant = issued[0]
-    if part.kind == "list":
-        is_one_list = written.startswith("[") or re.fullmatch(r"\w+(\([^()]*\))?", written)
-        written = written if is_one_list and not written.isdecimal() else f"[{written}]"
-    elif not any(letter.isalpha() for letter in written):  # as a student might type it, such as 85% or 0,85
-        reading = read_number(written, Context(low=part.low, high=part.high))
-        if isinstance(reading, Number) and reading.value is not None and re.search("[%,−]", written):
-            written = str(reading.value)
-    _check(extra := Extra(written), part, key, variant)
+    written, only_for = KINDS[part.kind].accepted(written, part, [key for _, key, _ in issued])
+    _check(extra := Extra(written, only_for=only_for), part, key, variant)
     is_fixed = extra_formula(written).names <= CONSTANT_NAMES.union(part.variables)
-    if is_fixed and len({_right(key) for _, key, _ in issued}) > 1:
+    if is_fixed and not only_for and len({_right(key) for _, key, _ in issued}) > 1:
         named = f", or name a mistake ({', '.join(x.name for x in part.mistakes)})" if part.mistakes else ""
         raise QuizgenError(
             f"the key differs from sheet to sheet, so '{written}' cannot be right on all. Write a formula in "
@@ -90,21 +81,6 @@ def _formula(written: str, issued: Issued) -> Extra:
 
 def _right(key: Key) -> object:
     return frozenset(option.text for option in key.options if option.correct) or key.answer
-
-
-def _term(written: str, issued: Issued) -> Extra:
-    term, _, only_for = (each.strip() for each in written.partition("="))
-    part, keys = issued[0][0], sorted({key.answer.exact for _, key, _ in issued})
-    if not normalise_term(term):
-        raise QuizgenError("give the term to accept.")
-    if not only_for and len(keys) > 1:
-        raise QuizgenError(
-            f"the key differs from sheet to sheet ({', '.join(keys)}). "
-            f"Say which this stands for, as in '{term} = {keys[0]}'."
-        )
-    if only_for and not any(KINDS["term"].confusable(Answer(x), Answer(only_for), part) for x in keys):
-        raise QuizgenError(f"no sheet has the key '{only_for}'. {suggest(only_for, keys)}")
-    return Extra(repr(term), only_for=only_for or None)
 
 
 def _statement(written: str, issued: Issued) -> int:

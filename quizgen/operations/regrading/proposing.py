@@ -11,7 +11,8 @@ from quizgen.bank.library import load_question
 from quizgen.bank.question import Part
 from quizgen.errors import Problem, QuizgenError
 from quizgen.formula.printing import plain
-from quizgen.marking.amendments import ROUNDED_KINDS, Amendment, NewTolerance, has_own_allowance
+from quizgen.marking.amendments import Amendment, NewTolerance, has_own_allowance
+from quizgen.marking.kinds import KINDS
 from quizgen.marking.results import Item
 from quizgen.operations.grade import read_amount
 from quizgen.operations.naming import describe_items, exam_parts, find_items
@@ -85,7 +86,7 @@ def propose(store: Store, request: Request) -> Proposal:
     named = describe_items(items, exam, labels)
     if request.has_tolerance:
         rule, parts = _new_tolerance(request), exam_parts(exam)
-        if items and not any(parts[item].kind in ROUNDED_KINDS for item in items):
+        if items and not any(KINDS[parts[item].kind].is_rounded for item in items):
             raise QuizgenError(f"a tolerance does nothing to {named}: only numbers and lists have one.")
         kept = "" if items else describe_items(filter(lambda x: _keeps_own(parts[x]), parts), exam, labels)
         notices = (
@@ -106,7 +107,7 @@ def propose(store: Store, request: Request) -> Proposal:
 
 
 def _keeps_own(part: Part) -> bool:
-    return part.kind in ROUNDED_KINDS and has_own_allowance(part)
+    return KINDS[part.kind].is_rounded and has_own_allowance(part)
 
 
 def _undo(store: Store, number: int) -> Proposal:

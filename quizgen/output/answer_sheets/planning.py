@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from quizgen.bank.question import Part
 from quizgen.formula.arithmetic import round_half_away
 from quizgen.intake.scan.geometry import ANSWERS, Field, Layout, Shape
+from quizgen.marking.kinds import KINDS
 from quizgen.marking.results import Item
 from quizgen.marking.sheet import Key, Sheet
+from quizgen.marking.slots import Slot, as_one
 from quizgen.marking.tolerance import accepts
 
 # The columns that a grid may have, besides the sign. With few steps, a wider grid tells little.
@@ -30,33 +32,34 @@ class Plan:
 def plan_shapes(sheets: Iterable[Sheet], large_print: bool = False) -> Plan:
     """A shape for every part of the exam, the same on every sheet."""
     parts: dict[Item, Part] = {}
+    slots: dict[Item, Slot] = {}
     sizes: dict[Item, set[int]] = defaultdict(set)
     for sheet in sheets:
         for _, item, part, key in _parts(sheet):
-            parts[item] = part
-            sizes[item].add(_size_needed(part, key))
+            parts[item], slots[item] = part, as_one(KINDS[part.kind].slots(part, key))
+            sizes[item].add(_size_needed(slots[item], part, key))
     # A key that is too long keeps its grid, as a box would give its size away. One with no decimal cannot.
     grids = [
         item
         for item, part in parts.items()
-        if part.kind in ("number", "count") and not (_must_be_exact(part) and _TOO_LONG in sizes[item])
+        if slots[item].type == "number" and not (_must_be_exact(part) and _TOO_LONG in sizes[item])
     ]
     longest = max((size for item in grids for size in sizes[item] - {_TOO_LONG}), default=0)
     columns = next(columns for columns in COLUMNS if columns >= longest)
     undefined = any(parts[item].allow_undefined for item in grids)
     scale = _LARGE_PRINT if large_print else 1.0
 
-    def shape(item: Item, part: Part) -> Shape:
+    def shape(item: Item, slot: Slot) -> Shape:
         if item in grids:
             return Shape("number", columns, undefined, scale)
-        if part.kind in ("choice", "multiple"):
-            options = Shape(part.kind, max(sizes[item]), scale=scale)
+        if slot.type == "options":
+            options = Shape("multiple" if slot.several else "choice", max(sizes[item]), scale=scale)
             if options.width <= ANSWERS.width:
                 return options
         return Shape("written", scale=scale)
 
     return Plan(
-        {item: shape(item, part) for item, part in parts.items()},
+        {item: shape(item, slot) for item, slot in slots.items()},
         tuple(item for item in grids if _TOO_LONG in sizes[item]),
     )
 
@@ -86,17 +89,17 @@ def _parts(sheet: Sheet) -> Iterator[tuple[str, Item, Part, Key]]:
 
 def _must_be_exact(part: Part) -> bool:
     tolerance = part.tolerance
-    return part.kind == "number" and {tolerance.absolute, tolerance.relative} - {None} == {0}
+    return KINDS[part.kind].is_rounded and {tolerance.absolute, tolerance.relative} - {None} == {0}
 
 
-def _size_needed(part: Part, key: Key) -> int:
+def _size_needed(slot: Slot, part: Part, key: Key) -> int:
     """The options of a choice, or the columns that a key takes when it is written as the sheet asks."""
-    if part.kind not in ("number", "count") or not key.answer.digits:
+    if slot.type != "number" or not key.answer.digits:
         return len(key.options)
     value = abs(key.answer.numbers[0])
     places = part.tolerance.places_for(value)
     rounded = round_half_away(value, places)
-    if part.kind == "number" and accepts(part.tolerance, value, rounded):
+    if KINDS[part.kind].is_rounded and accepts(part.tolerance, value, rounded):
         return _columns(int(rounded), places)
     # Even a count may need a point: a tie counts as half a pair.
     exact = (places for places in range(_TOO_LONG) if (value * 10**places).denominator == 1)

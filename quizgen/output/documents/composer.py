@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import PurePosixPath
@@ -14,6 +15,7 @@ from quizgen.formula.printing import marks_number
 from quizgen.generation.texts import KeyText, PartText, QuestionText, SolutionText
 from quizgen.marking.results import PartResult, SheetResult
 from quizgen.marking.sheet import OPTION_LETTERS, Key, Sheet
+from quizgen.marking.slots import as_one, in_rows
 from quizgen.output.documents.formats import Format
 from quizgen.output.documents.hints import marks_phrase, part_hint, tolerance_sentence
 from quizgen.output.documents.views import (
@@ -34,7 +36,6 @@ from quizgen.output.wording import Wording
 
 FIGURES_FOLDER = "figures"
 
-_CALCULATED = ("number", "count", "list", "formula")
 _SAFE_LINES = 42  # a question that is guessed to be shorter than this fits a page without being measured
 
 
@@ -114,7 +115,7 @@ class Composer:
 
     def _question(self, question: QuestionText) -> QuestionView:
         self._known.update(question.pictures)
-        calculated = sum(part.marks for part in question.parts if part.kind in _CALCULATED)
+        calculated = sum(part.marks for part in question.parts if part.is_calculated)
         working_lines = min(int(calculated) + 1, 10) if calculated else 0
         return QuestionView(
             heading=self.text(self._wording["paper"]["question"].format(number=question.number)),
@@ -130,6 +131,7 @@ class Composer:
         pictures = any(option.startswith("![") for option in part.options)
         longest = max((len(to_plain(option)) for option in part.options), default=0)
         longest *= 2 if self._exam.paper.large_print else 1
+        slots = [replace(x, label=self.text(x.label)) if x.label else x for x in part.slots]
         return PartView(
             label=part.label,
             kind=part.kind,
@@ -139,6 +141,9 @@ class Composer:
             options=tuple(map(OptionView, OPTION_LETTERS, map(self.inline, part.options))),
             option_columns=2 if pictures else 4 if longest <= 9 else 2 if longest <= 30 else 1,
             picture_options=pictures,
+            slot=as_one(slots),
+            grid=tuple(map(tuple, in_rows(slots))) if len(slots) > 1 else (),
+            rounded=part.tolerance is not None,
         )
 
     def solutions(

@@ -1,11 +1,13 @@
 """Tells a student how to answer. All of it is plain text, and none of it depends on the key."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from quizgen.bank.exam import DecimalMark
 from quizgen.bank.question import Tolerance
 from quizgen.formula.printing import marks_number, plain
 from quizgen.generation.texts import PartText
+from quizgen.marking.slots import Phrase
 from quizgen.output.wording import Wording
 
 
@@ -27,26 +29,24 @@ def part_hint(
     part: PartText, stated: Tolerance | None, wording: Wording, decimal_mark: DecimalMark | None = None
 ) -> str:
     """What to put beside a part's box. Its rounding rule is left out if it is the one already `stated`."""
-    words = wording["hint"]
-    sentences = []
-    if part.kind == "list":
-        point = f"({'; '.join('xyz'[: part.width]) if part.width <= 3 else 'a; b; ...'})"
-        if part.width > 1:
-            sentences.append(
-                words["points"].format(point=point if decimal_mark == "," else point.replace(";", ","))
-            )
-        else:
-            sentences.append(words["numbers_with_commas" if decimal_mark == "," else "numbers"])
-        sentences.append(words["ordered" if part.ordered else "unordered"])
-    elif part.kind != "number":
-        sentences.append(
-            words["whole" if part.is_whole else part.kind].format(variables=", ".join(part.variables))
-        )
-    if part.kind in ("number", "list") and part.tolerance != stated:
-        key, fields = _rule(part.tolerance, wording, decimal_mark)
-        sentences.append(wording["rounding"][f"part_{key}"].format(**fields))
-        sentences.append(_tiny(part.tolerance, wording["rounding"]["part_tiny"], decimal_mark))
+    sentences = [say(part.hint, wording, decimal_mark)]
+    if part.tolerance and part.tolerance != stated:
+        sentences.append(rounding_hint(part.tolerance, wording, decimal_mark))
     return " ".join(filter(None, sentences))
+
+
+def rounding_hint(tolerance: Tolerance, wording: Wording, decimal_mark: DecimalMark | None = None) -> str:
+    """Returns the rounding rule in its short form."""
+    words = wording["rounding"]
+    key, fields = _rule(tolerance, wording, decimal_mark)
+    sentences = words[f"part_{key}"].format(**fields), _tiny(tolerance, words["part_tiny"], decimal_mark)
+    return " ".join(filter(None, sentences))
+
+
+def say(phrases: Iterable[Phrase | None], wording: Wording, decimal_mark: DecimalMark | None = None) -> str:
+    """Returns the phrases in the exam's wording."""
+    chosen = (x.with_comma if x.with_comma and decimal_mark == "," else x for x in phrases if x)
+    return " ".join(filter(None, (wording[x.table][x.key].format(**x.fields) for x in chosen)))
 
 
 def _rule(tolerance: Tolerance, wording: Wording, mark: DecimalMark | None) -> tuple[str, dict[str, object]]:

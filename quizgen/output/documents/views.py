@@ -6,6 +6,7 @@ A sheet's views are made from `QuestionText` alone, so no template of a sheet ca
 from dataclasses import dataclass
 
 from quizgen.marking.results import Verdict
+from quizgen.marking.slots import Slot
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,9 @@ class PartView:
     options: tuple[OptionView, ...]
     option_columns: int  # how many options fit side by side
     picture_options: bool
+    slot: Slot  # takes the whole answer
+    grid: tuple[tuple[Slot, ...], ...]  # rows of labelled slots to draw in its place, if there are several
+    rounded: bool  # a rounding rule applies
 
 
 @dataclass(frozen=True, slots=True)

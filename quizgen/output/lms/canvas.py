@@ -20,8 +20,8 @@ from quizgen.bank.question import Part
 from quizgen.errors import Problem
 from quizgen.figures.figure import Figure, Image
 from quizgen.formula.arithmetic import round_half_away
+from quizgen.marking.kinds.boxes import Box, NumberBox
 from quizgen.output.lms.bands import bands, decimal_text, places_needed
-from quizgen.output.lms.boxes import Box, NumberBox
 from quizgen.output.lms.caveats import Caveats
 from quizgen.output.lms.pages import Pages, PartPage, VariantPage
 from quizgen.output.lms.slots import Dealt, Pool, share_out
@@ -173,7 +173,7 @@ class _Writer:
         ]
         # A wrong list can have some right numbers. Those are not asked for, unless there are no others.
         fewest = min(len(box.clashes) if box else 0 for _, _, box in asked)
-        if part.kind == "list":
+        if len(asked) > len(pages):
             asked = [each for each in asked if each[2] and len(each[2].clashes) == fewest]
         if len({page.code for page, _, _ in asked}) < len(pages):
             self.caveats.add("list_unclear", dealt.question, part)
@@ -185,14 +185,14 @@ class _Writer:
             yield self._item(dealt, page, at, position, power)
 
     def _note(self, dealt: Dealt, page: PartPage, box: Box | None, power: int) -> None:
-        self.caveats.note_part(dealt.question, page.part, page.boxes, "alone")
+        self.caveats.note_part(dealt.question, page.part, page.form, page.boxes, "alone")
         right = sum(option.correct for option in page.key.options)
         kinds = {
             "list_sampled": len(page.boxes) > 1,
             "scaled": power > 0,
             "clash": bool(box and box.clashes),
             "credit": any(mistake.credit for mistake in page.part.mistakes),
-            "multiple": page.part.kind == "multiple" and 2 * right != len(page.key.options),
+            "multiple": page.form.slots[0].several and 2 * right != len(page.key.options),
         }
         for kind, applies in kinds.items():
             if applies:
@@ -208,7 +208,7 @@ class _Writer:
             earlier=variant.parts[:at],
             part=page,
             which=f"{self._which(page, position)} {scaled if power else ''}".strip(),
-            hint=" ".join(self._hints(page, box)),
+            hint=" ".join(self._hints(page, position)),
         )
         solution = self.pages.render("solution.html", parts=[page], working=variant.working)
         if len(solution) > _LONGEST_COMMENT:
@@ -227,25 +227,23 @@ class _Writer:
             _Option(number, self._sized(f"({x.letter}) {x.text}"), x.correct, self._sized(x.why))
             for number, x in enumerate(page.view.options, 1001)
         )
-        kind = "multiple_answers_question" if page.part.kind == "multiple" else "multiple_choice_question"
+        kind = "multiple_answers_question" if page.form.slots[0].several else "multiple_choice_question"
         return _Item(ident, title, kind, *texts, options=options)
 
     def _which(self, page: PartPage, position: int) -> str:
         """What to give in place of a whole list or a formula."""
         words, width = self.pages.words, page.key.answer.width
-        if page.part.kind == "formula":
-            return self.pages.where(page.boxes[0])
-        if len(page.boxes) <= 1:
-            return ""
+        if (label := self.pages.label(page, position)) or len(page.boxes) <= 1:
+            return label
         if width == 1:
             return words["one_number"].format(position=position + 1)
         point, coordinate = divmod(position, width)
         key = "one_coordinate" if len(page.boxes) == width else "one_point"
         return words[key].format(position=coordinate + 1, point=point + 1)
 
-    def _hints(self, page: PartPage, box: Box | None) -> Iterator[str]:
+    def _hints(self, page: PartPage, position: int) -> Iterator[str]:
         yield self.pages.hint(page)
-        if page.part.kind in ("number", "count") or isinstance(box, NumberBox):
+        if page.form.slots[position].type == "number":
             yield self.pages.words["canvas_numbers"]
 
 

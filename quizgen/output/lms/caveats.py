@@ -7,7 +7,7 @@ from quizgen.bank.question import Part, Question
 from quizgen.errors import Problem
 from quizgen.marking.amendments import AmendedPart
 from quizgen.marking.follow_through import parents
-from quizgen.output.lms.boxes import Box, NumberBox
+from quizgen.marking.kinds.boxes import Box, LmsForm, NumberBox
 from quizgen.output.lms.slots import Pool
 
 _MESSAGES = {
@@ -45,16 +45,16 @@ class Caveats:
     def note_pool(self, pool: Pool) -> None:
         self._names["unpicked"] |= dict.fromkeys(pool.unpicked)
 
-    def note_part(self, question: Question, part: Part, boxes: Sequence[Box], on_follow_through: str) -> None:
+    def note_part(
+        self, question: Question, part: Part, form: LmsForm, boxes: Sequence[Box], on_follow_through: str
+    ) -> None:
         """What both systems do with a part."""
         numbers = [box for box in boxes if isinstance(box, NumberBox)]
         kinds = {
             on_follow_through: bool(parents(question)[part.name]),
             "amended": isinstance(part, AmendedPart),
-            "term": part.kind == "term",
-            "formula": part.kind == "formula",
-            "list_as_text": part.kind == "list" and not numbers,
-            "rounded": part.kind != "count" and any(box.tolerance != part.tolerance for box in numbers),
+            form.caveat: bool(form.caveat),
+            "rounded": form.is_rounded and any(box.tolerance != part.tolerance for box in numbers),
         }
         for kind, applies in kinds.items():
             if applies:

@@ -11,9 +11,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from quizgen.formula.arithmetic import round_half_away
+from quizgen.marking.kinds.boxes import NumberBox, TextBox
 from quizgen.marking.tolerance import accepts
 from quizgen.output.lms.bands import Band, bands, decimal_text, places_needed
-from quizgen.output.lms.boxes import NumberBox, TextBox
 
 _SPARE_PLACES = 6  # beyond those asked for, up to which an answer is judged exactly as quizgen would
 _PERCENT_PLACES = 5  # as many as Moodle stores

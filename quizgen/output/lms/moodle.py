@@ -13,10 +13,13 @@ from quizgen.bank.exam import Exam
 from quizgen.errors import Problem
 from quizgen.figures.figure import Figure, Image
 from quizgen.formula.printing import marks_number
-from quizgen.intake.moodle.replies import OPTION_MARK, box_count
+from quizgen.intake.moodle.replies import OPTION_MARK
+from quizgen.marking.kinds import KINDS
+from quizgen.marking.kinds.boxes import NumberBox
 from quizgen.marking.sheet import SheetQuestion
+from quizgen.marking.slots import in_rows
+from quizgen.output.documents.hints import say
 from quizgen.output.lms import cloze
-from quizgen.output.lms.boxes import NumberBox
 from quizgen.output.lms.caveats import Caveats
 from quizgen.output.lms.pages import Pages, PartPage, has_picture_options, without_pictures
 from quizgen.output.lms.slots import Dealt, Pool, share_out
@@ -94,7 +97,7 @@ def _weight_of_a_mark(pools: Sequence[Pool]) -> int:
     """Weights must be whole numbers, so all marks are multiplied by the least that makes them so."""
     questions = [dealt for pool in pools for dealt in (*pool.usual, *pool.others)]
     shares = {
-        part.marks / (box_count(part, key) if part.kind == "list" else 1)
+        part.marks / len(KINDS[part.kind].lms_form(part, key).slots)
         for dealt in questions
         for placed in dealt.variants.values()
         for _, part, key in placed.parts()
@@ -120,7 +123,7 @@ class _Writer:
         fields: list[str] = []
         for each in page.parts:
             fields += self._fields(each)
-            self.caveats.note_part(question, each.part, each.boxes, "follow_through")
+            self.caveats.note_part(question, each.part, each.form, each.boxes, "follow_through")
             if len(each.boxes) > 1:
                 self.caveats.add("list_by_box", question, each.part)
             if each.boxes and set.intersection(*(set(box.clashes) for box in each.boxes)):
@@ -129,7 +132,7 @@ class _Writer:
             "moodle-question.html",
             page=page,
             parts=[(x, self._boxes(x), self.pages.hint(x), has_picture_options(x)) for x in page.parts],
-            has_numbers=any(x.part.kind in ("number", "count", "list", "formula") for x in page.parts),
+            has_numbers=any(x.text.is_calculated for x in page.parts),
         )
         first, *rest = cloze.outside_fields(html).split(_FIELD)
         text = first + "".join(field + after for field, after in zip(fields, rest, strict=True))
@@ -148,14 +151,13 @@ class _Writer:
 
     def _boxes(self, page: PartPage) -> str:
         """How a part's fields are laid out, as plain text."""
-        if page.part.kind == "formula":
-            asked = self.pages.words["formula"].format(variables=", ".join(page.part.variables))
-            return f"{asked} {_FIELD}\n{self.pages.where(page.boxes[0])} {_FIELD}"
-        if len(page.boxes) <= 1:
-            return _FIELD
-        width = page.key.answer.width
-        item = _FIELD if width == 1 else f"( {' , '.join(_FIELD * width)} )"
-        return " , ".join([item] * (len(page.boxes) // width))
+        labels = [self.pages.label(page, position) for position in range(len(page.form.slots))]
+        if page.form.unmarked:
+            labels.insert(0, say([page.form.unmarked], self.pages.wording))
+        if len(labels) == 1 or page.form.unmarked or any(labels):
+            return "\n".join(f"{label} {_FIELD}".lstrip(" ") for label in labels)
+        rows = in_rows(page.form.slots)
+        return " , ".join(_FIELD if len(row) == 1 else f"( {' , '.join(_FIELD * len(row))} )" for row in rows)
 
     def _fields(self, page: PartPage) -> Iterator[str]:
         credits = {mistake.name: mistake.credit for mistake in page.part.mistakes}
@@ -166,7 +168,7 @@ class _Writer:
             name: cloze.Outcome(credits[name], without_pictures(page.feedback.get(name, "")))
             for name in page.key.mistakes
         }
-        if page.part.kind == "formula":
+        if page.form.unmarked:
             yield cloze.unmarked_field(page.key.answer.exact, _WRITER.text(self.pages.words["unmarked"]))
         for box in page.boxes:
             weight = self._weight(page.part.marks / len(page.boxes))
@@ -182,5 +184,5 @@ class _Writer:
             credit = Fraction(1) if option.correct else credits.get(option.mistake or "", Fraction(0))
             outcome = cloze.Outcome(credit, without_pictures(shown.why))
             options.append((mark if letters_only else f"{mark} {shown.text}", outcome))
-        write = cloze.multiple_field if page.part.kind == "multiple" else cloze.choice_field
+        write = cloze.multiple_field if page.form.slots[0].several else cloze.choice_field
         return write(self._weight(page.part.marks), options)

@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from markupsafe import Markup
 
 from quizgen.bank.exam import Exam
 from quizgen.bank.question import Part
 from quizgen.figures.figure import Figure, Image
-from quizgen.formula.printing import plain
 from quizgen.generation.texts import PartText
 from quizgen.generation.writing import write_question, write_solution
+from quizgen.marking.kinds import KINDS
+from quizgen.marking.kinds.boxes import Box, LmsForm, NumberBox
 from quizgen.marking.sheet import Key, SheetQuestion
 from quizgen.output.documents.composer import Composer
 from quizgen.output.documents.formats import Format
-from quizgen.output.documents.hints import part_hint
+from quizgen.output.documents.hints import rounding_hint, say
 from quizgen.output.documents.views import KeyView
 from quizgen.output.layouts import Layouts
-from quizgen.output.lms.boxes import Box, NumberBox, boxes_for
 from quizgen.output.markup.html import HtmlWriter
 from quizgen.output.wording import Wording, load_wording
 
@@ -35,6 +35,7 @@ class PartPage:
     key: Key
     text: PartText
     view: KeyView
+    form: LmsForm
     boxes: Sequence[Box]  # none for a choice
     feedback: Mapping[str, str]  # by mistake
 
@@ -59,6 +60,7 @@ class _PackageComposer(Composer):
     def page(self, code: str, placed: SheetQuestion) -> VariantPage:
         question, solution = write_question(placed), write_solution(placed)
         view = self.solution(question, solution, placed.variant.keys, {})
+        scope = placed.variant.question.scope(placed.variant.values)
         parts = tuple(
             PartPage(
                 label[-1],
@@ -66,7 +68,8 @@ class _PackageComposer(Composer):
                 key,
                 text,
                 shown,
-                () if key.options else boxes_for(part, key, placed.variant),
+                KINDS[part.kind].lms_form(part, key),
+                KINDS[part.kind].lms_boxes(part, key, scope),
                 {mistake.name: self.inline(mistake.feedback) for mistake in worked.mistakes},
             )
             for (label, part, key), text, worked, shown in zip(
@@ -94,26 +97,22 @@ class Pages:
     def hint(self, page: PartPage) -> str:
         """How to fill in one of a part's boxes."""
         part, box = page.part, next(iter(page.boxes), None)
-        if part.kind == "list" and not isinstance(box, NumberBox):
-            hint = self.words["whole_list"]
-        elif part.kind in ("number", "list", "formula"):
+        sentences = [say(page.form.hint, self.wording)]
+        if page.form.is_rounded:
             tolerance = box.tolerance if isinstance(box, NumberBox) else part.tolerance
             is_exact = tolerance.absolute == 0 and not tolerance.relative
-            asked = replace(page.text, kind="count" if is_exact else "number", tolerance=tolerance)
-            hint = part_hint(asked, None, self.wording)
-        else:
-            hint = part_hint(page.text, None, self.wording)
-        sentences = (
-            self.words["increasing"] if len(page.boxes) > 1 and not part.ordered else "",
-            hint,
-            self.words["undefined"] if part.allow_undefined else "",
-        )
+            sentences.append(
+                self.wording["hint"]["count"] if is_exact else rounding_hint(tolerance, self.wording)
+            )
+        if part.allow_undefined:
+            sentences.append(self.words["undefined"])
         return " ".join(filter(None, sentences))
 
-    def where(self, box: Box) -> str:
-        """The values at which a formula is asked for."""
-        values = box.where if isinstance(box, NumberBox) else ()
-        return self.words["value"].format(values=", ".join(f"{name} = {plain(x)}" for name, x in values))
+    def label(self, page: PartPage, position: int) -> str:
+        """Returns what to give in one of a part's boxes, if the part's own words do not say."""
+        box = page.boxes[position] if page.boxes else None
+        ask = box.ask if isinstance(box, NumberBox) else None
+        return say([ask], self.wording) or page.form.slots[position].label
 
 
 def without_pictures(html: str) -> str:

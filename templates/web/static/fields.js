@@ -52,7 +52,7 @@ export function enterMovesOn(fields, submits) {
   fields.forEach((field, at) => {
     field.element.addEventListener("keydown", (event) => {
       const next = fields[at + 1];
-      if (event.key !== "Enter" || event.isComposing || (!next && submits)) return;
+      if (event.key !== "Enter" || event.isComposing || event.target.type === "textarea" || (!next && submits)) return;
       event.preventDefault();
       (next?.box ?? next?.options[0])?.focus();
     });

@@ -107,7 +107,10 @@ def test_options_and_terms(whole_bank, awkward):
             assert all((theirs == 1) == (ours == 1) for theirs, ours in scores)
             assert all(a == b for a, b in scores) or item.title.split()[0] in exported(folder)[2]
     for placed, at, part, _, item in items(whole_bank, "term"):
-        for typed in (*item.right, *(x for main, others in part.synonyms.items() for x in (main, *others))):
+        for typed in (
+            *item.right,
+            *(x for main, others in part.own.synonyms.items() for x in (main, *others)),
+        ):
             assert item.credit(typed) == credit(placed, at, typed)
 
 

@@ -86,7 +86,7 @@ def test_options_score_as_in_quizgen_however_they_are_ticked(whole_bank, awkward
 
 def test_terms_accept_their_synonyms_and_nothing_that_quizgen_would_not(whole_bank):
     for placed, at, part, key, (field,), _ in parts(whole_bank, "term"):
-        known = [x for main, others in part.synonyms.items() for x in (main, *others)]
+        known = [x for main, others in part.own.synonyms.items() for x in (main, *others)]
         for typed in (*known, *(x.answer for x in field.alternatives[:-1])):
             assert field.credit(f" {typed.upper()}") == credit(placed, at, typed), typed
         assert field.credit(key.answer.exact) == 1

@@ -1,0 +1,44 @@
+"""How a part is answered. Documents, the browser, paper and the LMS writers draw these, whatever the kind."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One place to answer in. It says nothing about what is right."""
+
+    type: Literal["number", "text", "prose", "options"]
+    # The box's name in stylesheets, teachers' own included, which know those of the built-in kinds.
+    # A "number" is short, a "term" longer, and a "list" takes the whole line.
+    style: str = "list"
+    label: str = ""  # plain text
+    row: int = 0
+    column: int = 0
+    lines: int = 1  # of prose
+    several: bool = False  # whether more than one option may be picked
+
+
+LINE = Slot("text")
+
+
+def as_one(slots: Sequence[Slot]) -> Slot:
+    """Returns the slot for a place with room for only one. Any answer can be typed as one line of text."""
+    return slots[0] if len(slots) == 1 else LINE
+
+
+def in_rows(slots: Sequence[Slot]) -> list[list[Slot]]:
+    """Returns the rows of the grid, each from left to right."""
+    ordered = sorted(slots, key=lambda slot: slot.column)
+    return [[slot for slot in ordered if slot.row == row] for row in sorted({slot.row for slot in slots})]
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A text of wording.toml, which a teacher may have translated, and what to fill in."""
+
+    table: str
+    key: str
+    fields: Mapping[str, object] = field(default_factory=dict)
+    with_comma: "Phrase | None" = None  # takes its place where the decimal mark is a comma
