@@ -1,0 +1,72 @@
+{# What the sheet, the solutions and the feedback share. #}
+{% macro opening(paper, words, kind="") %}
+#import "style.typ": *
+#show: document-style.with(
+  title: [{{ paper.title }}{% if kind %}: {{ kind }}{% endif %}],
+  foot: [{{ words.paper.code }} *{{ paper.code }}*],
+)
+#masthead([{{ paper.course }}], [{{ paper.title }}], [{{ kind }}], ({% for detail in paper.details %}[{{ detail }}], {% endfor %}))
+#identity(
+{% if paper.name or paper.student or not (paper.practice or kind) %}
+  ([{{ words.paper.name }}], [{{ paper.name }}]),
+  ([{{ words.paper.student }}], [{{ paper.student }}]),
+{% endif %}
+  ([{{ words.paper.code }}], [{{ paper.code }}]),
+)
+{% endmacro %}
+
+{% macro worked(solution, words) %}
+{% set question = solution.question %}
+#together(long: {{ "true" if solution.long else "false" }})[
+#section([{{ question.heading }}], title: [{{ question.title }}], marks: [{{ question.marks }}])
+{{ question.body }}
+
+{% for key in solution.keys %}
+#solved([{{ key.part.label }}], [{{ key.part.ask }}], [{{ key.answer }}], below: {{ "true" if key.long else "false" }}
+{%- if key.options or key.result %}, more: [
+{% if key.options %}
+#reasons({{ 2 if key.part.picture_options else 1 }},
+{% for option in key.options %}
+  ([{{ option.letter }}], [{{ option.text }}], {{ "true" if option.correct else "false" }}, [{{ words.solutions.right if option.correct else words.solutions.wrong }}], [{{ option.why }}]),
+{% endfor %}
+)
+{% endif %}
+{% if key.result %}
+{{ response(key.result, words) }}
+{% endif %}
+]{% endif %})
+{% endfor %}
+]
+{% if solution.working %}
+#minor[{{ words.solutions.working }}]
+{{ solution.working }}
+{% endif %}
+{% if solution.mistakes %}
+#minor[{{ words.solutions.mistakes }}]
+#mistakes(
+{% for mistake in solution.mistakes %}
+  (({% for label, answer in mistake.answers %}([{{ label }}], [{{ answer }}]), {% endfor %}), [{{ mistake.feedback }}], {{ "true" if mistake.short else "false" }}),
+{% endfor %}
+)
+{% endif %}
+{% endmacro %}
+
+{% macro response(result, words) %}
+#response("{{ result.verdict }}")[
+#verdict-text("{{ result.verdict }}")[{{ result.outcome }}] ({{ result.marks }}).
+{% if result.typed %}
+#h(0.5em) #small[{{ words.feedback.typed }}:] #typed[{{ result.typed }}]
+{% endif %}
+{% if result.read_as %}
+#h(0.5em) #small[{{ words.feedback.read_as }}:] #typed[{{ result.read_as }}]
+{% endif %}
+{% if result.mistake %}
+
+*{{ words.feedback.mistake }}:* {{ result.mistake }}
+{% endif %}
+{% for note in result.notes %}
+
+{{ note }}
+{% endfor %}
+]
+{% endmacro %}
