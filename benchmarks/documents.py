@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from benchmarks.measuring import generate, quizgen, report
-from quizgen.output.documents import Printer
+from quizgen.documents.printer import Printer
 from quizgen.store.database import open_store
 from quizgen.store.sheets import all_sheets
 

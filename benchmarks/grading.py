@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.measuring import Cost, generate, quizgen, report
-from quizgen.bank.question import Part
-from quizgen.marking.kinds import KINDS
-from quizgen.marking.sheet import Key
+from quizgen.kinds import KINDS
+from quizgen.model.question import Part
+from quizgen.model.sheet import Key
 from quizgen.store.database import open_store
 from quizgen.store.sheets import all_sheets
 

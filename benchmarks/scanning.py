@@ -16,10 +16,10 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.measuring import report
-from quizgen.intake.scan.reader import Reader
-from quizgen.intake.scan.readings import PageReading, PageSource
+from quizgen.paper.scan.reader import Reader
+from quizgen.paper.scan.readings import PageReading, PageSource
+from quizgen.paper.storage import load_printed
 from quizgen.store.database import open_store
-from quizgen.store.paper import load_printed
 
 # Imported by name because test code has no type annotations.
 devices, exams, students = (

@@ -20,7 +20,7 @@ from urllib.parse import urlsplit
 
 import quizgen
 from benchmarks.measuring import report
-from quizgen.operations.online.controls import attendance, open_exam
+from quizgen.online.controls import attendance, open_exam
 from quizgen.store.database import open_store
 
 STUDENTS = 300

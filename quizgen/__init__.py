@@ -6,23 +6,22 @@ The names in `__all__` are the public API. Every module below this one is intern
 import importlib
 from typing import TYPE_CHECKING
 
-from quizgen.errors import Problem, QuizgenError
+from quizgen.support.errors import Problem, QuizgenError
 
 if TYPE_CHECKING:
-    from quizgen.bank.exam import Student
+    from quizgen.api.authoring import init
+    from quizgen.api.demo import Demo, demo
+    from quizgen.api.export import export
+    from quizgen.api.feedback import Feedback, feedback
+    from quizgen.api.generate import Generated, generate
+    from quizgen.api.grade import Graded, grade
+    from quizgen.api.questions import Solved, SolvedPart, list_questions, solve
+    from quizgen.api.report import Reported, report
+    from quizgen.api.scan import Scanned, scan
     from quizgen.bank.library import QuestionInfo
-    from quizgen.marking.results import PartResult, SheetResult
-    from quizgen.operations.demo import Demo, demo
-    from quizgen.operations.export import export
-    from quizgen.operations.exports.request import Exported
-    from quizgen.operations.feedback import Feedback, feedback
-    from quizgen.operations.generate import Generated, generate
-    from quizgen.operations.grade import Graded, grade
-    from quizgen.operations.questions import list_questions
-    from quizgen.operations.report import Reported, report
-    from quizgen.operations.scan import Scanned, scan
-    from quizgen.operations.solve import Solved, SolvedPart, solve
-    from quizgen.operations.starter import init
+    from quizgen.documents.options import Exported
+    from quizgen.model.exam import Student
+    from quizgen.model.results import PartResult, SheetResult
 
 __version__ = "0.1.0"
 __all__ = [
@@ -55,20 +54,19 @@ __all__ = [
 
 # Imported on first use, so that `quizgen --help` does not wait for sympy.
 _MODULES = {
-    "bank.exam": ("Student",),
+    "api.authoring": ("init",),
+    "api.demo": ("Demo", "demo"),
+    "api.export": ("export",),
+    "api.feedback": ("Feedback", "feedback"),
+    "api.generate": ("Generated", "generate"),
+    "api.grade": ("Graded", "grade"),
+    "api.questions": ("Solved", "SolvedPart", "list_questions", "solve"),
+    "api.report": ("Reported", "report"),
+    "api.scan": ("Scanned", "scan"),
     "bank.library": ("QuestionInfo",),
-    "marking.results": ("PartResult", "SheetResult"),
-    "operations.demo": ("Demo", "demo"),
-    "operations.export": ("export",),
-    "operations.exports.request": ("Exported",),
-    "operations.feedback": ("Feedback", "feedback"),
-    "operations.generate": ("Generated", "generate"),
-    "operations.grade": ("Graded", "grade"),
-    "operations.questions": ("list_questions",),
-    "operations.report": ("Reported", "report"),
-    "operations.scan": ("Scanned", "scan"),
-    "operations.solve": ("Solved", "SolvedPart", "solve"),
-    "operations.starter": ("init",),
+    "documents.options": ("Exported",),
+    "model.exam": ("Student",),
+    "model.results": ("PartResult", "SheetResult"),
 }
 
 if not TYPE_CHECKING:

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from quizgen import solver
 from quizgen.bank.library import Library
-from quizgen.bank.question import Question
 from quizgen.bank.text.helpers import HELPERS
 from quizgen.bank.text.page import Page
 from quizgen.figures import FIGURES
 from quizgen.formula.calls import find_function, usage
 from quizgen.formula.chance import RANDOM_FUNCTIONS
 from quizgen.formula.functions import FUNCTIONS
-from quizgen.marking.kinds import DEFAULT_KIND
+from quizgen.kinds import DEFAULT_KIND
+from quizgen.model.question import Question
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 _ORIGIN = "`python scripts/reference.py` writes this page."

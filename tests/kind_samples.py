@@ -7,12 +7,12 @@ from fractions import Fraction
 
 import msgspec
 
-from quizgen.marking.kinds.kind import PartKind
-from quizgen.marking.kinds.numeric import ListKind
-from quizgen.marking.kinds.term import TermKind
-from quizgen.marking.reading import Blank, Term
-from quizgen.marking.sheet import Answer
-from quizgen.marking.slots import Slot
+from quizgen.kinds.kind import PartKind
+from quizgen.kinds.numeric import ListKind
+from quizgen.kinds.term import TermKind
+from quizgen.model.sheet import Answer
+from quizgen.model.slots import Slot
+from quizgen.reading import Blank, Term
 
 
 class TicketKind(PartKind):

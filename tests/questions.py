@@ -2,15 +2,15 @@
 
 import textwrap
 
-from quizgen.bank.question import Source
 from quizgen.bank.question_file import parse_question
 from quizgen.bank.text.checks import check_texts
 from quizgen.formula.chance import Stream
 from quizgen.formula.values import from_literal
 from quizgen.generation.draw import draw
 from quizgen.marking.mark import mark_sheet
-from quizgen.marking.sheet import Sheet, SheetQuestion
-from quizgen.marking.submission import Response
+from quizgen.model.question import Source
+from quizgen.model.sheet import Sheet, SheetQuestion
+from quizgen.model.submission import Response
 
 ONE_PART = '[parts.x]\nask = "?"\nanswer = "1"'
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import quizgen
-from quizgen.operations.export import EXPORTERS
-from quizgen.operations.online.answering import visit
+from quizgen.api.export import EXPORTERS
+from quizgen.online.answering import visit
 from quizgen.store.database import open_store
 from tests.web.hall import links
 

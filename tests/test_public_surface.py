@@ -11,8 +11,8 @@ import click
 import pytest
 
 import quizgen
+from quizgen.api.export import EXPORTERS
 from quizgen.cli import main
-from quizgen.operations.export import EXPORTERS
 from quizgen.web import desk, practice, sheets
 
 PINNED = (Path(__file__).parent / "data" / "public-surface.txt").read_text(encoding="utf-8").splitlines()

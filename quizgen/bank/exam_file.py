@@ -9,15 +9,15 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from quizgen.bank.exam import DecimalMark, Entry, Exam, Paper
 from quizgen.bank.library import Library
 from quizgen.bank.part_table import MAX_MARKS
-from quizgen.bank.question import Part, Question, Tolerance
 from quizgen.bank.question_file import check_pins
 from quizgen.bank.settings import Settings
 from quizgen.bank.toml import Table, amount, in_file, literals, parse_toml, read_table, read_text
-from quizgen.errors import QuizgenError, suggest
-from quizgen.resources import TEMPLATES
+from quizgen.model.exam import DecimalMark, Entry, Exam, Paper
+from quizgen.model.question import Part, Question, Tolerance
+from quizgen.support.errors import QuizgenError, suggest
+from quizgen.support.resources import TEMPLATES
 
 MAX_QUESTIONS = 200
 

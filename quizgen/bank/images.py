@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path, PurePosixPath
 
-from quizgen.errors import QuizgenError
+from quizgen.support.errors import QuizgenError
 
 MAX_IMAGE_BYTES = 5_000_000
 MAX_IMAGES = 40

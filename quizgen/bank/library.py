@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.bank.images import is_inside, read_images
-from quizgen.bank.question import Question, Source
 from quizgen.bank.question_file import MAX_QUESTION_BYTES, parse_question, split_file
 from quizgen.bank.text.checks import check_texts
 from quizgen.bank.toml import in_file, read_text
-from quizgen.errors import QuizgenError, suggest
-from quizgen.resources import QUESTION_BANK
+from quizgen.model.question import Question, Source
+from quizgen.support.errors import QuizgenError, suggest
+from quizgen.support.resources import QUESTION_BANK
 
 _MARKDOWN = "*.[mM][dD]"
 

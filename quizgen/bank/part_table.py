@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 import msgspec
 
-from quizgen.bank.question import LogBase, Mistake, Part, Statement, Text, Tolerance
 from quizgen.bank.settings import Settings
 from quizgen.bank.toml import Table, amount, literal, read_table
-from quizgen.errors import QuizgenError, suggest
 from quizgen.formula.parse import Formula, parse_formula
-from quizgen.marking.kinds import DEFAULT_KIND, KINDS
+from quizgen.kinds import DEFAULT_KIND, KINDS
+from quizgen.model.question import LogBase, Mistake, Part, Statement, Text, Tolerance
+from quizgen.support.errors import QuizgenError, suggest
 
 MAX_MARKS = 1_000
 _DEFAULT_OPTIONS = 4

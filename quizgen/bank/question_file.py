@@ -9,14 +9,14 @@ from typing import Annotated, Any
 import msgspec
 
 from quizgen.bank.part_table import formula, read_part
-from quizgen.bank.question import Example, LogBase, Question, Source, Text
 from quizgen.bank.settings import Settings
 from quizgen.bank.toml import Table, in_file, literals, parse_toml, read_table
-from quizgen.errors import QuizgenError, suggest
 from quizgen.formula.evaluate import CONSTANT_NAMES
 from quizgen.formula.graph import Graph
 from quizgen.formula.parse import Formula
 from quizgen.formula.values import Value
+from quizgen.model.question import Example, LogBase, Question, Source, Text
+from quizgen.support.errors import QuizgenError, suggest
 
 MAX_PARTS = 26  # a letter each
 MAX_QUESTION_BYTES = 100_000

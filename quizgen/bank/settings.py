@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import msgspec
 
-from quizgen.bank.question import Part, Tolerance
 from quizgen.bank.toml import amount, inside
-from quizgen.errors import QuizgenError
+from quizgen.model.question import Part, Tolerance
+from quizgen.support.errors import QuizgenError
 
 
 class Settings(msgspec.Struct, kw_only=True):

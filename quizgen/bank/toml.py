@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from quizgen.errors import QuizgenError, suggest
 from quizgen.formula.values import FormulaError, Value, from_literal
+from quizgen.support.errors import QuizgenError, suggest
 
 MAX_FILE_BYTES = 500_000
 MAX_NESTING = 30

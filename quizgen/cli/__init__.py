@@ -12,8 +12,8 @@ import click
 from quizgen import __version__
 from quizgen.cli import commands
 from quizgen.cli.console import printable
-from quizgen.errors import QuizgenError
-from quizgen.operations.process import collect_garbage_rarely
+from quizgen.support.errors import QuizgenError
+from quizgen.support.process import collect_garbage_rarely
 
 
 class _Quizgen(click.Group):
@@ -40,7 +40,7 @@ class _Quizgen(click.Group):
         except OSError as error:  # such as a full disk under `> marks.json`
             if error.errno == errno.EPIPE:
                 raise  # the reader has seen enough, and click ends quietly
-            from quizgen.operations.paths import os_refusal
+            from quizgen.support.paths import os_refusal
 
             raise click.ClickException(printable(str(os_refusal(error)))) from None
 

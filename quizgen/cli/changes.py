@@ -6,12 +6,13 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Any
 
-from quizgen.bank.exam import name_of
 from quizgen.cli.console import print_table, say
 from quizgen.cli.results import VERDICTS, number_json, part_json, score_text, total_text, typed_text
-from quizgen.marking.results import PartResult, SheetResult
-from quizgen.operations.history import Event, History, Revision
-from quizgen.operations.regrade import Change, Regraded
+from quizgen.model.exam import name_of
+from quizgen.model.results import PartResult, SheetResult
+from quizgen.reviewing.history import Event, History
+from quizgen.reviewing.regrade import Change, Regraded
+from quizgen.store.revisions import Revision
 
 
 def print_changes(done: Regraded) -> None:

@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
-from quizgen.errors import Problem
+from quizgen.support.errors import Problem
 
 _MOST_MESSAGES = 50
 _QUIET_SECONDS = 0.7  # work that is over sooner needs no progress bar

@@ -5,12 +5,13 @@ from textwrap import indent
 
 import click
 
-from quizgen.bank.exam import name_of
+from quizgen.api.feedback import explain
 from quizgen.cli.console import printable, say
 from quizgen.cli.results import VERDICTS, print_pending, score_text, total_text, typed_text
 from quizgen.cli.terminal import command_line
-from quizgen.marking.results import SheetResult
-from quizgen.operations.explain import ExplainedPart, explain
+from quizgen.documents.explanations import ExplainedPart
+from quizgen.model.exam import name_of
+from quizgen.model.results import SheetResult
 
 _COLOURS = {"correct": "green", "follow_through": "green", "wrong": "red"}
 _MARGIN = " " * 5

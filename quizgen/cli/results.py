@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
+from quizgen.api.grade import Graded
+from quizgen.classfiles.marks import MARKS_FILE
 from quizgen.cli.console import print_table, say
 from quizgen.cli.terminal import command_line
 from quizgen.formula.printing import json_number, marks_number
-from quizgen.marking.results import PartResult, SheetResult
-from quizgen.operations.grade import Graded
-from quizgen.operations.phrases import count
-from quizgen.operations.results import MARKS_FILE
+from quizgen.model.results import PartResult, SheetResult
+from quizgen.support.phrases import count
 
 _SIGNS = {"correct": "+", "follow_through": "f", "partial": "p", "wrong": "x", "blank": ".", "review": "?"}
 VERDICTS = {

@@ -9,15 +9,15 @@ from typing import Any
 
 import click
 
-from quizgen.bank.exam import name_of
 from quizgen.cli.console import printable, say, warn
 from quizgen.cli.results import VERDICTS, number_json, typed_text
-from quizgen.errors import Problem
+from quizgen.documents.explanations import plain_key, plain_question
 from quizgen.formula.printing import json_number, marks_number
-from quizgen.operations.explain import plain_key, plain_question
-from quizgen.operations.phrases import count, first_few
-from quizgen.operations.review import BLANK, FULL, Case, Decision, Group, Pending, decide, pending_groups
-from quizgen.operations.review_file import save_picture
+from quizgen.model.exam import name_of
+from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group, Pending, decide, pending_groups
+from quizgen.reviewing.spreadsheet import save_picture
+from quizgen.support.errors import Problem
+from quizgen.support.phrases import count, first_few
 
 _NAMES_SHOWN = 6
 _KEYS_SHOWN = 5

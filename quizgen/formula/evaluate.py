@@ -4,7 +4,6 @@ import ast
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from quizgen.errors import suggest
 from quizgen.formula.arithmetic import calculate, compare
 from quizgen.formula.calls import call
 from quizgen.formula.chance import Stream
@@ -19,6 +18,7 @@ from quizgen.formula.values import (
     need_text,
     need_whole,
 )
+from quizgen.support.errors import suggest
 
 Locals = Mapping[str, Value]
 _PLAIN_CONSTANTS = {"true": True, "false": False, "undefined": UNDEFINED}

@@ -6,10 +6,10 @@ import warnings
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 
-from quizgen.errors import suggest
 from quizgen.formula.calls import FUNCTION_NAMES
 from quizgen.formula.chance import RANDOM_FUNCTIONS
 from quizgen.formula.values import TOO_LARGE, FormulaError, Value, from_decimal, rational
+from quizgen.support.errors import suggest
 
 MAX_LENGTH = 4_000
 MAX_NESTING = 60

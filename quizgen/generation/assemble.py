@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from quizgen.bank.exam import Exam, Student
-from quizgen.bank.question import Question
-from quizgen.errors import Problem
 from quizgen.formula.chance import Stream
 from quizgen.generation.codes import claim_code
 from quizgen.generation.draw import Dealer, fingerprint
 from quizgen.generation.pools import Pool
-from quizgen.marking.sheet import Sheet, SheetQuestion, Variant
+from quizgen.model.exam import Exam, Student
+from quizgen.model.question import Question
+from quizgen.model.sheet import Sheet, SheetQuestion, Variant
+from quizgen.support.errors import Problem
 
 
 class Assembler:

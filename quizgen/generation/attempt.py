@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from quizgen.bank.question import Question
 from quizgen.bank.text.page import Page
 from quizgen.formula.chance import Stream
 from quizgen.formula.parse import Formula
 from quizgen.formula.values import Value
 from quizgen.generation.rounding import flaws_after_rounding
+from quizgen.kinds import KINDS
+from quizgen.kinds.kind import FlawKind
 from quizgen.marking.follow_through import sound_routes
-from quizgen.marking.kinds import KINDS
-from quizgen.marking.kinds.kind import FlawKind
-from quizgen.marking.sheet import Variant
+from quizgen.model.question import Question
+from quizgen.model.sheet import Variant
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from quizgen.bank.question import Question
-from quizgen.errors import Problem, QuizgenError
 from quizgen.formula.chance import Stream
 from quizgen.formula.values import MAX_STEPS, Value
 from quizgen.generation.attempt import Attempt, Fault, free_values
 from quizgen.marking.follow_through import numeric_kind
-from quizgen.marking.sheet import Variant
+from quizgen.model.question import Question
+from quizgen.model.sheet import Variant
+from quizgen.support.errors import Problem, QuizgenError
 
 MAX_REDRAWS = 2_000
 MAX_PINNED_REDRAWS = 200

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection
 from fractions import Fraction
 
-from quizgen.bank.exam import Entry
-from quizgen.bank.question import Question
 from quizgen.formula.chance import Stream
+from quizgen.model.exam import Entry
+from quizgen.model.question import Question
 
 _TRIES_TO_AVOID_REPEATS = 30
 

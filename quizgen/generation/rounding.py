@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from quizgen.bank.question import Mistake, Part
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.values import FormulaError
+from quizgen.kinds import KINDS
+from quizgen.kinds.kind import Flaw
+from quizgen.kinds.tolerance import roundings
 from quizgen.marking.follow_through import Numbers, numeric_kind, supposing
-from quizgen.marking.kinds import KINDS
-from quizgen.marking.kinds.kind import Flaw
-from quizgen.marking.sheet import Answer, Key
-from quizgen.marking.tolerance import roundings
+from quizgen.model.question import Mistake, Part
+from quizgen.model.sheet import Answer, Key
 
 _MOST_COMBINATIONS = 16
 # How many times more than the key a mistake is taken to move, at most, when its inputs are rounded.

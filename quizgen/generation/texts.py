@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from quizgen.bank.question import Tolerance
 from quizgen.figures.figure import Figure, Image
-from quizgen.marking.slots import Phrase, Slot
+from quizgen.model.question import Tolerance
+from quizgen.model.slots import Phrase, Slot
 
 # By the name in the text's `![alt](name)`. A name is a plain file name made from a hash of the picture.
 Pictures = Mapping[str, Figure | Image]

@@ -1,10 +1,10 @@
 """Fills in the text of an issued question, and of its solution."""
 
-from quizgen.bank.question import Part
 from quizgen.bank.text.page import Page
 from quizgen.generation.texts import KeyText, MistakeText, PartText, QuestionText, SolutionText
-from quizgen.marking.kinds import KINDS
-from quizgen.marking.sheet import Key, SheetQuestion
+from quizgen.kinds import KINDS
+from quizgen.model.question import Part
+from quizgen.model.sheet import Key, SheetQuestion
 
 
 def _page(placed: SheetQuestion) -> Page:

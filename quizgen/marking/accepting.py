@@ -6,13 +6,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from quizgen.bank.question import Part
 from quizgen.formula.parse import Formula, parse_formula
-from quizgen.marking.kinds import KINDS
-from quizgen.marking.kinds.choice import shows
-from quizgen.marking.kinds.kind import FULL_CREDIT, WRONG, Judgement
-from quizgen.marking.reading.readings import Picks
-from quizgen.marking.sheet import Answer, Key, Option, Variant
+from quizgen.kinds import KINDS
+from quizgen.kinds.choice import shows
+from quizgen.kinds.kind import FULL_CREDIT, WRONG, Judgement
+from quizgen.model.question import Part
+from quizgen.model.sheet import Answer, Key, Option, Variant
+from quizgen.reading.readings import Picks
 
 ACCEPTED = Judgement("correct", FULL_CREDIT, note="Your teacher accepts this answer too.")
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import Literal
 
-from quizgen.bank.exam import Exam
-from quizgen.bank.question import Part, Question, Source, Tolerance
+from quizgen.kinds import KINDS
 from quizgen.marking.accepting import Extra
 from quizgen.marking.corrections import corrected_question
-from quizgen.marking.kinds import KINDS
-from quizgen.marking.results import Item
+from quizgen.model.exam import Exam
+from quizgen.model.question import Part, Question, Source, Tolerance
+from quizgen.model.results import Item
 
 
 @dataclass(frozen=True, slots=True)

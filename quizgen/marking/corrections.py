@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from quizgen.bank.question import Part, Question, Source
 from quizgen.bank.question_file import parse_question
 from quizgen.bank.text.page import Page
-from quizgen.errors import QuizgenError
-from quizgen.marking.kinds import KINDS
-from quizgen.marking.sheet import Key, Variant
+from quizgen.kinds import KINDS
+from quizgen.model.question import Part, Question, Source
+from quizgen.model.sheet import Key, Variant
+from quizgen.support.errors import QuizgenError
 
 _SETTINGS = ("tolerance", "follow_through")
 

@@ -7,14 +7,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from quizgen.bank.question import Part, Question
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.values import FormulaError
-from quizgen.marking import tolerance
-from quizgen.marking.kinds import KINDS
-from quizgen.marking.kinds.kind import FULL_CREDIT, WRONG, Judgement
-from quizgen.marking.kinds.numeric import NumericKind, in_range
-from quizgen.marking.sheet import Answer, Key, Variant
+from quizgen.kinds import KINDS, tolerance
+from quizgen.kinds.kind import FULL_CREDIT, WRONG, Judgement
+from quizgen.kinds.numeric import NumericKind, in_range
+from quizgen.model.question import Part, Question
+from quizgen.model.sheet import Answer, Key, Variant
 
 Numbers = tuple[Fraction, ...]
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from quizgen.bank.exam import DecimalMark
-from quizgen.bank.question import Part
+from quizgen.kinds import KINDS
+from quizgen.kinds.kind import WRONG, Judgement
 from quizgen.marking.accepting import ACCEPTED, extra_formula, judge_extras
 from quizgen.marking.amendments import AmendedPart
 from quizgen.marking.follow_through import Earlier, Numbers, follow_any_route, follow_through, numeric_kind
-from quizgen.marking.kinds import KINDS
-from quizgen.marking.kinds.kind import WRONG, Judgement
-from quizgen.marking.reading.readings import Blank, Context, Number, Unsure
-from quizgen.marking.sheet import Key, Variant
-from quizgen.marking.submission import Response
+from quizgen.model.exam import DecimalMark
+from quizgen.model.question import Part
+from quizgen.model.sheet import Key, Variant
+from quizgen.model.submission import Response
+from quizgen.reading.readings import Blank, Context, Number, Unsure
 
 _BLANK = Judgement("blank")
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from quizgen.bank.exam import DecimalMark
-from quizgen.bank.question import Part
+from quizgen.kinds.kind import FULL_CREDIT, NO_CREDIT, WRONG
 from quizgen.marking.amendments import AmendedPart
 from quizgen.marking.follow_through import Earlier, built_on, parents
 from quizgen.marking.judge import Judged, carried_forward, judge_response
-from quizgen.marking.kinds.kind import FULL_CREDIT, NO_CREDIT, WRONG
-from quizgen.marking.results import Item, PartResult, SheetResult, Verdict
-from quizgen.marking.sheet import Sheet, SheetQuestion
-from quizgen.marking.submission import Override, Response, Submission
+from quizgen.model.exam import DecimalMark
+from quizgen.model.question import Part
+from quizgen.model.results import Item, PartResult, SheetResult, Verdict
+from quizgen.model.sheet import Sheet, SheetQuestion
+from quizgen.model.submission import Override, Response, Submission
 
 _item = lru_cache(maxsize=4096)(Item)  # one object for the whole class
 

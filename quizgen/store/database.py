@@ -9,9 +9,9 @@ from pathlib import Path
 
 import msgspec
 
-from quizgen.bank.exam import Exam
-from quizgen.errors import QuizgenError
+from quizgen.model.exam import Exam
 from quizgen.store import exams, integrity
+from quizgen.support.errors import QuizgenError
 
 FILE_NAME = "exam.db"
 FORMAT_VERSION = 1

@@ -8,12 +8,12 @@ from typing import Any
 
 import msgspec
 
-from quizgen.bank.exam import DecimalMark, Entry, Exam, Paper
-from quizgen.bank.question import Question, Source, Tolerance
 from quizgen.bank.question_file import parse_question
 from quizgen.generation.stored_values import decode_values, encode_values
 from quizgen.marking.accepting import Extra
 from quizgen.marking.amendments import rules_of, with_rules
+from quizgen.model.exam import DecimalMark, Entry, Exam, Paper
+from quizgen.model.question import Question, Source, Tolerance
 
 _REMEMBERED_EXAMS = 8
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from quizgen.marking.submission import Submission
+from quizgen.model.submission import Submission
 from quizgen.store.database import Store, now
 from quizgen.store.submissions import Received, add_submissions, submissions_of
 

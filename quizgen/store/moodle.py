@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from quizgen.marking.sheet import Sheet
+from quizgen.model.sheet import Sheet
 from quizgen.store.database import Store
 from quizgen.store.sheets import add_sheet
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from quizgen.errors import QuizgenError
 from quizgen.store.database import connected
+from quizgen.support.errors import QuizgenError
 
 MOST_PER_BROWSER = 500
 MOST_IN_ALL = 50_000

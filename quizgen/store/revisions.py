@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from quizgen.bank.exam import Exam
 from quizgen.marking.amendments import Amendment
-from quizgen.marking.sheet import Key, Sheet
+from quizgen.model.exam import Exam
+from quizgen.model.sheet import Key, Sheet
 from quizgen.store import exams
 from quizgen.store.database import Store, now
 from quizgen.store.sheets import one_sheet

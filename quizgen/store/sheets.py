@@ -7,11 +7,11 @@ from typing import Any
 
 import msgspec
 
-from quizgen.bank.exam import Exam, Student
-from quizgen.bank.question import Question
 from quizgen.generation.stored_values import decode_values, encode_values
-from quizgen.marking.results import Item
-from quizgen.marking.sheet import Key, Sheet, SheetQuestion, Variant, part_labels
+from quizgen.model.exam import Exam, Student
+from quizgen.model.question import Question
+from quizgen.model.results import Item
+from quizgen.model.sheet import Key, Sheet, SheetQuestion, Variant, part_labels
 from quizgen.store.database import Store
 
 _KEYS = msgspec.json.Decoder(tuple[Key, ...])

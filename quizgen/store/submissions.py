@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import starmap
 
-from quizgen.marking.submission import Override, Response, Submission
+from quizgen.model.submission import Override, Response, Submission
 from quizgen.store.database import Store, now
 
 

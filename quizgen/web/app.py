@@ -6,9 +6,9 @@ from typing import Any
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from quizgen.errors import QuizgenError
-from quizgen.operations.online.answering import RefusedAnswerError, UnknownLinkError
-from quizgen.operations.online.practising import Practice
+from quizgen.online.answering import RefusedAnswerError, UnknownLinkError
+from quizgen.online.practice import Practice
+from quizgen.support.errors import QuizgenError
 from quizgen.web import desk, guards, practice, sheets
 from quizgen.web.served import ServedExam
 from quizgen.web.site import MEDIA_TYPES, Site, page, site

@@ -5,7 +5,7 @@ from typing import TypeVar
 import msgspec
 from flask import abort, request
 
-from quizgen.errors import QuizgenError
+from quizgen.support.errors import QuizgenError
 
 T = TypeVar("T")
 

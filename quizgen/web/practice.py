@@ -7,9 +7,9 @@ import msgspec
 from flask import Blueprint, Response, abort, current_app, g, jsonify, request, url_for
 from werkzeug.wrappers import Response as Reply
 
-from quizgen.marking.sheet import Sheet
-from quizgen.operations.online.practising import Practice
-from quizgen.operations.online.readings import LONGEST_ANSWER, read_answers
+from quizgen.model.sheet import Sheet
+from quizgen.online.answering import LONGEST_ANSWER, read_answers
+from quizgen.online.practice import Practice
 from quizgen.store.online_practice import Attempt
 from quizgen.web.forms import form_answer, json_body, whole_number
 from quizgen.web.site import download, in_engine, page, see, set_cookie, site

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from flask import current_app
 
-from quizgen.operations.exports.request import Look
+from quizgen.documents.options import PrintOptions
+from quizgen.online.writer import Writer
 from quizgen.store.database import Store, open_store
-from quizgen.store.online_writer import Writer
 
 
 @dataclass(frozen=True, slots=True)
 class ServedExam:
     folder: Path
-    look: Look
+    look: PrintOptions
     writer: Writer
 
     def store(self) -> AbstractContextManager[Store]:

@@ -15,13 +15,13 @@ from flask import Flask
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
-from quizgen.errors import Problem, QuizgenError
-from quizgen.operations.exports.request import Look
-from quizgen.operations.online.links import LINKS_FILE, desk_link, publish
-from quizgen.operations.online.practising import Practice
-from quizgen.output.layouts import Layouts
+from quizgen.documents.layouts import Layouts
+from quizgen.documents.options import PrintOptions
+from quizgen.online.links import LINKS_FILE, desk_link, publish
+from quizgen.online.practice import Practice
+from quizgen.online.writer import Writer
 from quizgen.store.database import open_store
-from quizgen.store.online_writer import Writer
+from quizgen.support.errors import Problem, QuizgenError
 from quizgen.web.app import exam_app, practice_app
 from quizgen.web.guards import MOST_UPLOAD_BYTES, is_loopback
 from quizgen.web.served import ServedExam
@@ -83,14 +83,16 @@ def _public_address(url: str) -> str:
 
 
 def practice(
-    place: Place, banks: Sequence[Path], look: Look, progress: Path, warn: Callable[[Problem], None]
+    place: Place, banks: Sequence[Path], look: PrintOptions, progress: Path, warn: Callable[[Problem], None]
 ) -> Flask:
     offered = Practice(banks, look, progress)
     return practice_app(place.site(Layouts(offered.exam.templates), warn), offered)
 
 
 @contextmanager
-def exam(place: Place, folder: Path, look: Look, warn: Callable[[Problem], None]) -> Iterator[RunningExam]:
+def exam(
+    place: Place, folder: Path, look: PrintOptions, warn: Callable[[Problem], None]
+) -> Iterator[RunningExam]:
     with Writer(folder) as writer:
         with open_store(folder, verify=False) as store:
             here = place.site(Layouts(look.applied(store.exam).templates), warn)

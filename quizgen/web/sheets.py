@@ -7,12 +7,11 @@ import msgspec
 from flask import Blueprint, Response, abort, request
 from werkzeug.wrappers import Response as Reply
 
-from quizgen.marking.results import SheetResult
-from quizgen.operations.online import answering
-from quizgen.operations.online.answering import Visit
-from quizgen.operations.online.readings import Reading, read_answers
-from quizgen.output.documents import Printer
-from quizgen.store.online import Typed
+from quizgen.documents.printer import Printer
+from quizgen.model.results import SheetResult
+from quizgen.online import answering
+from quizgen.online.answering import Reading, Visit, read_answers
+from quizgen.online.storage import Typed
 from quizgen.web.forms import form_answer, json_body
 from quizgen.web.served import ServedExam, served
 from quizgen.web.site import download, in_engine, page, see, site

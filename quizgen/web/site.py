@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 from flask import Response, current_app, redirect, url_for
 from werkzeug.wrappers import Response as Reply
 
-from quizgen.errors import Problem
+from quizgen.documents.layouts import Layouts
+from quizgen.documents.wording import load_wording
 from quizgen.formula.printing import marks_number
-from quizgen.operations.online.readings import LONGEST_ANSWER
-from quizgen.output.layouts import Layouts
-from quizgen.output.wording import load_wording
-from quizgen.resources import TEMPLATES
+from quizgen.online.answering import LONGEST_ANSWER
+from quizgen.support.errors import Problem
+from quizgen.support.resources import TEMPLATES
 
 P = ParamSpec("P")
 T = TypeVar("T")

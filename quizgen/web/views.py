@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from quizgen.bank.exam import Exam
+from quizgen.documents.composer import Composer
+from quizgen.documents.formats import FORMATS
+from quizgen.documents.printer import texts_of
+from quizgen.documents.views import PaperView, QuestionView, SolutionView
 from quizgen.generation.writing import write_question
-from quizgen.marking.results import SheetResult
-from quizgen.marking.sheet import Sheet
-from quizgen.output.documents.composer import Composer
-from quizgen.output.documents.formats import FORMATS
-from quizgen.output.documents.printer import texts_of
-from quizgen.output.documents.views import PaperView, QuestionView, SolutionView
+from quizgen.model.exam import Exam
+from quizgen.model.results import SheetResult
+from quizgen.model.sheet import Sheet
 from quizgen.web.site import Site
 
 

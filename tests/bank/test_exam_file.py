@@ -4,7 +4,7 @@ import pytest
 
 from quizgen import QuizgenError
 from quizgen.bank.exam_file import load_exam
-from quizgen.bank.question import Tolerance
+from quizgen.model.question import Tolerance
 from tests.questions import ONE_PART, question_text
 
 F1 = '[[questions]]\nid = "f1-score"\n'

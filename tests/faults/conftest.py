@@ -5,13 +5,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from quizgen.resources import QUESTION_BANK
+from quizgen.support.resources import QUESTION_BANK
 from tests.faults.jobs import EXAM, GENERATE, HEADINGS, ROSTER, Job
 from tests.faults.victims import command
-from tests.intake.scan.simulator.devices import Capture, capture
-from tests.intake.scan.simulator.exams import export_pages
-from tests.intake.scan.simulator.pens import Hand
-from tests.intake.scan.simulator.students import fill_field
+from tests.paper.simulator.devices import Capture, capture
+from tests.paper.simulator.exams import export_pages
+from tests.paper.simulator.pens import Hand
+from tests.paper.simulator.students import fill_field
 
 COMMANDS = {
     "generate": GENERATE,

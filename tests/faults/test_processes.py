@@ -15,8 +15,8 @@ PATIENCE = 120  # seconds, after which a hang fails the test
 # A worker runs this file too, as it starts. Each says when it has got as far as the test asks.
 POOL = """
 import itertools, os, sys, time
-from quizgen.errors import QuizgenError
-from quizgen.operations.parallel import in_parallel
+from quizgen.support.errors import QuizgenError
+from quizgen.support.workers import in_parallel
 
 def report(stage):
     if stage == sys.argv[1]:

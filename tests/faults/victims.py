@@ -25,7 +25,7 @@ _WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE", "COMMIT")
 
 if "forkserver" in multiprocessing.get_all_start_methods():  # only to save importing for every run
     _PROCESSES = multiprocessing.get_context("forkserver")
-    _OPERATIONS = [f"quizgen.operations.{name}" for name in ("generate", "grade", "regrade", "scan")]
+    _OPERATIONS = [f"quizgen.api.{name}" for name in ("generate", "grade", "review", "scan")]
     _LATE = ["quizgen.cli.results", "quizgen.formula.irrational", "numpy.random", "xlsxwriter"]
     _PROCESSES.set_forkserver_preload([*_OPERATIONS, *_LATE, __name__])
 else:

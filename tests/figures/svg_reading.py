@@ -3,8 +3,8 @@
 import re
 from xml.etree import ElementTree
 
-from quizgen.output.layouts import Layouts
-from quizgen.output.pictures import picture_bytes
+from quizgen.documents.layouts import Layouts
+from quizgen.documents.pictures import picture_bytes
 
 LAYOUTS = Layouts()
 NAMESPACE = "{http://www.w3.org/2000/svg}"

@@ -13,9 +13,9 @@ import pytest
 import typst
 from PIL import Image, ImageFilter
 
+from quizgen.documents.pictures import png_bytes
 from quizgen.figures import FIGURES
 from quizgen.figures.lettering import text_width
-from quizgen.output.pictures import png_bytes
 from tests.figures import gallery
 from tests.figures.svg_reading import LAYOUTS, NAMESPACE, svg
 
@@ -98,7 +98,7 @@ def test_text_is_no_wider_in_typst_than_estimated():
 
 def test_drawing_loads_no_heavy_library():
     script = (
-        "import sys, quizgen.figures, quizgen.output.pictures;"
+        "import sys, quizgen.figures, quizgen.documents.pictures;"
         "sys.exit(bool({'sympy', 'numpy', 'typst', 'PIL'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

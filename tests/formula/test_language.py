@@ -17,7 +17,7 @@ from quizgen.formula.irrational import to_sympy
 from quizgen.formula.parse import parse_formula
 from quizgen.formula.printing import exact_text, fixed, latex
 from quizgen.formula.values import UNDEFINED, FormulaError
-from quizgen.marking.reading import Context, read_number
+from quizgen.reading import Context, read_number
 
 
 def value(source, stream=None, **known):

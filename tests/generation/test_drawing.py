@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from quizgen import QuizgenError
-from quizgen.bank.exam import Entry, Exam, Paper, Student
 from quizgen.formula.chance import Stream
 from quizgen.generation.assemble import Assembler
 from quizgen.generation.codes import draw_code, is_code, tidy_code
 from quizgen.generation.draw import draw
+from quizgen.model.exam import Entry, Exam, Paper, Student
 from tests.bank.oracle import LIBRARY
 from tests.questions import make_question, place, verdicts
 

@@ -1,8 +1,8 @@
 import pytest
 
 import quizgen
-from quizgen.operations.exports.request import Look
-from quizgen.operations.online import timing
+from quizgen.documents.options import PrintOptions
+from quizgen.online import timing
 from quizgen.web import server
 from tests.web.hall import Hall
 
@@ -16,7 +16,7 @@ def place():
 @pytest.fixture
 def waiting_hall(worked_exam, place):
     warnings = []
-    with server.exam(place, worked_exam, Look(), warnings.append) as running:
+    with server.exam(place, worked_exam, PrintOptions(), warnings.append) as running:
         yield Hall(worked_exam, running, warnings)
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import openpyxl
 import pytest
 
-from quizgen.marking.submission import Response, Submission
+from quizgen.model.submission import Response, Submission
 from quizgen.store.database import open_store
 from quizgen.store.submissions import add_submissions
 from tests.web.hall import ANN, JOSE, SAM, ZOE, marked, words

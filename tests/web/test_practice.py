@@ -5,10 +5,10 @@ from collections import Counter
 import pypdfium2
 import pytest
 
-from quizgen.errors import QuizgenError
-from quizgen.operations.exports.request import Look
-from quizgen.resources import QUESTION_BANK
+from quizgen.documents.options import PrintOptions
 from quizgen.store import online_practice
+from quizgen.support.errors import QuizgenError
+from quizgen.support.resources import QUESTION_BANK
 from quizgen.web import server
 from tests.web.hall import words
 
@@ -36,7 +36,9 @@ def app(tmp_path, place, data):
     (bank := tmp_path / "bank").mkdir()
     for name in ("one", "two", "three"):
         (bank / f"{name}.md").write_text(QUESTION.format(title=f"Sum {name}"), encoding="utf-8")
-    return server.practice(place, [bank, data / "document-bank"], Look(), tmp_path / "new" / "p.db", print)
+    return server.practice(
+        place, [bank, data / "document-bank"], PrintOptions(), tmp_path / "new" / "p.db", print
+    )
 
 
 def answer(client, work, path="/practice/one/1", **form):
@@ -128,7 +130,9 @@ def test_own_templates_replace_pages_and_styles(tmp_path, place):
     (own := tmp_path / "own" / "web" / "static").mkdir(parents=True)
     (own / "site.css").write_text("body { color: red }", encoding="utf-8")
     (own.parent / "base.html").write_text("Our course {% block main %}{% endblock %}", encoding="utf-8")
-    client = server.practice(place, [], Look(tmp_path / "own"), tmp_path / "p.db", print).test_client()
+    client = server.practice(
+        place, [], PrintOptions(tmp_path / "own"), tmp_path / "p.db", print
+    ).test_client()
     assert client.get("/").text.startswith("Our course")
     assert client.get("/static/site.css").text == "body { color: red }"
 
@@ -136,12 +140,12 @@ def test_own_templates_replace_pages_and_styles(tmp_path, place):
 def test_progress_is_never_written_into_another_database(place, worked_exam):
     before = (worked_exam / "exam.db").read_bytes()
     with pytest.raises(QuizgenError, match="something other than practice"):
-        server.practice(place, [], Look(), worked_exam / "exam.db", print)
+        server.practice(place, [], PrintOptions(), worked_exam / "exam.db", print)
     assert (worked_exam / "exam.db").read_bytes() == before
 
 
 def test_every_question_in_the_bank_can_be_practised(tmp_path, place):
-    app = server.practice(place, [], Look(), tmp_path / "p.db", print)
+    app = server.practice(place, [], PrintOptions(), tmp_path / "p.db", print)
     client, offered = app.test_client(), app.extensions["practice"]
     assert set(offered.questions) == {path.stem for path in QUESTION_BANK.glob("*/*.md")}
     for question in offered.questions:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import quizgen
-from quizgen.operations.exports.request import Look
+from quizgen.documents.options import PrintOptions
 from quizgen.web import server
 from quizgen.web.guards import MOST_REQUEST_BYTES, MOST_UPLOAD_BYTES
 from tests.web.hall import SAM, ZOE, Hall, links, marked, words
@@ -24,7 +24,7 @@ def test_no_key_or_solution_reaches_a_student_before_release(every_kind_exam, pl
     share, squares, fine = (part["value"] for part in parts[:3])
     secrets = [f"{share:.3f}", f"{squares:.0f}", f"{fine:.5f}", "overfitting", "Divide the part"]
     secrets += ["gives it away", "Odds have no bound", "Those are the odds", "Wrong"]
-    with server.exam(place, every_kind_exam, Look(), print) as running:
+    with server.exam(place, every_kind_exam, PrintOptions(), print) as running:
         hall = Hall(every_kind_exam, running, [])
         seen = every_page(hall, ZOE)
         hall.desk("open")
@@ -81,7 +81,7 @@ def test_a_link_opens_one_sheet_and_a_code_opens_none(hall):
 def test_links_do_not_follow_from_the_seed(hall, tmp_path, data, place):
     roster = data / "class-files" / "roster.csv"
     twin = quizgen.generate(data / "exam.toml", tmp_path / "twin", roster=roster, seed=1, formats=()).folder
-    with server.exam(place, twin, Look(), print):
+    with server.exam(place, twin, PrintOptions(), print):
         ours, theirs = links(hall.folder)[ZOE], links(twin)[ZOE]
     assert ours["sheet"] == theirs["sheet"] and ours["link"] != theirs["link"]
     assert re.search("/[0-9a-f]{32}$", ours["link"])

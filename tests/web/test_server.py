@@ -9,8 +9,8 @@ import pytest
 from flask import Flask, Response
 from waitress import wasyncore
 
-from quizgen.operations.exports.request import Look
-from quizgen.operations.online.controls import open_exam
+from quizgen.documents.options import PrintOptions
+from quizgen.online.controls import open_exam
 from quizgen.store.database import open_store
 from quizgen.web import server
 from tests.web.hall import ZOE, links, marked, server_process
@@ -45,7 +45,7 @@ def test_behind_a_proxy_links_pages_and_cookies_use_the_public_address(worked_ex
     public = "https://exams.example.edu/ml"
     with (
         server.listening("127.0.0.1", 0, "https://Exams.example.edu:443/ml/") as place,
-        server.exam(place, worked_exam, Look(), print) as running,
+        server.exam(place, worked_exam, PrintOptions(), print) as running,
     ):
         client, link = running.app.test_client(), links(worked_exam)[ZOE]["link"]
         assert link.startswith(f"{public}/sheet/")
@@ -104,7 +104,7 @@ def test_a_reply_larger_than_every_buffer_arrives_whole(place):
 def test_behind_a_proxy_a_missing_slash_does_not_lead_off_https(worked_exam):
     with (
         server.listening("127.0.0.1", 0, "https://exams.example.edu/ml") as place,
-        server.exam(place, worked_exam, Look(), print) as running,
+        server.exam(place, worked_exam, PrintOptions(), print) as running,
     ):
         response, _ = fetched(running.app, place, "/ml/desk", Host="exams.example.edu")
     assert response.getheader("Location") == "https://exams.example.edu/ml/desk/"

@@ -7,8 +7,8 @@ from itertools import permutations
 import pytest
 
 import quizgen
-from quizgen.operations.online import answering
-from quizgen.store import online
+from quizgen.online import answering
+from quizgen.online import storage as online
 from quizgen.store.database import open_store
 from quizgen.store.moodle import add_attempt_sheet, put_in_force
 from quizgen.store.sheets import one_sheet

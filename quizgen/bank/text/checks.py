@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from quizgen.bank.question import Question, Text
 from quizgen.bank.question_file import names_in
 from quizgen.bank.text.page import TEXT_FUNCTIONS
 from quizgen.bank.text.sandbox import FIELD, compile_text, error_at
-from quizgen.errors import suggest
+from quizgen.model.question import Question, Text
+from quizgen.support.errors import suggest
 
 
 def sheet_texts(question: Question) -> Iterator[Text]:

@@ -10,10 +10,8 @@ from pathlib import PurePosixPath
 from jinja2 import Undefined, UndefinedError
 
 from quizgen.bank.images import IMAGE, MAX_IMAGES, media_type
-from quizgen.bank.question import Question, Text, Tolerance
 from quizgen.bank.text.helpers import HELPERS, need_places
 from quizgen.bank.text.sandbox import FIELD, RUN, compile_text, error_at
-from quizgen.errors import suggest
 from quizgen.figures import FIGURES
 from quizgen.figures.figure import Figure, Image
 from quizgen.formula import calls
@@ -32,6 +30,8 @@ from quizgen.formula.values import (
     need_text,
     need_whole,
 )
+from quizgen.model.question import Question, Text, Tolerance
+from quizgen.support.errors import suggest
 
 _MAX_NESTED_TEXTS = 3
 _MAX_MATHS = 2_000  # each piece costs Typst far more than its few characters suggest

@@ -17,8 +17,8 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
-from quizgen.bank.question import Text
 from quizgen.formula.values import FormulaError, from_literal
+from quizgen.model.question import Text
 
 RUN = "_run"
 FIELD = re.compile(r"<[<%#]")

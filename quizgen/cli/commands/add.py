@@ -5,7 +5,7 @@ import click
 from quizgen.cli import options
 from quizgen.cli.console import exit_if_refused, progress_bar, say, warn
 from quizgen.cli.terminal import command_line
-from quizgen.operations.phrases import count
+from quizgen.support.phrases import count
 
 
 @click.command("add")
@@ -36,8 +36,8 @@ def command(
         raise click.UsageError("Give one of an id, --roster and --copies.")
     if student_id is None and (name or email):
         raise click.UsageError("--name and --email go with an id.")
-    from quizgen.bank.exam import Student, name_of
-    from quizgen.operations.late import add
+    from quizgen.api.add import add
+    from quizgen.model.exam import Student, name_of
 
     student = None if student_id is None else Student(student_id, name, email)
     with progress_bar() as progress:

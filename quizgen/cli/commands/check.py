@@ -5,7 +5,7 @@ import click
 
 from quizgen.cli import options
 from quizgen.cli.console import print_json, print_table, progress_bar, say
-from quizgen.operations.phrases import count
+from quizgen.support.phrases import count
 
 
 @click.command("check")
@@ -28,7 +28,7 @@ def command(questions: tuple[str, ...], strict: bool, as_json: bool, **settings:
     An ID can also be a file or a folder. With none, it checks every question of --bank, or else the
     built-in bank.
     """
-    from quizgen.operations.checking import check
+    from quizgen.api.authoring import check
 
     with progress_bar() as progress:
         checked = check(questions, **settings, progress=progress)

@@ -13,8 +13,8 @@ from quizgen.cli.console import print_table, progress_bar, say
 )
 def command(out: Path | None) -> None:
     """Set an exam for a small invented class, and grade simulated answers."""
+    from quizgen.api.demo import ANSWERS_FILE
     from quizgen.cli.results import print_marks
-    from quizgen.operations.demo import ANSWERS_FILE
 
     with progress_bar() as progress:
         made = quizgen.demo(out, progress=progress)

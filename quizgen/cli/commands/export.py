@@ -41,15 +41,15 @@ def command(folder: Path, name: str, out: Path | None, **settings: Any) -> None:
     moodle-grades, canvas-grades
                      the marks, to import into a gradebook
     """
-    from quizgen.operations.arguments import check_format
-    from quizgen.operations.export import EXPORTERS
+    from quizgen.api.export import EXPORTERS
+    from quizgen.support.arguments import check_format
 
     try:
         check_format(name, EXPORTERS)
     except quizgen.QuizgenError as error:
         raise click.BadParameter(str(error), param_hint="--format") from None
     if name == "json" and out is None:
-        from quizgen.operations.exports.keys import stream_json
+        from quizgen.api.export import stream_json
 
         for piece in stream_json(folder, settings["students"]):
             click.echo(piece, nl=False)

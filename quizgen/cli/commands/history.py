@@ -19,8 +19,8 @@ def command(folder: Path, student: str | None, part: str | None, as_json: bool) 
     quizgen history midterm 00124        all that happened to one student's marks
     quizgen history midterm 00124 Q2c    the same for one part
     """
+    from quizgen.api.review import history, regrades
     from quizgen.cli.changes import history_json, print_history, print_regrades, regrades_json
-    from quizgen.operations.history import history, regrades
 
     if student is None and as_json:
         print_json(regrades_json(regrades(folder)))

@@ -14,7 +14,7 @@ from quizgen.cli.terminal import command_line
 )
 def command(question_id: str, folder: Path) -> None:
     """Write a commented question file to start from."""
-    from quizgen.operations.authoring import new_question
+    from quizgen.api.authoring import new_question
 
     path = new_question(question_id, folder)
     say(f"Wrote {path}. Edit it, then run:")

@@ -4,7 +4,7 @@ import click
 
 from quizgen.cli import options
 from quizgen.cli.console import exit_if_refused, say, warn
-from quizgen.errors import Problem
+from quizgen.support.errors import Problem
 
 
 @click.command("override")
@@ -25,9 +25,9 @@ def command(folder: Path, student: str, part: str, marks: str | None, withdraw: 
     """
     if withdraw == (marks is not None):
         raise click.UsageError("Give either a mark or --withdraw.")
-    from quizgen.bank.exam import name_of
+    from quizgen.api.review import override
     from quizgen.cli.results import score_text, total_text
-    from quizgen.operations.override import override
+    from quizgen.model.exam import name_of
 
     done = override(folder, student, part, marks, reason)
     say(name_of(done.after.student, done.after.sheet))

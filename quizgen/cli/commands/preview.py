@@ -23,7 +23,7 @@ from quizgen.cli.console import say, warn
 @click.option("-o", "--out", type=options.PATH, default="preview", show_default=True, metavar="DIR")
 def command(questions: tuple[str, ...], out: Path, **settings: Any) -> None:
     """Show a few variants of a question, with solutions. An ID can also be a file or a folder."""
-    from quizgen.operations.authoring import preview
+    from quizgen.api.authoring import preview
 
     previewed = preview(questions, out, **settings)
     warn(previewed.notices)

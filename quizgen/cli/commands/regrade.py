@@ -39,8 +39,9 @@ def command(folder: Path, apply: bool, as_json: bool, **asked: Any) -> None:
     quizgen regrade midterm Q2c --accept "(precision + recall) / 2"
     quizgen regrade midterm f1-score.f1 --drop
     """
+    from quizgen.api.review import regrade
     from quizgen.cli.changes import print_changes, regraded_json
-    from quizgen.operations.regrade import Request, regrade
+    from quizgen.reviewing.proposals import Request
 
     request = Request(**asked)
     if misuse := request.misuse():

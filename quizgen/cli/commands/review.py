@@ -4,8 +4,8 @@ import click
 
 from quizgen.cli import options, terminal
 from quizgen.cli.console import exit_if_refused, print_json, say
-from quizgen.errors import Problem
-from quizgen.operations.phrases import count
+from quizgen.support.errors import Problem
+from quizgen.support.phrases import count
 
 
 @click.command("review")
@@ -26,8 +26,8 @@ def command(folder: Path, file: Path | None, out: Path | None, as_json: bool) ->
     from dataclasses import asdict
 
     from quizgen.cli.reviewing import group_json, print_group, review_interactively
-    from quizgen.operations.review import pending_groups
-    from quizgen.operations.review_file import DECISIONS, read_review_file, write_review_file
+    from quizgen.reviewing.queue import pending_groups
+    from quizgen.reviewing.spreadsheet import DECISIONS, read_review_file, write_review_file
 
     problems: tuple[Problem, ...] = ()
     is_listing = not (file or out or as_json)

@@ -4,7 +4,7 @@ import click
 
 from quizgen.cli import options
 from quizgen.cli.console import say, warn
-from quizgen.errors import Problem
+from quizgen.support.errors import Problem
 
 _UNENCRYPTED = "Other machines can reach this server, and nothing is encrypted. Put it behind an HTTPS proxy."
 
@@ -45,11 +45,11 @@ def command(
     """
     if folder is not None and (banks or progress):
         raise click.UsageError("--bank and --progress are for practice. An exam holds its own questions.")
-    from quizgen.operations.exports.request import Look
-    from quizgen.operations.online.practising import usual_progress_file
+    from quizgen.documents.options import PrintOptions
+    from quizgen.online.practice import usual_progress_file
     from quizgen.web import server
 
-    look = Look(templates, fonts)
+    look = PrintOptions(templates, fonts)
     with server.listening(host, port, url) as place:
         if not place.is_private and not place.address.startswith("https:"):
             _warn(Problem(_UNENCRYPTED))

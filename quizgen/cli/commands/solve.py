@@ -30,7 +30,7 @@ def command(
     if as_json:
         print_json({"values": solved.values, "parts": {name: asdict(x) for name, x in solved.parts.items()}})
         return
-    from quizgen.output.markup import to_plain
+    from quizgen.documents.markup import to_plain
 
     say(to_plain(solved.markdown) + "\n")
     rows = [(name, "" if x.value is None else f"{x.value:.6g}", x.exact) for name, x in solved.parts.items()]

@@ -5,8 +5,8 @@ import hmac
 from flask import Blueprint, Response, abort, g, request, url_for
 from werkzeug.wrappers import Response as Reply
 
-from quizgen.operations.online import controls
-from quizgen.operations.online.links import current_sitting, desk_link
+from quizgen.online import controls
+from quizgen.online.links import current_sitting, desk_link
 from quizgen.web.served import served
 from quizgen.web.site import page, see, set_cookie
 

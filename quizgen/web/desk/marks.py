@@ -3,15 +3,15 @@
 from flask import Response, abort, g, request
 from werkzeug.wrappers import Response as Reply
 
-from quizgen.marking.results import SheetResult
-from quizgen.operations.marks import mark_class, mark_stored, stored_answers
-from quizgen.operations.online import controls
-from quizgen.operations.online.links import sheet_link
-from quizgen.operations.online.uploads import grade_upload, safe_name
-from quizgen.operations.override import override
-from quizgen.operations.report import report_html
-from quizgen.output.pictures import data_address
-from quizgen.output.spreadsheets.marks import marks_csv, marks_xlsx
+from quizgen.api.grade import grade_upload, safe_name
+from quizgen.api.report import report_html
+from quizgen.api.review import override
+from quizgen.classfiles.marks import marks_csv, marks_xlsx
+from quizgen.documents.pictures import data_address
+from quizgen.model.results import SheetResult
+from quizgen.online import controls
+from quizgen.online.links import sheet_link
+from quizgen.store.marks import mark_class, mark_stored, stored_answers
 from quizgen.store.sheets import one_sheet
 from quizgen.web.desk.door import desk_page, pages
 from quizgen.web.guards import DOCUMENT_POLICY, MOST_UPLOAD_BYTES

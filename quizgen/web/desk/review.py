@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from flask import Response, request
 from werkzeug.wrappers import Response as Reply
 
-from quizgen.bank.exam import Exam
-from quizgen.operations.review import BLANK, FULL, Case, Decision, Group, decide, pending_groups
-from quizgen.output.documents.views import PartView, QuestionView
-from quizgen.output.markup import to_inline_html
-from quizgen.output.pictures import data_address
+from quizgen.documents.markup import to_inline_html
+from quizgen.documents.pictures import data_address
+from quizgen.documents.views import PartView, QuestionView
+from quizgen.model.exam import Exam
+from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group, decide, pending_groups
 from quizgen.web.desk.door import desk_page, pages
 from quizgen.web.served import served
 from quizgen.web.site import Site, in_engine, see, site

@@ -3,9 +3,9 @@
 from flask import Response, g, request
 from werkzeug.wrappers import Response as Reply
 
-from quizgen.operations.online import controls, timing
-from quizgen.operations.online.links import links_csv
-from quizgen.operations.paths import refusing_os_errors
+from quizgen.online import controls, timing
+from quizgen.online.links import links_csv
+from quizgen.support.paths import refusing_os_errors
 from quizgen.web.desk.door import desk_page, pages
 from quizgen.web.forms import whole_number
 from quizgen.web.served import served

@@ -1,0 +1,95 @@
+"""The commands for writing exams and questions: init, new, preview and check."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+from quizgen.authoring.check import _check_file
+from quizgen.authoring.files import EXAM_FILE, ROSTER_FILE, STARTER, question_files
+from quizgen.authoring.findings import Checked
+from quizgen.bank.library import check_id, load_question
+from quizgen.documents.options import Exported
+from quizgen.documents.printer import Printer
+from quizgen.formula.chance import Stream, new_seed
+from quizgen.generation.draw import Dealer
+from quizgen.model.exam import Entry, Exam, Paper
+from quizgen.model.sheet import Sheet, SheetQuestion
+from quizgen.store.database import FILE_NAME
+from quizgen.support.errors import Problem, QuizgenError
+from quizgen.support.files import write_file
+from quizgen.support.paths import AnyPath, refusing_os_errors
+from quizgen.support.progress import Progress, tracked
+from quizgen.support.workers import in_parallel
+
+
+@refusing_os_errors
+def new_question(question_id: str, folder: AnyPath = ".") -> Path:
+    """Writes a commented question that works as it stands."""
+    path = Path(folder, question_id.removesuffix(".md") + ".md")
+    check_id(path)
+    if path.exists():
+        raise QuizgenError("already exists, and has been left alone. Choose another id.", path)
+    write_file(path, (STARTER / "question.md").read_bytes())
+    return path
+
+
+@refusing_os_errors
+def preview(
+    questions: Iterable[AnyPath],
+    out: AnyPath,
+    *,
+    draws: int,
+    format: str,
+    seed: str | None = None,
+    banks: Iterable[AnyPath] = (),
+) -> Exported:
+    """Writes some variants of each question as one sheet, and again with solutions."""
+    if Path(out, FILE_NAME).exists():
+        raise QuizgenError(
+            "holds an issued exam, whose sheets/ must not get previews. Give another folder.", out
+        )
+    paths: list[Path] = []
+    notices: list[Problem] = []
+    for question in map(load_question, question_files(questions, banks)):
+        dealer, stream = Dealer(question), Stream(seed or new_seed(), question.id)
+        placed = tuple(
+            SheetQuestion(number, 0, dealer.deal(stream).variant) for number in range(1, draws + 1)
+        )
+        exam = Exam(Paper(f"Preview of {question.id}"), (Entry((question,)),) * draws)
+        printed = Printer(exam).files(Sheet(question.id, None, placed), [format])
+        for name, content in printed.files.items():
+            write_file(Path(out, name), content)
+        paths += [Path(out, name) for name in printed.files if name.endswith(f".{format}")]
+        notices += printed.notices
+    return Exported(tuple(paths), tuple(notices))
+
+
+@refusing_os_errors
+def init(folder: AnyPath = ".") -> tuple[Path, ...]:
+    """Writes a commented exam.toml, and a roster.csv of invented students. Returns their paths."""
+    paths = tuple(Path(folder, name) for name in (EXAM_FILE, ROSTER_FILE))
+    for path in paths:
+        if path.exists():
+            raise QuizgenError("already exists, and has been left alone. Give another folder.", path)
+    for path in paths:
+        write_file(path, (STARTER / path.name).read_bytes())
+    return paths
+
+
+@refusing_os_errors
+def check(
+    questions: Iterable[AnyPath] = (),
+    *,
+    draws: int,
+    banks: Iterable[AnyPath] = (),
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> list[Checked]:
+    """Checks questions, given by id or by path. With none, all in the banks, or else all built-in ones."""
+    paths = question_files(questions, banks)
+    checked = in_parallel(partial(_checker, draws), paths, min(jobs, len(paths)))
+    return list(tracked(checked, len(paths), "Checking", progress))
+
+
+def _checker(draws: int) -> Callable[[Path], Checked]:
+    return partial(_check_file, draws=draws)

@@ -1,0 +1,122 @@
+"""Writes each student's feedback, and on request a practice sheet aimed at their mistakes."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from quizgen.classfiles.matching import find_sheets
+from quizgen.classfiles.tables.writing import csv_bytes
+from quizgen.documents.explanations import ExplainedPart, _parts
+from quizgen.documents.export import print_each, save
+from quizgen.documents.formats import FORMATS
+from quizgen.documents.options import PrintOptions
+from quizgen.documents.printer import FEEDBACK_FOLDER, Printed, Printer, who
+from quizgen.generation.practice import revision_sheet
+from quizgen.model.results import SheetResult
+from quizgen.model.sheet import Sheet
+from quizgen.store.database import Store, open_store
+from quizgen.store.marks import mark_stored
+from quizgen.store.sheets import one_sheet, sheet_rows
+from quizgen.support.arguments import check_format, listed, listed_paths
+from quizgen.support.errors import Problem, QuizgenError
+from quizgen.support.files import write_file
+from quizgen.support.paths import AnyPath, optional_path, refusing_os_errors
+from quizgen.support.progress import Progress, tracked
+
+INDEX_FILE = "index.csv"
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback:
+    folder: Path
+    sheets: tuple[str, ...]  # the codes that got feedback; a student with no answers gets none
+    notices: tuple[Problem, ...]
+
+
+@refusing_os_errors
+def feedback(
+    folder: AnyPath,
+    *,
+    formats: Iterable[str] = ("pdf",),
+    students: Iterable[str] = (),
+    practice: bool = False,
+    templates: AnyPath | None = None,
+    fonts: Iterable[AnyPath] = (),
+    paper: Literal["a4", "letter"] | None = None,
+    large_print: bool = False,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Feedback:
+    """Writes results/feedback/, for all sheets or for the given students (ids, emails or codes)."""
+    formats = [check_format(name, FORMATS) for name in listed(formats)]
+    look = PrintOptions(optional_path(templates), listed_paths(fonts), paper, large_print)
+    out = Path(folder, FEEDBACK_FOLDER)
+    written: list[str] = []
+
+    def noted(codes: Iterable[str], batches: Iterable[Printed]) -> Iterator[Printed]:
+        for code, printed in zip(codes, batches, strict=True):
+            if printed.files:
+                written.append(code)
+            _remove_earlier(out, code)
+            yield printed
+
+    with open_store(Path(folder)) as store:
+        codes = find_sheets(store, students)
+        batches = print_each(store, codes, partial(_one_student, formats, practice), formats, look, jobs)
+        notices = save(noted(codes, tracked(batches, len(codes), "Writing feedback", progress)), store.folder)
+        if not written:
+            raise QuizgenError("there are no answers to give feedback on. Run `quizgen grade` first.", folder)
+        write_file(out / INDEX_FILE, csv_bytes(_index(store, out)))
+    return Feedback(out, tuple(written), notices)
+
+
+def _one_student(
+    formats: Collection[str], practice: bool, printer: Printer, store: Store, sheet: Sheet
+) -> Printed:
+    result = mark_stored(store, sheet)
+    if result.absent:
+        return Printed({})
+    revision = revision_sheet(sheet, result, store.seed) if practice else None
+    printed = [printer.feedback(sheet, result, formats, practice=revision is not None)]
+    if revision:
+        printed.append(printer.practice(revision, formats))
+    if result.pending:
+        message = "the feedback is provisional. Run `quizgen review`, then write it again."
+        printed.append(Printed({}, (Problem(message, place=who(sheet)),)))
+    return Printed.together(printed)
+
+
+def _remove_earlier(out: Path, code: str) -> None:
+    """A file from an earlier run, in another format, would show marks that may since have changed."""
+    for stem in (code, f"{code}-practice", f"{code}-practice-solutions"):
+        for suffix in FORMATS:
+            (out / f"{stem}.{suffix}").unlink(missing_ok=True)
+
+
+def _index(store: Store, out: Path) -> Iterator[list[str]]:
+    """Which files are whose, for a mail merge."""
+    files = defaultdict(list)
+    for path in sorted(out.iterdir(), key=lambda path: (path.stem, path.suffix)):
+        files[path.stem.partition("-")[0]].append(path.name)
+    yield ["student", "name", "email", "sheet", "files"]
+    for code, student, _ in sheet_rows(store):
+        if code in files:
+            identity = (student.id, student.name, student.email) if student else ("", "", "")
+            yield [*identity, code, " ".join(files[code])]
+
+
+@dataclass(frozen=True, slots=True)
+class Explained:
+    parts: tuple[ExplainedPart, ...]
+    solutions: tuple[Path, ...]  # those that have been written
+
+
+@refusing_os_errors
+def explain(folder: AnyPath, result: SheetResult) -> Explained:
+    with open_store(Path(folder), verify=False) as store:
+        sheet = one_sheet(store, result.sheet)
+    solutions = sorted(x for x in Path(folder).glob(f"solutions/{sheet.code}.*") if x.is_file())
+    return Explained(tuple(_parts(sheet, result)), tuple(solutions))

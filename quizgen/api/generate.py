@@ -1,0 +1,111 @@
+"""Issues an exam: draws every sheet, freezes them in exam.db and writes the documents."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen.bank.exam_file import load_exam
+from quizgen.bank.library import Library
+from quizgen.classfiles.answer_files import answer_files
+from quizgen.classfiles.roster import read_roster
+from quizgen.documents.export import write_documents
+from quizgen.documents.formats import FORMATS
+from quizgen.documents.options import PrintOptions
+from quizgen.formula.chance import new_seed
+from quizgen.generation.assemble import Assembler
+from quizgen.generation.practice import practice_exam
+from quizgen.model.exam import Exam, Student
+from quizgen.store.database import create_store
+from quizgen.store.sheets import add_sheet, sheet_codes, sheet_rows
+from quizgen.support.arguments import check_format, listed, listed_paths
+from quizgen.support.errors import Problem, QuizgenError
+from quizgen.support.files import write_file
+from quizgen.support.paths import AnyPath, optional_path, refusing_os_errors, unused_name
+from quizgen.support.progress import Progress, tracked
+from quizgen.support.staging import staged
+
+MAX_SHEETS = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Generated:
+    folder: Path
+    sheets: tuple[str, ...]  # the codes, in the order of the roster
+    notices: tuple[Problem, ...]
+
+
+@refusing_os_errors
+def generate(
+    exam_file: AnyPath | None = None,
+    out: AnyPath | None = None,
+    *,
+    topics: Iterable[str] = (),
+    questions: int | None = None,
+    roster: AnyPath | None = None,
+    copies: int | None = None,
+    seed: str | int | None = None,
+    formats: Iterable[str] = ("md", "pdf"),
+    banks: Iterable[AnyPath] = (),
+    templates: AnyPath | None = None,
+    fonts: Iterable[AnyPath] = (),
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Generated:
+    """Makes a new exam folder, with a sheet for each student of the roster, or some copies, or one.
+
+    Without an exam file it sets a practice sheet on the topics. The seed defaults to a secret random one.
+    """
+    topics, bank_folders = listed(topics), listed_paths(banks)
+    formats = [check_format(name, FORMATS) for name in listed(formats)]
+    seed = new_seed() if seed is None else str(seed)
+    if exam_file is None:
+        exam = practice_exam(Library(bank_folders), topics, questions, seed)
+        folder = unused_name("practice") if out is None else Path(out)
+    elif topics or questions is not None:
+        raise QuizgenError("the exam file says which questions to set. Give either it or topics.", exam_file)
+    else:
+        exam = load_exam(Path(exam_file), bank_folders)
+        folder = Path(Path(exam_file).stem if out is None else out)
+    exam = PrintOptions(optional_path(templates), listed_paths(fonts)).applied(exam)
+    students, notices = students_for(optional_path(roster), copies)
+    with staged(folder) as stage:
+        codes, warnings = _issue(stage, exam, seed, students, formats, jobs, progress)
+    return Generated(folder, codes, notices + warnings)
+
+
+def _issue(
+    folder: Path,
+    exam: Exam,
+    seed: str,
+    students: Sequence[Student | None],
+    formats: Sequence[str],
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> tuple[tuple[str, ...], tuple[Problem, ...]]:
+    """Fills an empty folder. Returns the sheets' codes, and warnings."""
+    assembler = Assembler(exam, seed)
+    with create_store(folder, exam, seed) as store:
+        with store.transaction():
+            for student in tracked(students, len(students), "Drawing numbers", progress):
+                add_sheet(store, assembler.sheet(student))
+        for name, content in answer_files(list(sheet_rows(store)), exam.paper.practice):
+            write_file(folder / name, content)
+        codes = sheet_codes(store)
+        notices = (
+            write_documents(store, codes, formats, folder, PrintOptions(), jobs, progress) if formats else ()
+        )
+    return tuple(codes), assembler.warnings + notices
+
+
+def students_for(
+    roster: Path | None, copies: int | None
+) -> tuple[Sequence[Student | None], tuple[Problem, ...]]:
+    """Who gets a sheet, with None for each copy; and what was assumed in reading the roster."""
+    if roster is not None and copies is not None:
+        raise QuizgenError("a roster has one sheet for each student. Give either it or a number of copies.")
+    if roster is not None:
+        read = read_roster(roster)
+        return read.students, read.notices
+    if copies is not None and not 1 <= copies <= MAX_SHEETS:
+        raise QuizgenError(f"ask for 1 to {MAX_SHEETS:,} copies.")
+    return [None] * (copies or 1), ()

@@ -1,0 +1,1 @@
+"""Tools for writing questions: finding their files, and checking them."""

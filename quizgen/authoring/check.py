@@ -1,0 +1,51 @@
+"""Puts questions through many draws, to find what one look at a preview would miss."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from quizgen.authoring import soundness, spread
+from quizgen.authoring.findings import Checked, Finding
+from quizgen.authoring.sampling import Sample, rejection_findings, sample
+from quizgen.bank.library import load_question
+from quizgen.formula.chance import Stream
+from quizgen.generation.draw import fingerprint
+from quizgen.model.question import Question
+from quizgen.support.errors import Problem, QuizgenError
+
+
+def _check_file(path: Path, draws: int) -> Checked:
+    findings: list[Finding] = []
+    found = Sample()
+    try:
+        question = load_question(path)
+        with question.blamed():
+            findings += [*soundness.wording_findings(question), *soundness.example_findings(question)]
+            found = sample(question, draws, Stream("check", question.id))
+            findings += _sample_findings(question, found)
+    except QuizgenError as error:
+        findings.append(Finding(error.problem.place, error.problem.message))
+    problems = [(Problem(each.message.strip(), str(path), each.place), each.is_fault) for each in findings]
+    return Checked(
+        id=path.stem,
+        faults=tuple(problem for problem, is_fault in problems if is_fault),
+        warnings=tuple(problem for problem, is_fault in problems if not is_fault),
+        draws=len(found.variants),
+        distinct=len({fingerprint(variant, {}) for variant in found.variants}),
+        acceptance=found.acceptance if found.attempts else 0,
+    )
+
+
+def _sample_findings(question: Question, found: Sample) -> Iterator[Finding]:
+    yield from rejection_findings(found)
+    if not found.variants:
+        return
+    yield from spread.variety_findings(question, found.variants)
+    for position, part in enumerate(question.parts):
+        keys = [variant.keys[position] for variant in found.variants]
+        yield from spread.guessing_findings(part, keys)
+        yield from spread.mistake_findings(part, keys)
+    first_at: dict[str, Finding] = {}
+    for variant in found.variants:
+        for finding in soundness.variant_findings(variant):
+            first_at.setdefault(finding.place, finding)
+    yield from first_at.values() or soundness.typesetting_findings(found.variants)

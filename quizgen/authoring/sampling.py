@@ -1,0 +1,79 @@
+"""Draws many variants of a question, and reports on the draws that had to be thrown away."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from quizgen.authoring.findings import Finding
+from quizgen.formula.chance import Stream
+from quizgen.formula.printing import plain
+from quizgen.formula.values import FormulaError
+from quizgen.generation.attempt import Attempt, Fault
+from quizgen.generation.draw import MAX_REDRAWS, MAX_WASTED_STEPS
+from quizgen.model.question import Question
+from quizgen.model.sheet import Variant
+
+FAULTY_ACCEPTANCE = 0.05
+LOW_ACCEPTANCE = 0.15
+
+
+@dataclass
+class Sample:
+    variants: list[Variant] = field(default_factory=list)
+    attempts: int = 0
+    rejections: Counter[Fault] = field(default_factory=Counter)
+    senseless: dict[Fault, str] = field(default_factory=dict)  # with the values of the first draw to show it
+
+    @property
+    def acceptance(self) -> float:
+        return len(self.variants) / self.attempts
+
+
+def for_example(attempt: Attempt | Variant) -> str:
+    shown = []
+    for name, value in attempt.values.items():
+        try:
+            shown.append(f"{name} = {f'[{plain(value)}]' if type(value) is tuple else plain(value)}")
+        except FormulaError:  # a table, or an irrational number
+            continue
+    return f"For example, with {'; '.join(shown)[:200]}." if shown else ""
+
+
+def sample(question: Question, draws: int, stream: Stream) -> Sample:
+    found = Sample()
+    wasted = 0
+    # A question that is going to fail on its acceptance rate need not be drawn in full.
+    while len(found.variants) < draws and wasted < MAX_WASTED_STEPS:
+        if found.attempts >= MAX_REDRAWS and found.acceptance < FAULTY_ACCEPTANCE / 2:
+            break
+        found.attempts += 1
+        attempt = Attempt(question, {}, stream)
+        faults = list(islice(attempt.unmet_requirements(), 1))
+        if not faults:
+            variant = attempt.variant()
+            faults = [*attempt.faults(variant), *attempt.broken_invariants()]
+        if not faults:
+            found.variants.append(variant)
+        wasted = wasted + attempt.scope.budget.spent if faults else 0
+        found.rejections.update(faults)
+        for fault in faults:
+            if fault.kind in ("undefined", "wrong") and fault not in found.senseless:
+                found.senseless[fault] = for_example(attempt)
+    return found
+
+
+def rejection_findings(found: Sample) -> Iterator[Finding]:
+    for fault, example in found.senseless.items():
+        share = f"{found.rejections[fault]:,} of {found.attempts:,} draws"
+        yield Finding(
+            fault.place, f"{fault.message} in {share}. {example} Correct it, or add a 'require' rule."
+        )
+    if found.acceptance < LOW_ACCEPTANCE:
+        fault, count = found.rejections.most_common(1)[0]
+        yield Finding(
+            fault.place,
+            f"only {found.acceptance:.1%} of draws can be used: in {count / found.attempts:.0%} of them "
+            f"{fault.message}. Change [draw] so that this is rarer.",
+            found.acceptance < FAULTY_ACCEPTANCE,
+        )

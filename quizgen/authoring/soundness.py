@@ -1,0 +1,106 @@
+"""Whether a question agrees with its own examples, accepts its own keys, and prints."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from quizgen.authoring.findings import Finding
+from quizgen.authoring.sampling import for_example
+from quizgen.bank.text.checks import sheet_texts, solution_texts
+from quizgen.documents.markup import check_markup
+from quizgen.documents.printer import Printer
+from quizgen.formula.arithmetic import approximate, equal, round_half_away
+from quizgen.formula.chance import Stream
+from quizgen.formula.parse import Formula
+from quizgen.formula.printing import exact_text
+from quizgen.formula.values import Value, is_irrational, is_number
+from quizgen.generation.attempt import Attempt
+from quizgen.generation.writing import write_question, write_solution
+from quizgen.marking.follow_through import leads_to_key
+from quizgen.marking.mark import mark_sheet
+from quizgen.model.exam import Entry, Exam, Paper
+from quizgen.model.question import Question
+from quizgen.model.sheet import Sheet, SheetQuestion, Variant
+from quizgen.model.submission import Response
+from quizgen.support.errors import QuizgenError
+
+_TYPESET_VARIANTS = 4
+_SLIPS = {
+    r"\^<<|\w_<<": "put braces round the field, as in x^{<< n >>}, or only its first digit is raised.",
+    r"\{\{ [\w.]+ \}\}|\{% \w+": "fields are written << value >> and <% tag %>, not with braces.",
+}
+
+
+def example_findings(question: Question) -> Iterator[Finding]:
+    for example in question.examples:
+        attempt = Attempt(question, example.given, Stream("example"))
+        for name, formula in example.expect.items():
+            actual, expected = attempt.scope[name], attempt.scope.evaluate(formula)
+            if not _agrees(actual, expected, formula):
+                message = f"expected {exact_text(expected)}, but the formula gives {exact_text(actual)}."
+                yield Finding(formula.place, f"{message} Correct the one that is wrong.")
+
+
+def _agrees(actual: Value, expected: Value, written: Formula) -> bool:
+    """A decimal of three or more places may be a rounding."""
+    if is_irrational(actual) and actual.free_symbols:
+        return bool((actual - expected).equals(0))
+    if is_number(actual) and (decimal := re.fullmatch(r"-?\d+\.(\d{3,})", written.source)):
+        return bool(round_half_away(approximate(actual), len(decimal[1])) == expected)
+    return equal(actual, expected)
+
+
+def wording_findings(question: Question) -> Iterator[Finding]:
+    for text in (*sheet_texts(question), *solution_texts(question)):
+        for pattern, message in _SLIPS.items():
+            if slip := re.search(pattern, text.source):
+                line = text.first_line + text.source.count("\n", 0, slip.start())
+                yield Finding(text.place or f"line {line}", message)
+    if not question.solution.source.strip():
+        yield Finding("", "there is no worked solution. Add one under '## Solution'.", is_fault=False)
+
+
+def variant_findings(variant: Variant) -> Iterator[Finding]:
+    placed = SheetQuestion(1, 0, variant)
+    try:
+        question, solution = write_question(placed), write_solution(placed)
+    except QuizgenError as error:
+        yield Finding(error.problem.place, f"{error.problem.message} {for_example(variant)}")
+        return
+    texts = {
+        "the body": [question.body],
+        "the solution": [solution.working],
+        "formulas": [*question.formulas],
+    }
+    for part, shown, key in zip(variant.question.parts, question.parts, solution.keys, strict=True):
+        feedback = (text for mistake in key.mistakes for text in (mistake.answer, mistake.feedback))
+        texts[f"parts.{part.name}"] = [shown.ask, *shown.options, key.answer, *key.reasons, *feedback]
+    for place, markdowns in texts.items():
+        try:
+            for markdown in markdowns:
+                check_markup(markdown)
+        except QuizgenError as error:
+            yield Finding(place, error.problem.message)
+    scope = variant.question.scope(variant.values)
+    for part, true_key in zip(variant.question.parts, variant.keys, strict=True):
+        for route in part.routes:
+            if not leads_to_key(replace(part, answer=route), true_key, scope):
+                yield Finding(route.place, f"this does not give the key. {for_example(variant)} Correct it.")
+    exact = [key.answer.exact for key in variant.keys]
+    for typed in (exact, [key.plain for key in solution.keys]):
+        responses = {
+            key.label: Response(key.label, text) for key, text in zip(solution.keys, typed, strict=True)
+        }
+        for result in mark_sheet(Sheet("", None, (placed,)), responses).parts:
+            if result.verdict != "correct":
+                message = (
+                    f"its own key, '{result.typed[:60]}', gets the verdict {result.verdict}. {result.note}"
+                )
+                yield Finding(f"parts.{result.item.part}", f"{message} {for_example(variant)}")
+
+
+def typesetting_findings(variants: Sequence[Variant]) -> Iterator[Finding]:
+    placed = (SheetQuestion(number, 0, each) for number, each in enumerate(variants[:_TYPESET_VARIANTS], 1))
+    exam = Exam(Paper("Check", formula_sheet=True), (Entry((variants[0].question,)),))
+    for notice in Printer(exam).files(Sheet("CHECK", None, tuple(placed)), ["pdf"]).notices:
+        yield Finding("", notice.message)

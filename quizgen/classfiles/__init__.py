@@ -1,0 +1,1 @@
+"""Rosters, class files, marks files and gradebooks, in and out."""

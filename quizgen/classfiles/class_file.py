@@ -1,0 +1,61 @@
+"""Reads a file of answers, in whichever shape it has."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from quizgen.classfiles.matching import Directory
+from quizgen.classfiles.shapes.collecting import Intake
+from quizgen.classfiles.shapes.form import read_form
+from quizgen.classfiles.shapes.long import read_long
+from quizgen.classfiles.shapes.wide import read_wide
+from quizgen.classfiles.tables.files import read_tables
+from quizgen.classfiles.tables.table import Table, excerpt
+from quizgen.lms.moodle.report import read_report
+from quizgen.support.errors import Problem, QuizgenError
+
+__all__ = ["Intake", "read_class_file"]
+
+# Each returns None for a table that is not its own. They are tried in order, so the most particular is first.
+SHAPES: tuple[Callable[[Table, Directory], Intake | None], ...] = (
+    read_report,
+    read_long,
+    read_wide,
+    read_form,
+)
+
+
+def read_class_file(path: Path, directory: Directory) -> Intake:
+    """Whatever can be read from the file. Anything refused, even the whole file, is among the problems."""
+    try:
+        return _read(read_tables(path), directory)
+    except QuizgenError as error:
+        return Intake(problems=(error.problem,))
+
+
+def _read(tables: list[Table], directory: Directory) -> Intake:
+    intakes, skipped = [], []
+    for table in tables:
+        if intake := next(filter(None, (shape(table, directory) for shape in SHAPES)), None):
+            intakes.append(intake)
+        else:
+            skipped.append(Problem(f"The worksheet '{table.worksheet}' has no answers.", table.file))
+    if not intakes:
+        raise _unrecognised(tables[0], directory)
+    return Intake(
+        tuple(submission for intake in intakes for submission in intake.submissions),
+        tuple(problem for intake in intakes for problem in intake.problems),
+        (*skipped, *(notice for intake in intakes for notice in intake.notices)),
+        tuple(attempt for intake in intakes for attempt in intake.attempts),
+    )
+
+
+def _unrecognised(table: Table, directory: Directory) -> QuizgenError:
+    first = next(table.rows())
+    if first.fault:
+        return QuizgenError(first.fault, table.file, table.place(first))
+    return QuizgenError(
+        f"No header was recognised; the file starts {excerpt(', '.join(first.cells))}. It needs a column "
+        f"'student', 'sheet' or 'email', and then either a column for each part "
+        f"({', '.join(directory.all_labels[:2])}, ...) or the columns 'part' and 'answer'.",
+        table.file,
+    )

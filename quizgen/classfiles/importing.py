@@ -1,0 +1,135 @@
+"""Stores the answers in class files.
+
+Each sheet's rows are compared with what the same file said when it was last imported. Rows that are the
+same change nothing, whatever has come in since. Rows that differ replace the old ones, which are kept.
+"""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from quizgen.classfiles.class_file import read_class_file
+from quizgen.classfiles.matching import FROM_MOODLE, Directory, directory_of
+from quizgen.lms.moodle.importing import import_attempts
+from quizgen.model.submission import Submission
+from quizgen.store.database import Store
+from quizgen.store.imports import add_imported, standing_imports, standing_submissions, withdraw
+from quizgen.store.moodle import attempt_codes, set_aside_codes
+from quizgen.store.submissions import Received, submissions_of, submitted_codes
+from quizgen.support.errors import Problem
+
+
+def import_files(store: Store, files: Sequence[Path]) -> tuple[tuple[Problem, ...], tuple[Problem, ...]]:
+    """Returns what was refused, and notices."""
+    directory = directory_of(store)
+    intakes = [read_class_file(path, directory) for path in files]
+    notices = [notice for intake in intakes for notice in intake.notices]
+    problems = [problem for intake in intakes for problem in intake.problems]
+    with store.transaction():
+        # Their numbers are not those that were issued, which a class file would be answering.
+        from_moodle = attempt_codes(store) | set_aside_codes(store)
+        contested: dict[str, None] = {}  # the sheets that may now have more than one submission
+        for path, intake in zip(files, intakes, strict=True):
+            sheets: dict[str, list[Submission]] = {}
+            for submission in intake.submissions:
+                if submission.sheet not in from_moodle:
+                    sheets.setdefault(submission.sheet, []).append(submission)
+                elif not submission.is_empty:
+                    message = f"{directory.describe(submission.sheet)} has a Moodle attempt. {FROM_MOODLE}"
+                    problems.append(Problem(message, submission.file, submission.place))
+            known = submitted_codes(store)
+            contested |= {code: None for code, rows in sheets.items() if code in known or len(rows) > 1}
+            origin, fresh = _origin(path, store.folder), []
+            for code, rows in sheets.items():
+                new, replaced = _changes(store, origin, rows) if code in known else (rows, [])
+                fresh += new
+                if replaced:
+                    withdraw(store, [each.id for each in replaced])
+                    notices += _edit_notice(directory, rows, replaced)
+            add_imported(store, origin, fresh)
+        for code in contested:
+            notices += _repeat_notice(store, directory, code)
+        if attempts := [attempt for intake in intakes for attempt in intake.attempts]:
+            refused, assumed = import_attempts(store, attempts)
+            problems += refused
+            notices += assumed
+    return tuple(problems), tuple(notices)
+
+
+def _origin(path: Path, folder: Path) -> str:
+    """By path, as two tutors may each send an answers.csv. A file in the exam's folder moves with it."""
+    path, folder = path.resolve(), folder.resolve()
+    place = path.relative_to(folder) if path.is_relative_to(folder) else path
+    return hashlib.sha256(place.as_posix().encode("utf-8", "surrogatepass")).hexdigest()[:24]
+
+
+def _changes(store: Store, origin: str, rows: list[Submission]) -> tuple[list[Submission], list[Received]]:
+    """Which of one sheet's rows are new, and which stored submissions they replace."""
+    stored = {each.id: each for each in submissions_of(store, rows[0].sheet)}
+    by_origin: dict[str, list[Received]] = {}
+    last_namesake = None
+    for id, its_origin in standing_imports(store, rows[0].sheet).items():
+        by_origin.setdefault(its_origin, []).append(stored[id])
+        if stored[id].submission.file == rows[0].file:
+            last_namesake = its_origin
+    if origin not in by_origin:
+        moved = by_origin[last_namesake] if last_namesake else []
+        is_same = len(moved) == len(rows) == _rows_in_common(moved, rows)
+        return ([] if is_same else rows), []
+    return _edits(by_origin[origin], rows)
+
+
+def _edits(before: list[Received], rows: list[Submission]) -> tuple[list[Submission], list[Received]]:
+    """What the file gave for parts that it no longer mentions still stands: it may be filled in by stages."""
+    labels = _labels(*rows)
+    held = [each for each in before if _labels(each.submission) <= labels]
+    others = (each for each in before if each not in held and _labels(each.submission) & labels)
+    overwritten = held and any(each.id > held[0].id for each in others)
+    same = 0 if overwritten else _rows_in_common(held, rows)
+    return rows[same:], held[same:]
+
+
+def _labels(*submissions: Submission) -> set[str]:
+    return {response.label for submission in submissions for response in submission.responses}
+
+
+def _rows_in_common(held: Sequence[Received], rows: Sequence[Submission]) -> int:
+    """How many say the same from the start, wherever in the file they now are."""
+    for count, (each, row) in enumerate(zip(held, rows, strict=False)):
+        if (set(each.submission.responses), each.submission.submitted) != (set(row.responses), row.submitted):
+            return count
+    return min(len(held), len(rows))
+
+
+def _edit_notice(
+    directory: Directory, rows: Sequence[Submission], replaced: Sequence[Received]
+) -> Iterator[Problem]:
+    before = {x.label: x.text for each in replaced for x in each.submission.responses}
+    after = {x.label: x.text for row in rows for x in row.responses}
+    if changed := [label for label, text in before.items() if text.strip() and text != after[label]]:
+        yield Problem(
+            f"{directory.describe(rows[-1].sheet)} has changed in {', '.join(changed)} since this file was "
+            "last graded. The latest answers count, and the earlier ones are kept.",
+            rows[-1].file,
+            rows[-1].place,
+        )
+
+
+def _repeat_notice(store: Store, directory: Directory, code: str) -> Iterator[Problem]:
+    standing = [x.submission for x in standing_submissions(store, code) if not x.submission.is_empty]
+    labels = [response.label for submission in standing for response in submission.responses]
+    if len(set(labels)) == len(labels):  # one submission, or several for different parts
+        return
+    *earlier, latest = standing
+    blank = {x.label for x in latest.responses if not x.text.strip() and not x.doubt}
+    lost = dict.fromkeys(
+        x.label for each in earlier for x in each.responses if x.label in blank and x.text.strip()
+    )
+    message = (
+        f"{directory.describe(code)} has {len(standing)} submissions. This one is the latest and counts; "
+        f"the one before ({', '.join(filter(None, (earlier[-1].file, earlier[-1].place)))}) is kept."
+    )
+    if lost:
+        message += f" It leaves {', '.join(lost)} blank, where an earlier one had an answer."
+        message += " If that is a slip, empty this row and grade the file again."
+    yield Problem(message, latest.file, latest.place)

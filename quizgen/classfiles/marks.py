@@ -1,0 +1,136 @@
+"""The marks files in an exam's results/ folder, with a row for each sheet."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from quizgen.classfiles.headings import label_order
+from quizgen.classfiles.tables.writing import Cell, add_worksheet, csv_bytes, rounded, workbook, write_row
+from quizgen.marking.grades import Grades, count_grades, possible_grades
+from quizgen.model.exam import Exam
+from quizgen.model.results import Item, SheetResult
+from quizgen.support.errors import Problem
+from quizgen.support.files import write_file
+from quizgen.support.paths import os_refusal
+
+RESULTS_FOLDER = Path("results")
+MARKS_FILE = RESULTS_FOLDER / "marks.csv"
+SPREADSHEET_FILE = RESULTS_FOLDER / "marks.xlsx"
+REPORT_FILE = RESULTS_FOLDER / "report.html"
+
+
+def write_or_report(path: Path, content: bytes) -> tuple[Problem, ...]:
+    """For a file that is often open in a spreadsheet, which should not cost the rest of the work."""
+    try:
+        write_file(path, content)
+    except OSError as error:
+        return (replace(os_refusal(error).problem, file=str(path)),)
+    return ()
+
+
+def marks_csv(results: Sequence[SheetResult], exam: Exam) -> bytes:
+    columns = _part_columns(results)
+    return csv_bytes([_headings(exam, columns), *_rows(results, exam, columns)])
+
+
+def marks_xlsx(results: Sequence[SheetResult], exam: Exam) -> bytes:
+    columns = _part_columns(results)
+    headings = _headings(exam, columns)
+    stream = io.BytesIO()
+    with workbook(stream) as book:
+        sheet = add_worksheet(book, "Marks", headings, 2)
+        sheet.set_column(0, 0, 14)
+        sheet.set_column(1, 1, 26)
+        for column, heading in enumerate(headings[2:], 2):
+            sheet.set_column(column, column, max(12, len(heading) + 3))
+        sheet.autofilter(0, 0, len(results), len(headings) - 1)
+        styles = {
+            "absent": book.add_format({"font_color": "#666666", "italic": True}),
+            "provisional": book.add_format({"bg_color": "#FFF2CC"}),
+        }
+        for row, (result, cells) in enumerate(zip(results, _rows(results, exam, columns), strict=True), 1):
+            write_row(sheet, row, cells, styles.get(_status(result)))
+
+        sheet = add_worksheet(book, "Parts", ["column", "question", "part", "out_of"])
+        sheet.set_column(0, 2, 30)
+        worth = {part.item: part.out_of for result in results for part in result.parts}
+        for row, (item, heading) in enumerate(columns.items(), 1):
+            write_row(sheet, row, [heading, item.question, item.part, rounded(worth[item])])
+
+        if grades := count_grades(results, exam.boundaries):
+            _add_grades(book, grades)
+    return stream.getvalue()
+
+
+def _add_grades(book: Any, grades: Grades) -> None:
+    sheet = add_worksheet(book, "Grades", ["grade", "least percent", "students"])
+    sheet.set_column(0, 2, 16)
+    rows: list[list[Cell]] = [
+        [band.name or "no grade", rounded(band.least), band.students] for band in grades.bands
+    ]
+    if grades.undecided:
+        rows.append(["awaiting review", None, grades.undecided])
+    for row, cells in enumerate(rows, 1):
+        write_row(sheet, row, cells)
+
+
+def _part_columns(results: Sequence[SheetResult]) -> dict[Item, str]:
+    """A heading for each part. It is the label only if that means the same part on every sheet."""
+    labelled = dict.fromkeys((part.item, part.label) for result in results for part in result.parts)
+    items = dict(labelled.keys())
+    if len(labelled) == len(items) == len(set(items.values())):
+        return dict(sorted(items.items(), key=lambda pair: label_order(pair[1])))
+    in_order = sorted(items, key=lambda item: (item.entry, item.question, items[item][-1]))
+    return {item: f"{item.entry + 1}. {item.question}: {item.part}" for item in in_order}
+
+
+def _headings(exam: Exam, columns: Mapping[Item, str]) -> list[str]:
+    grade = ["grade"] if exam.boundaries else []
+    return [
+        "student",
+        "name",
+        "sheet",
+        "status",
+        "total",
+        "out_of",
+        "percent",
+        *grade,
+        "pending",
+        *columns.values(),
+    ]
+
+
+def _rows(results: Sequence[SheetResult], exam: Exam, columns: Mapping[Item, str]) -> Iterator[list[Cell]]:
+    for result in results:
+        who = (result.student.id, result.student.name) if result.student else ("", "")
+        total = None if result.total is None else rounded(result.total)
+        grade = [_grade(result, exam.boundaries)] if exam.boundaries else []
+        marks: dict[Item, Cell] = {
+            part.item: "review" if part.marks is None else rounded(part.marks)
+            for part in (() if result.absent else result.parts)
+        }
+        summary = [_status(result), total, rounded(result.out_of), _shown_percent(result), *grade]
+        yield [*who, result.sheet, *summary, result.pending, *map(marks.get, columns)]
+
+
+def _status(result: SheetResult) -> str:
+    return "absent" if result.absent else "provisional" if result.pending else "final"
+
+
+def _shown_percent(result: SheetResult) -> Decimal | None:
+    """Rounded down, so that it never shows a boundary which the student did not reach."""
+    if result.total is None or not result.out_of:
+        return None
+    return Decimal(10_000 * result.total // result.out_of) / 100
+
+
+def _grade(result: SheetResult, boundaries: Mapping[str, Fraction]) -> str:
+    """Nothing below the lowest boundary, nor while the answers awaiting review could still change it."""
+    if result.total is None or not result.out_of:
+        return ""
+    worst, best = possible_grades(result, boundaries)
+    return worst if worst and worst == best else ""

@@ -1,0 +1,194 @@
+"""What every shape does with its rows: find the sheet, keep the answers, and report what is wrong."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from quizgen.classfiles.headings import Role, columns_by_role, simplify
+from quizgen.classfiles.matching import Directory
+from quizgen.classfiles.tables.table import Mangled, Number, Row, Table, excerpt
+from quizgen.classfiles.timestamps import possible_times
+from quizgen.model.submission import Response, Route, Submission
+from quizgen.support.errors import Problem, QuizgenError
+
+NOT_ON_SHEET = "(not on this sheet)"  # what quizgen writes under a label that a sheet lacks
+_NO_ANSWER = ("", "-", "n/a", NOT_ON_SHEET)
+_ABSENT = {"absent", "abs", "did not sit", "did not attend", "no show", "no-show"}
+_WHO: tuple[Role, ...] = ("code", "id", "student", "email", "name", "last")
+_START_TIME = ("starttime", "startzeit", "heurededebut", "horadeinicio")
+_DECIMAL_POINT = re.compile(r"\.\d")
+_DECIMAL_COMMA = re.compile(r"\s*[-−+]?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,})) ?%?\s*+")
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """A row of Moodle's responses report. Unlike a submission, it answers no one sheet."""
+
+    file: str
+    place: str
+    clues: tuple[str, ...]  # see Identity.clues
+    columns: tuple[tuple[str, str], ...]  # see Student.columns
+    submitted: str | None
+    replies: tuple[tuple[str, str], ...]  # each variant's code, and Moodle's summary of the reply to it
+
+
+@dataclass(frozen=True, slots=True)
+class Intake:
+    submissions: tuple[Submission, ...] = ()  # the earliest first
+    problems: tuple[Problem, ...] = ()  # input that was refused
+    notices: tuple[Problem, ...] = ()  # what was assumed
+    attempts: tuple[Attempt, ...] = ()
+
+
+class Identity:
+    """The columns that say whose a row is, and when it was handed in."""
+
+    def __init__(self, header: Row) -> None:
+        roles = columns_by_role(header.cells)
+        ids = roles.get("id", [])
+        if any(simplify(heading) in _START_TIME for heading in header.cells):
+            ids = [column for column in ids if column > 0]  # Microsoft Forms numbers its rows under `ID`
+        self.names_anybody = any(role in roles for role in _WHO)
+        self.is_form = "time" in roles
+        self._columns = (roles.get("code", []), ids + roles.get("student", []), roles.get("email", []))
+        self._name = roles.get("name", [])[:1] or roles.get("first", [])[:1] + roles.get("last", [])[:1]
+        self._time = roles.get("time", [])
+
+    def clues(self, row: Row) -> tuple[str, ...]:
+        """The code, id, email and name."""
+        name = " ".join([row.cell(column) for column in self._name])
+        return *[_first_filled(row, columns) for columns in self._columns], name
+
+    def time(self, row: Row) -> str:
+        return _first_filled(row, self._time)
+
+
+def _first_filled(row: Row, columns: Sequence[int]) -> str:
+    for column in columns:
+        if cell := row.cell(column).strip():
+            return cell
+    return ""
+
+
+def response(label: str, cell: str) -> Response:
+    if isinstance(cell, Mangled):
+        return Response(label, str(cell), doubt=cell.doubt)
+    if isinstance(cell, Number):
+        return Response(label, str(cell), decimal_mark=".")
+    return Response(label, cell)
+
+
+def one_response(label: str, cells: Iterable[str]) -> Response:
+    """The answer to a part that has several places for one. A person must choose if they differ."""
+    filled = list({cell.strip(): cell for cell in cells if cell.strip()}.values())
+    if len(filled) > 1:
+        return Response(label, " | ".join(filled), doubt=f"The file gives {label} more than one answer.")
+    return response(label, filled[0] if filled else "")
+
+
+class Collector:
+    """Gathers the submissions of one table."""
+
+    def __init__(self, table: Table, directory: Directory, route: Route = "file") -> None:
+        self._table, self._directory, self._route = table, directory, route
+        self._submissions: list[Submission] = []
+        self._times: list[str] = []
+        self._problems: list[Problem] = []
+        self._notices: list[Problem] = []
+
+    def refuse(self, place: str, message: str) -> None:
+        self._problems.append(Problem(message, self._table.file, place))
+
+    def notice(self, place: str, message: str) -> None:
+        self._notices.append(Problem(message, self._table.file, place))
+
+    def sheet(self, place: str, clues: Sequence[str]) -> str | None:
+        """The code of the sheet for `Identity.clues`. If there is none, the reason is recorded."""
+        code, student, email, name = clues
+        try:
+            match = self._directory.find(code=code, student=student, email=email, name=name)
+        except QuizgenError as error:
+            self.refuse(place, error.problem.message)
+            return None
+        if match.notice:
+            self.notice(place, match.notice)
+        return match.code
+
+    def refuse_stray(self, place: str, code: str, label: str, text: str) -> None:
+        """Reports any answer that was given under a label which the sheet lacks."""
+        if text.strip().lower() not in _NO_ANSWER:
+            self.refuse(
+                place,
+                f"{excerpt(text)} is given for {label}, but {self._directory.describe(code)} has "
+                f"no such part. That sheet's parts are {', '.join(self._directory.labels(code))}.",
+            )
+
+    def add(self, place: str, code: str, responses: Iterable[Response], time: str = "") -> None:
+        answers = tuple(responses)
+        said = {each.text.strip().casefold() for each in answers} - {""}
+        if said and said <= _ABSENT:
+            self.notice(place, f"{self._directory.describe(code)} is down as absent, so has no answers here.")
+            answers = tuple(Response(each.label, "") for each in answers)
+        self._submissions.append(Submission(code, self._route, self._table.file, place, answers))
+        self._times.append(time)
+
+    def finish(self, *, one_typist: bool) -> Intake:
+        """`one_typist` is false for a form, where each student's habits say nothing of the next one's."""
+        if not self._submissions and not self._problems:
+            self.notice(self._table.worksheet, "There are no rows under the header.")
+        submissions = self._in_time_order() if any(self._times) else self._submissions
+        if one_typist and _uses_decimal_commas(submissions, self._table.separator):
+            submissions = [_with_decimal_comma(submission) for submission in submissions]
+        return Intake(tuple(submissions), tuple(self._problems), tuple(self._notices))
+
+    def _in_time_order(self) -> list[Submission]:
+        readings = possible_times(self._times)
+        counts = Counter(submission.sheet for submission in self._submissions)
+        rows_of: dict[str, list[int]] = {}
+        for index, submission in enumerate(self._submissions):
+            if counts[submission.sheet] > 1:
+                rows_of.setdefault(submission.sheet, []).append(index)
+        certain = readings[0] if len(readings) == 1 else {}
+        dated = [
+            replace(submission, submitted=certain[time].isoformat()) if time in certain else submission
+            for submission, time in zip(self._submissions, self._times, strict=True)
+        ]
+        ordered = list(dated)
+        for code, rows in rows_of.items():
+            orders = {
+                tuple(sorted(rows, key=lambda row: reading[self._times[row]]))
+                for reading in readings
+                if all(self._times[row] in reading for row in rows)
+            }
+            if len(orders) == 1:
+                for slot, row in zip(rows, orders.pop(), strict=True):
+                    ordered[slot] = dated[row]
+            else:
+                for row in rows:
+                    ordered[row] = self._submissions[row]
+                self.notice(
+                    dated[rows[-1]].place,
+                    f"The times do not show which submission of {self._directory.describe(code)} is the "
+                    "latest, so the lowest row was taken. Write times as 2026-03-04 13:05 to settle it.",
+                )
+        return ordered
+
+
+def _uses_decimal_commas(submissions: Iterable[Submission], separator: str) -> bool:
+    """Only a comma is ever settled: among decimal points, `1,040` may still be one student's habit."""
+    commas = 0
+    for submission in submissions:
+        for answer in submission.responses:
+            if not answer.decimal_mark and _DECIMAL_POINT.search(answer.text):
+                return False
+            commas += bool(_DECIMAL_COMMA.fullmatch(answer.text))
+    return commas >= (1 if separator == ";" else 3)
+
+
+def _with_decimal_comma(submission: Submission) -> Submission:
+    responses = (
+        Response(answer.label, answer.text, answer.doubt, ",") if "," in answer.text else answer
+        for answer in submission.responses
+    )
+    return replace(submission, responses=tuple(responses))

@@ -1,0 +1,37 @@
+"""Opens a file by what it holds, since its ending is often wrong."""
+
+from pathlib import Path
+
+from quizgen.classfiles.tables import limits
+from quizgen.classfiles.tables.delimited import read_delimited
+from quizgen.classfiles.tables.table import Table
+from quizgen.support.errors import QuizgenError
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def read_tables(path: Path) -> list[Table]:
+    """The one table of a text file, or a table for each visible worksheet that is not empty."""
+    content = _read_bytes(path)
+    if content.startswith(_WORKBOOK_SIGNATURES):
+        from quizgen.classfiles.tables.workbooks import read_workbook
+
+        tables = read_workbook(content, path.name)
+    else:
+        tables = [read_delimited(content, path.name)]
+    if not any(next(table.rows(), None) for table in tables):
+        raise QuizgenError("This file is empty. Check that it was saved.", path.name)
+    return tables
+
+
+def _read_bytes(path: Path) -> bytes:
+    content = bytearray()
+    try:
+        limits.FILE_BYTES.check(path.stat().st_size, path.name)
+        with path.open("rb") as stream:
+            while chunk := stream.read(1 << 24):  # a pipe does not tell its size beforehand
+                content += chunk
+                limits.FILE_BYTES.check(len(content), path.name)
+    except OSError as error:
+        raise QuizgenError(f"This file cannot be opened: {error.strerror}. Check its path.", path) from error
+    return bytes(content)

@@ -1,0 +1,1 @@
+"""Sheets, solutions, feedback and keys, as Markdown, HTML, PDF and JSON."""

@@ -1,0 +1,251 @@
+"""Writes one sheet's texts in one format, and gathers the pictures that they use."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from quizgen.documents.formats import Format
+from quizgen.documents.hints import marks_phrase, part_hint, tolerance_sentence
+from quizgen.documents.layouts import Layouts
+from quizgen.documents.markup import to_plain
+from quizgen.documents.pictures import data_address, media_type, picture_bytes
+from quizgen.documents.views import (
+    KeyView,
+    MistakeView,
+    OptionView,
+    PaperView,
+    PartView,
+    QuestionView,
+    ReasonView,
+    ResultView,
+    SolutionView,
+)
+from quizgen.documents.wording import Wording
+from quizgen.figures.figure import Figure, Image
+from quizgen.formula.printing import marks_number
+from quizgen.generation.texts import KeyText, PartText, QuestionText, SolutionText
+from quizgen.model.exam import Exam, Paper, Student
+from quizgen.model.results import PartResult, SheetResult
+from quizgen.model.sheet import OPTION_LETTERS, Key, Sheet
+from quizgen.model.slots import as_one, in_rows
+from quizgen.support.errors import QuizgenError
+
+FIGURES_FOLDER = "figures"
+
+_SAFE_LINES = 42  # a question that is guessed to be shorter than this fits a page without being measured
+
+
+class Composer:
+    def __init__(self, exam: Exam, form: Format, layouts: Layouts, wording: Wording) -> None:
+        self._exam, self.form, self._layouts, self._wording = exam, form, layouts, wording
+        self._known: dict[str, Figure | Image] = {}
+        self._addresses: dict[str, str] = {}
+        self._questions: dict[int, QuestionView] = {}
+        self.pictures: dict[str, bytes] = {}  # by address, unless they are inside the document
+
+    def text(self, text: str) -> str:
+        return _written(self.form, text) if text else ""
+
+    def inline(self, markdown: str) -> str:
+        return self.form.safe(self.form.writer.write_inline(markdown, self._address)) if markdown else ""
+
+    def _blocks(self, markdown: str) -> str:
+        return self.form.safe(self.form.writer.write(markdown, self._address))
+
+    def _address(self, name: str) -> str:
+        if name not in self._addresses:
+            if name not in self._known:
+                raise QuizgenError(
+                    f"The picture '{name}' is not part of the exam. Only a question can hold one."
+                )
+            self._addresses[name] = self.add_picture(name, self._known[name])
+        return self._addresses[name]
+
+    def add_picture(self, name: str, picture: Figure | Image) -> str:
+        """Returns its address. A subclass may keep pictures elsewhere."""
+        content = picture_bytes(picture, self._layouts)
+        if self.form.pictures == "inside":
+            return data_address(content, media_type(picture))
+        numbered = f"/picture-{len(self.pictures)}{PurePosixPath(name).suffix}"
+        address = f"{FIGURES_FOLDER}/{name}" if self.form.pictures == "beside" else numbered
+        self.pictures[address] = content
+        return address
+
+    def paper(
+        self, paper: Paper, code: str, student: Student | None, questions: Sequence[QuestionText]
+    ) -> PaperView:
+        words = self._wording["paper"]
+        total = marks_phrase(sum((question.marks for question in questions), Fraction(0)), self._wording)
+        time = paper.time_allowed and words["time_allowed"].format(time=paper.time_allowed)
+        rules = [words["answer_all"], self.rounding_rule(), "" if paper.practice else words["own_numbers"]]
+        with _blaming("instructions"):
+            instructions = self._blocks(paper.instructions)
+        return PaperView(
+            title=self.text(paper.title),
+            course=self.text(paper.course),
+            details=tuple(
+                map(self.text, filter(None, (paper.date, time, words["total"].format(marks=total))))
+            ),
+            instructions=instructions,
+            rules=tuple(map(self.text, filter(None, rules))),
+            name=self.text(student.name if student else ""),
+            student=self.text(student.id if student else ""),
+            code=code,
+            practice=paper.practice,
+        )
+
+    def rounding_rule(self) -> str:
+        return tolerance_sentence(self._exam.tolerance, self._wording, self._exam.decimal_mark)
+
+    def formulas(self, questions: Sequence[QuestionText]) -> tuple[str, ...]:
+        if not self._exam.paper.formula_sheet:
+            return ()
+        lines = dict.fromkeys(line for question in questions for line in question.formulas)
+        return tuple(map(self.inline, lines))
+
+    def question(self, question: QuestionText) -> QuestionView:
+        if question.number not in self._questions:
+            with _blaming(f"question '{question.title}'"):
+                self._questions[question.number] = self._question(question)
+        return self._questions[question.number]
+
+    def _question(self, question: QuestionText) -> QuestionView:
+        self._known.update(question.pictures)
+        calculated = sum(part.marks for part in question.parts if part.is_calculated)
+        working_lines = min(int(calculated) + 1, 10) if calculated else 0
+        return QuestionView(
+            heading=self.text(self._wording["paper"]["question"].format(number=question.number)),
+            title=self.inline(question.title),
+            marks=self.text(marks_phrase(question.marks, self._wording)),
+            body=self._blocks(question.body),
+            parts=tuple(map(self._part, question.parts)),
+            working_lines=working_lines,
+            long=bool(question.pictures) or self._exam.paper.large_print or _lines(question) > _SAFE_LINES,
+        )
+
+    def _part(self, part: PartText) -> PartView:
+        pictures = any(option.startswith("![") for option in part.options)
+        longest = max((len(to_plain(option)) for option in part.options), default=0)
+        longest *= 2 if self._exam.paper.large_print else 1
+        slots = [replace(x, label=self.text(x.label)) if x.label else x for x in part.slots]
+        return PartView(
+            label=part.label,
+            kind=part.kind,
+            marks=self.text(marks_phrase(part.marks, self._wording)),
+            ask=self.inline(part.ask),
+            hint=self.text(part_hint(part, self._exam.tolerance, self._wording, self._exam.decimal_mark)),
+            options=tuple(map(OptionView, OPTION_LETTERS, map(self.inline, part.options))),
+            option_columns=2 if pictures else 4 if longest <= 9 else 2 if longest <= 30 else 1,
+            picture_options=pictures,
+            slot=as_one(slots),
+            grid=tuple(map(tuple, in_rows(slots))) if len(slots) > 1 else (),
+            rounded=part.tolerance is not None,
+        )
+
+    def solutions(
+        self,
+        sheet: Sheet,
+        questions: Sequence[QuestionText],
+        solutions: Sequence[SolutionText],
+        result: SheetResult | None,
+    ) -> list[SolutionView]:
+        results = {part.label: part for part in result.parts} if result else {}
+        return [
+            self.solution(question, solution, placed.variant.keys, results)
+            for question, solution, placed in zip(questions, solutions, sheet.questions, strict=True)
+        ]
+
+    def solution(
+        self,
+        question: QuestionText,
+        solution: SolutionText,
+        keys: Sequence[Key],
+        results: Mapping[str, PartResult],
+    ) -> SolutionView:
+        """With `results`, by label, a student's own mistakes take the place of the likely ones."""
+        view = self.question(question)
+        self._known.update(solution.pictures)
+        with _blaming(f"the solution of '{question.title}'"):
+            return SolutionView(
+                question=view,
+                keys=tuple(
+                    self._key(part, text, key, results.get(part.label))
+                    for part, text, key in zip(view.parts, solution.keys, keys, strict=True)
+                ),
+                working=self._blocks(solution.working),
+                mistakes=() if results else tuple(self._mistakes(solution)),
+                long=view.long or bool(results) or any(part.options for part in view.parts),
+            )
+
+    def _mistakes(self, solution: SolutionText) -> Iterator[MistakeView]:
+        by_feedback: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+        for key in solution.keys:
+            for mistake in key.mistakes:
+                if mistake.feedback not in key.reasons:  # or it is already beside its option
+                    by_feedback[mistake.feedback].append((key.label, mistake.answer))
+        for feedback, answers in by_feedback.items():
+            yield MistakeView(
+                tuple((label, self.inline(answer)) for label, answer in answers),
+                self.inline(feedback),
+                short=len(answers) == 1 and len(answers[0][1].strip("$")) <= 7,
+            )
+
+    def _key(self, part: PartView, text: KeyText, key: Key, result: PartResult | None) -> KeyView:
+        reasons = text.reasons or ("",) * len(part.options)
+        options = tuple(
+            ReasonView(shown.letter, shown.text, option.correct, self.inline(why))
+            for shown, option, why in zip(part.options, key.options, reasons, strict=True)
+        )
+        long = len(to_plain(text.answer)) > (20 if self._exam.paper.large_print else 40)
+        return KeyView(
+            part, self.inline(text.answer), long, options, self._result(result, text) if result else None
+        )
+
+    def _result(self, result: PartResult, text: KeyText) -> ResultView:
+        words = self._wording["feedback"]
+        marks = "?" if result.marks is None else marks_number(result.marks)
+        feedback = next((mistake.feedback for mistake in text.mistakes if mistake.name == result.mistake), "")
+        # The reason for an override, and for a review, is written for the teacher.
+        notes = (
+            [] if result.verdict == "review" else [result.note, words["teacher"] if result.override else ""]
+        )
+        outcome = self._wording["verdict"][result.verdict] if result.out_of else words["not_counted"]
+        return ResultView(
+            label=result.label,
+            typed=self.text(result.typed.strip()),
+            read_as=self.text(result.read_as or "") if result.read_as != result.typed.strip() else "",
+            verdict=result.verdict if result.out_of else "blank",
+            outcome=self.text(outcome),
+            marks=self.text(words["score"].format(marks=marks, out_of=marks_number(result.out_of))),
+            mistake=self.inline(feedback),
+            notes=tuple(map(self.text, filter(None, notes))),
+        )
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except QuizgenError as error:
+        raise error if error.problem.file else QuizgenError(error.problem.message, place=place) from None
+
+
+@lru_cache(maxsize=1024)
+def _written(form: Format, text: str) -> str:
+    return form.safe(form.writer.text(text))
+
+
+def _lines(question: QuestionText) -> int:
+    """A generous guess at the question's height."""
+    texts = [question.body, *(text for part in question.parts for text in (part.ask, *part.options))]
+    breaks = sum(1 + text.count("\n") + 2 * text.count("\\\\") + text.count("$$") for text in texts)
+    return (
+        breaks
+        + len(question.body) // 90
+        + sum(len(text) // 55 for text in texts[1:])
+        + 2 * len(question.parts)
+    )

@@ -1,0 +1,59 @@
+"""Explains one student's marks, part by part."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from quizgen.documents.markup import to_plain
+from quizgen.generation.texts import KeyText, PartText, QuestionText
+from quizgen.generation.writing import write_question, write_solution
+from quizgen.model.results import PartResult, SheetResult
+from quizgen.model.sheet import OPTION_LETTERS, Sheet
+
+
+@dataclass(frozen=True, slots=True)
+class ExplainedPart:
+    """All its text is plain."""
+
+    result: PartResult
+    title: str  # of its question
+    ask: str
+    answer: str
+    why: tuple[str, ...]  # what went wrong
+
+
+def plain_key(key: KeyText, part: PartText) -> str:
+    """A choice's letters come with their options."""
+    if not part.options:
+        return key.plain
+    options = dict(zip(OPTION_LETTERS, part.options, strict=False))
+    return "; ".join(f"{letter} ({to_plain(options[letter]).strip()})" for letter in key.plain.split(", "))
+
+
+def plain_question(question: QuestionText, part: PartText) -> str:
+    options = (
+        f"{letter}. {to_plain(x).strip()}" for letter, x in zip(OPTION_LETTERS, part.options, strict=False)
+    )
+    return "\n".join([to_plain(question.body).strip(), "", to_plain(part.ask).strip(), *options]).strip()
+
+
+def _parts(sheet: Sheet, marked: SheetResult) -> Iterator[ExplainedPart]:
+    results = {part.label: part for part in marked.parts}
+    for placed in sheet.questions:
+        question = write_question(placed)
+        for part, key in zip(question.parts, write_solution(placed).keys, strict=True):
+            result = results[part.label]
+            why = tuple(to_plain(text).strip() for text in _why(result, key) if text)
+            yield ExplainedPart(result, question.title, to_plain(part.ask).strip(), plain_key(key, part), why)
+
+
+def _why(result: PartResult, key: KeyText) -> Iterator[str]:
+    if result.verdict not in ("wrong", "partial"):
+        return
+    if not key.reasons:
+        yield from (each.feedback for each in key.mistakes if each.name == result.mistake)
+        return
+    picked, right = (set(re.findall("[A-Z]", text or "")) for text in (result.read_as, key.plain))
+    for letter, reason in zip(OPTION_LETTERS, key.reasons, strict=False):
+        if reason and letter in picked ^ right:
+            yield f"{letter} is {'right' if letter in right else 'wrong'}: {reason}"

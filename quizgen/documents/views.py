@@ -1,0 +1,101 @@
+"""What the templates are handed. Every text is already written in the template's format, so is safe as it is.
+
+A sheet's views are made from `QuestionText` alone, so no template of a sheet can print a key.
+"""
+
+from dataclasses import dataclass
+
+from quizgen.model.results import Verdict
+from quizgen.model.slots import Slot
+
+
+@dataclass(frozen=True, slots=True)
+class PaperView:
+    title: str
+    course: str
+    details: tuple[str, ...]  # the date, the time allowed and the total marks
+    instructions: str  # the teacher's own
+    rules: tuple[str, ...]  # the standing instructions, with the rounding rule
+    name: str
+    student: str  # the id
+    code: str
+    practice: bool
+
+
+@dataclass(frozen=True, slots=True)
+class OptionView:
+    letter: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class PartView:
+    label: str
+    kind: str
+    marks: str
+    ask: str
+    hint: str
+    options: tuple[OptionView, ...]
+    option_columns: int  # how many options fit side by side
+    picture_options: bool
+    slot: Slot  # takes the whole answer
+    grid: tuple[tuple[Slot, ...], ...]  # rows of labelled slots to draw in its place, if there are several
+    rounded: bool  # a rounding rule applies
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionView:
+    heading: str
+    title: str
+    marks: str
+    body: str
+    parts: tuple[PartView, ...]
+    working_lines: int  # room to leave for the student's working
+    long: bool  # it may not fit on one page
+
+
+@dataclass(frozen=True, slots=True)
+class ReasonView:
+    letter: str
+    text: str
+    correct: bool
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class MistakeView:
+    answers: tuple[tuple[str, str], ...]  # each part that it can be made in, and the answer that it gives
+    feedback: str
+    short: bool  # there is one answer, and it fits a narrow column
+
+
+@dataclass(frozen=True, slots=True)
+class ResultView:
+    """How a student did on one part."""
+
+    label: str
+    typed: str
+    read_as: str
+    verdict: Verdict
+    outcome: str  # the verdict in words
+    marks: str
+    mistake: str
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class KeyView:
+    part: PartView
+    answer: str
+    long: bool  # the answer needs a line of its own
+    options: tuple[ReasonView, ...]
+    result: ResultView | None  # in feedback only
+
+
+@dataclass(frozen=True, slots=True)
+class SolutionView:
+    question: QuestionView
+    keys: tuple[KeyView, ...]
+    working: str
+    mistakes: tuple[MistakeView, ...]
+    long: bool  # the question with its keys may not fit on one page

@@ -1,0 +1,32 @@
+"""Invents answers for the demo and the benchmarks: mostly right, typed in various ways, with usual slips."""
+
+from fractions import Fraction
+
+from quizgen.formula.chance import Stream
+from quizgen.kinds import KINDS
+from quizgen.marking.follow_through import numeric_kind, parents, supposing
+from quizgen.model.question import Part
+from quizgen.model.sheet import Answer, Key, Sheet
+
+
+def simulated_answers(sheet: Sheet, skill: int, stream: Stream) -> dict[str, str]:
+    """By label. `skill` is the percentage of steps done right; a wrong result is carried forward."""
+    answers = {}
+    for placed in sheet.questions:
+        question = placed.variant.question
+        slips: dict[str, tuple[Part, Key, tuple[Fraction, ...]]] = {}
+        for label, part, key in placed.parts():
+            answer: Answer | None = key.answer
+            kind = numeric_kind(part)
+            if stream.below(100) >= skill:
+                mistakes = list(key.mistakes.values())
+                # The first mistakes that a question names are its likeliest.
+                answer = mistakes[min(stream.below(len(mistakes)) for _ in range(2))] if mistakes else None
+                answer = answer if stream.below(8) else None
+            elif kind and part.answer and slips.keys() & parents(question)[part.name]:
+                scope = supposing(question.scope(placed.variant.values), list(slips.values()))
+                answer = kind.answer(part.answer, part, scope)
+            if kind and answer and answer.digits and answer != key.answer:
+                slips[part.name] = (part, key, answer.numbers)
+            answers[label] = KINDS[part.kind].simulated(answer, part, stream.below(10)) if answer else ""
+    return answers

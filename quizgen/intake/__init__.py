@@ -1,1 +1,0 @@
-"""Rosters, class files and scans in; plain submissions out."""

@@ -1,1 +1,0 @@
-"""The way back from Moodle: its responses report, and what an exported question must agree with it on."""

@@ -1,0 +1,1 @@
+"""Moodle: questions out, and its responses report back in."""

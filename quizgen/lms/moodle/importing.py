@@ -1,0 +1,165 @@
+"""Stores Moodle attempts. Each becomes a sheet, made of the variants that Moodle drew for it.
+
+A student's latest attempt is their sheet from then on, so marking, review and feedback need know nothing of
+Moodle. The sheet that was issued to them and their earlier attempts are set aside, and kept.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from quizgen.classfiles.matching import Directory, fold
+from quizgen.classfiles.roster import LONGEST_CELL
+from quizgen.classfiles.shapes.collecting import Attempt
+from quizgen.formula.chance import Stream
+from quizgen.generation.codes import claim_code
+from quizgen.lms.moodle.codes import variant_code
+from quizgen.lms.moodle.replies import read_reply
+from quizgen.model.exam import Student
+from quizgen.model.sheet import Sheet, SheetQuestion
+from quizgen.model.submission import Response, Submission
+from quizgen.store import moodle
+from quizgen.store.database import Store
+from quizgen.store.marks import stored_answers, stored_overrides
+from quizgen.store.sheets import one_sheet, sheet_rows
+from quizgen.store.submissions import add_submissions, submissions_of
+from quizgen.support.errors import Problem, QuizgenError
+
+
+def import_attempts(store: Store, attempts: Sequence[Attempt]) -> tuple[list[Problem], list[Problem]]:
+    """Returns what was refused, and notices. The caller holds the transaction."""
+    importer = _Importer(store, {code for attempt in attempts for code, _ in attempt.replies})
+    by_student: dict[Student, list[Attempt]] = {}
+    problems = []
+    for attempt in attempts:
+        try:
+            importer.check_variants(attempt)
+            by_student.setdefault(importer.student(attempt), []).append(attempt)
+        except QuizgenError as error:
+            problems.append(Problem(error.problem.message, attempt.file, attempt.place))
+    for student in importer.in_roster_order(list(by_student)):
+        importer.store_attempts(student, by_student[student])
+    return problems, importer.notices
+
+
+class _Importer:
+    def __init__(self, store: Store, wanted: set[str]) -> None:
+        self.notices: list[Problem] = []
+        self._store = store
+        rows = list(sheet_rows(store))
+        self._directory = Directory(rows)
+        self._students = {code: student for code, student, _ in rows if student}
+        self._sheets = {student.id: code for code, student in self._students.items()}
+        # Copies were issued to nobody, so there Moodle says who is in the class.
+        self._is_open = len(self._students) < len(rows)
+        self._known = {fold(x): who for who in self._students.values() for x in (who.email, who.id) if x}
+        self._attempt_sheets = moodle.attempt_codes(store)
+        issued = moodle.issued_codes(store)
+        self._taken = {*issued, *self._attempt_sheets}
+        self._variants = {
+            code: placed
+            for sheet in issued
+            for placed in one_sheet(store, sheet).questions
+            if (code := variant_code(store.seed, placed)) in wanted
+        }
+        self._is_shape_noted = False
+
+    def check_variants(self, attempt: Attempt) -> None:
+        if unknown := [code for code, _ in attempt.replies if code not in self._variants]:
+            raise QuizgenError(
+                f"This exam has no variant {unknown[0]}. Give the folder that it was exported from."
+            )
+
+    def student(self, attempt: Attempt) -> Student:
+        _, id, email, name = (" ".join(clue.split()) for clue in attempt.clues)
+        if self._is_open:
+            student = self._any_student(Student(id or email or name, name, email, attempt.columns))
+        else:
+            try:
+                match = self._directory.find(student=id, email=email, name=name)
+            except QuizgenError as error:
+                message = error.problem.message.replace("give the sheet code instead", "run `quizgen add`")
+                raise QuizgenError(message) from None
+            self.notices += [Problem(match.notice, attempt.file, attempt.place)] if match.notice else []
+            student = self._students[match.code]
+        own = self._sheets.get(student.id)
+        if own and own not in self._attempt_sheets and self._is_answered(own):
+            raise QuizgenError(
+                f"{self._directory.describe(own)} already has answers or marks on sheet {own}, so this "
+                "attempt was not read. Delete the row, or take those back first."
+            )
+        return student
+
+    def _any_student(self, described: Student) -> Student:
+        if not described.id or max(map(len, (described.id, described.name, described.email))) > LONGEST_CELL:
+            raise QuizgenError("Nothing says whose attempt this is. Download the report again.")
+        clues = [fold(clue) for clue in (described.id, described.email) if clue]
+        student = next((self._known[clue] for clue in clues if clue in self._known), described)
+        if student.email and described.email and fold(student.email) != fold(described.email):
+            raise QuizgenError(
+                f"The id {student.id} belongs to {student.email}, not {described.email}. Correct one of them."
+            )
+        self._known |= dict.fromkeys(clues, student)
+        return student
+
+    def _is_answered(self, code: str) -> bool:
+        answers = stored_answers(self._store, code).values()
+        decisions = stored_overrides(self._store, code)
+        return any(x.text.strip() or x.doubt for x in answers) or bool(decisions)
+
+    def in_roster_order(self, students: list[Student]) -> list[Student]:
+        places = {id: place for place, id in enumerate(self._sheets)}
+        return sorted(students, key=lambda student: places.get(student.id, len(places)))
+
+    def store_attempts(self, student: Student, attempts: Sequence[Attempt]) -> None:
+        rows = [self._submission(student, attempt) for attempt in attempts]
+        add_submissions(self._store, [row for row in rows if self._is_new(row, rows)])
+        *earlier, (code, submitted) = moodle.attempts_of(self._store, student.id)
+        before = self._sheets.get(student.id)
+        if code != before:
+            moodle.put_in_force(self._store, student.id, code)
+        if earlier and (len(rows) > 1 or before != rows[-1].sheet or before != code):
+            counted = submissions_of(self._store, code)[-1].submission
+            which = "the latest" if submitted else "the last to be read, as its time could not be"
+            message = f"{student.id} has several attempts. This one counts, being {which}; the rest are kept."
+            self.notices.append(Problem(message, counted.file, counted.place))
+
+    def _is_new(self, row: Submission, rows: Sequence[Submission]) -> bool:
+        """An attempt is known by its variants and its time. If its answers differ, the file was edited."""
+
+        def alike(submissions: Iterable[Submission]) -> list[tuple[Response, ...]]:
+            return [x.responses for x in submissions if (x.sheet, x.submitted) == (row.sheet, row.submitted)]
+
+        given = alike(rows)
+        return (
+            alike(each.submission for each in submissions_of(self._store, row.sheet))[-len(given) :] != given
+        )
+
+    def _submission(self, student: Student, attempt: Attempt) -> Submission:
+        variants = [code for code, _ in attempt.replies]
+        questions = [replace(self._variants[code], number=at) for at, code in enumerate(variants, 1)]
+        self._check_shape(attempt, questions)
+        known = moodle.attempt_sheet(self._store, student.id, variants)
+        code = known or self._new_sheet(student, questions, variants)
+        replies = zip(attempt.replies, questions, strict=True)
+        responses = tuple(x for (_, reply), placed in replies for x in read_reply(reply, placed))
+        return Submission(code, "moodle", attempt.file, attempt.place, responses, attempt.submitted)
+
+    def _new_sheet(
+        self, student: Student, questions: Sequence[SheetQuestion], variants: Sequence[str]
+    ) -> str:
+        code = claim_code(Stream(self._store.seed, "moodle", student.id, *variants), self._taken)
+        moodle.add_attempt_sheet(self._store, Sheet(code, student, tuple(questions)), variants)
+        return code
+
+    def _check_shape(self, attempt: Attempt, questions: Sequence[SheetQuestion]) -> None:
+        had = Counter(placed.entry for placed in questions)
+        entries = enumerate(self._store.exam.entries)
+        odd = [f"{had[at]} of {x.questions[0].id} for {x.count}" for at, x in entries if had[at] != x.count]
+        if odd and not self._is_shape_noted:
+            self._is_shape_noted = True
+            message = (
+                f"The quiz is not the exam as it was set: it has {', '.join(odd)}. "
+                "Each attempt is marked out of the questions that it had."
+            )
+            self.notices.append(Problem(message, attempt.file, attempt.place))

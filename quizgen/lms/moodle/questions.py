@@ -1,0 +1,188 @@
+"""An exam as Moodle XML: a category for each question, which holds its variants as cloze questions."""
+
+import math
+import re
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from markupsafe import Markup
+
+from quizgen.documents.hints import say
+from quizgen.documents.markup import to_plain
+from quizgen.documents.markup.html import HtmlWriter
+from quizgen.documents.markup.writer import printable
+from quizgen.documents.pictures import picture_bytes
+from quizgen.figures.figure import Figure, Image
+from quizgen.formula.printing import marks_number
+from quizgen.kinds import KINDS
+from quizgen.kinds.boxes import NumberBox
+from quizgen.lms.caveats import Caveats
+from quizgen.lms.moodle import cloze
+from quizgen.lms.moodle.replies import OPTION_MARK
+from quizgen.lms.pages import Pages, PartPage, has_picture_options, without_pictures
+from quizgen.lms.pools import Dealt, Pool, share_out
+from quizgen.model.exam import Exam
+from quizgen.model.sheet import SheetQuestion
+from quizgen.model.slots import in_rows
+from quizgen.support.errors import Problem
+
+_FILES = "@@PLUGINFILE@@/"
+_MOST_WEIGHT = 99_999  # of a question, in Moodle's database
+_LONGEST_NAME = 100
+_WRITER = HtmlWriter("tex")
+# Stands for a field until the text around it has been made safe. No author's text holds a control character.
+_FIELD = "\x01"
+
+
+@dataclass(frozen=True, slots=True)
+class _Text:
+    html: str
+    files: tuple[tuple[str, str], ...]  # each name, and the content in base 64
+
+
+@dataclass(frozen=True, slots=True)
+class _Cloze:
+    name: str
+    code: str
+    text: _Text
+    solution: _Text
+
+
+def moodle_xml(
+    exam: Exam, pools: Sequence[Pool], done: Callable[[], object]
+) -> tuple[str, tuple[Problem, ...]]:
+    """The file, and what the teacher must know of it. `done` is called after each variant."""
+    writer = _Writer(exam, pools)
+    categories, slots = [], []
+    for path, dealt, slot in _categories(pools, writer.caveats):
+        slots += [slot] if slot else []
+        questions = []
+        for code, placed in dealt.variants.items():
+            questions.append(writer.question(code, placed))
+            done()
+        names = (
+            re.sub(r"[\s/<>]+", " ", printable(x)).strip()[:_LONGEST_NAME] for x in (exam.paper.title, *path)
+        )
+        categories.append(("/".join(["$course$/top", *(name or "Exam" for name in names)]), questions))
+    advice = f"Add one random question from each category, with these maximum marks: {'; '.join(slots)}."
+    xml = writer.pages.render("moodle.xml", categories=categories)
+    return f"{xml}\n", (*writer.caveats.notices(), Problem(advice))
+
+
+def _categories(pools: Sequence[Pool], caveats: Caveats) -> Iterator[tuple[tuple[str, ...], Dealt, str]]:
+    """Each question's category. The first of a slot comes with the slot's description."""
+    number, digits = 0, len(str(sum(len(pool.usual) for pool in pools)))
+    for pool in pools:
+        caveats.note_pool(pool)
+        for dealt in (*pool.usual, *pool.others):
+            if not dealt.question.marks:  # Moodle would divide by zero
+                caveats.add("worthless", dealt.question)
+        usual, others = ([x for x in each if x.question.marks] for each in (pool.usual, pool.others))
+        slots, spare = share_out(usual, others, lambda dealt: dealt.question.marks)
+        for slot in slots:
+            number += 1
+            is_pool = len(slot.choices) > 1
+            name = f"Q{number:0{digits}} {'pool' if is_pool else slot.choices[0].question.id}"
+            described = f"{name}{' and its subcategories' if is_pool else ''}, {marks_number(slot.marks)}"
+            for at, dealt in enumerate(slot.choices):
+                yield (name, dealt.question.id) if is_pool else (name,), dealt, "" if at else described
+        for dealt in spare:
+            caveats.add("spare_question", dealt.question)
+            yield ("Spare", dealt.question.id), dealt, ""
+
+
+def _weight_of_a_mark(pools: Sequence[Pool]) -> int:
+    """Weights must be whole numbers, so all marks are multiplied by the least that makes them so."""
+    questions = [dealt for pool in pools for dealt in (*pool.usual, *pool.others)]
+    shares = {
+        part.marks / len(KINDS[part.kind].lms_form(part, key).slots)
+        for dealt in questions
+        for placed in dealt.variants.values()
+        for _, part, key in placed.parts()
+    }
+    most = _MOST_WEIGHT // (2 * max(dealt.question.marks for dealt in questions))
+    return max(1, min(math.lcm(*(share.denominator for share in shares)), most))
+
+
+class _Writer:
+    def __init__(self, exam: Exam, pools: Sequence[Pool]) -> None:
+        self.pages = Pages(exam, _WRITER, self._add_picture)
+        self.caveats = Caveats("Moodle")
+        self._scale = _weight_of_a_mark(pools)
+        self._files: dict[str, str] = {}
+
+    def _add_picture(self, name: str, picture: Figure | Image) -> str:
+        self._files[name] = b64encode(picture_bytes(picture, self.pages.layouts)).decode()
+        return _FILES + name
+
+    def question(self, code: str, placed: SheetQuestion) -> _Cloze:
+        self._files.clear()
+        page, question = self.pages.page(code, placed), placed.variant.question
+        fields: list[str] = []
+        for each in page.parts:
+            fields += self._fields(each)
+            self.caveats.note_part(question, each.part, each.form, each.boxes, "follow_through")
+            if len(each.boxes) > 1:
+                self.caveats.add("list_by_box", question, each.part)
+            if each.boxes and set.intersection(*(set(box.clashes) for box in each.boxes)):
+                self.caveats.add("clash", question, each.part)
+        html = self.pages.render(
+            "moodle-question.html",
+            page=page,
+            parts=[(x, self._boxes(x), self.pages.hint(x), has_picture_options(x)) for x in page.parts],
+            has_numbers=any(x.text.is_calculated for x in page.parts),
+        )
+        first, *rest = cloze.outside_fields(html).split(_FIELD)
+        text = first + "".join(field + after for field, after in zip(fields, rest, strict=True))
+        solution = self.pages.render("solution.html", parts=page.parts, working=page.working)
+        solution = cloze.without_emoticons(solution)
+        name = f"{to_plain(question.title)[:_LONGEST_NAME]} {code}"
+        return _Cloze(printable(name), code, self._with_files(text), self._with_files(solution))
+
+    def _with_files(self, html: str) -> _Text:
+        """Each text has only its own, or a solution's figure could be fetched during the quiz."""
+        files = tuple((name, data) for name, data in self._files.items() if f'"{_FILES}{name}"' in html)
+        return _Text(Markup(f"<![CDATA[{html.replace(']]>', ']]&gt;')}]]>"), files)
+
+    def _weight(self, marks: Fraction) -> int:
+        return max(1, round(marks * self._scale)) if marks else 0
+
+    def _boxes(self, page: PartPage) -> str:
+        """How a part's fields are laid out, as plain text."""
+        labels = [self.pages.label(page, position) for position in range(len(page.form.slots))]
+        if page.form.unmarked:
+            labels.insert(0, say([page.form.unmarked], self.pages.wording))
+        if len(labels) == 1 or page.form.unmarked or any(labels):
+            return "\n".join(f"{label} {_FIELD}".lstrip(" ") for label in labels)
+        rows = in_rows(page.form.slots)
+        return " , ".join(_FIELD if len(row) == 1 else f"( {' , '.join(_FIELD * len(row))} )" for row in rows)
+
+    def _fields(self, page: PartPage) -> Iterator[str]:
+        credits = {mistake.name: mistake.credit for mistake in page.part.mistakes}
+        if page.key.options:
+            yield self._options_field(page, credits)
+            return
+        outcomes = {
+            name: cloze.Outcome(credits[name], without_pictures(page.feedback.get(name, "")))
+            for name in page.key.mistakes
+        }
+        if page.form.unmarked:
+            yield cloze.unmarked_field(page.key.answer.exact, _WRITER.text(self.pages.words["unmarked"]))
+        for box in page.boxes:
+            weight = self._weight(page.part.marks / len(page.boxes))
+            if isinstance(box, NumberBox):
+                yield cloze.number_field(weight, box, outcomes)
+            else:
+                yield cloze.text_field(weight, box, outcomes)
+
+    def _options_field(self, page: PartPage, credits: dict[str, Fraction]) -> str:
+        options, letters_only = [], has_picture_options(page)
+        for shown, option in zip(page.view.options, page.key.options, strict=True):
+            mark = OPTION_MARK.format(shown.letter)
+            credit = Fraction(1) if option.correct else credits.get(option.mistake or "", Fraction(0))
+            outcome = cloze.Outcome(credit, without_pictures(shown.why))
+            options.append((mark if letters_only else f"{mark} {shown.text}", outcome))
+        write = cloze.multiple_field if page.form.slots[0].several else cloze.choice_field
+        return write(self._weight(page.part.marks), options)

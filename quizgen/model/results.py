@@ -1,0 +1,53 @@
+"""Verdicts and marks. Marks are exact fractions until they are printed."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from quizgen.model.exam import Student
+from quizgen.model.submission import Override
+
+Verdict = Literal["correct", "follow_through", "partial", "wrong", "blank", "review"]
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A part of the exam, whatever label shuffling or a pool gave it on one sheet."""
+
+    entry: int  # its position in Exam.entries
+    question: str  # the id
+    part: str  # the name
+
+    @property
+    def name(self) -> str:
+        """What a teacher calls it in a command."""
+        return f"{self.question}.{self.part}"
+
+
+@dataclass(frozen=True, slots=True)
+class PartResult:
+    label: str
+    item: Item
+    typed: str
+    read_as: str | None
+    verdict: Verdict
+    marks: Fraction | None  # None while it awaits review
+    out_of: Fraction
+    mistake: str | None = None
+    note: str = ""  # why it is in review, or how the verdict was reached
+    suggestions: tuple[str, ...] = ()  # for review: what the student may have meant
+    override: Override | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SheetResult:
+    sheet: str  # the code
+    student: Student | None
+    parts: tuple[PartResult, ...]
+    total: Fraction | None  # None for an absent student, who is not given zero
+    out_of: Fraction
+    pending: int  # answers awaiting review; while there are any, the total is provisional
+
+    @property
+    def absent(self) -> bool:
+        return self.total is None

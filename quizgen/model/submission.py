@@ -1,0 +1,49 @@
+"""What students handed in, and what the teacher decided about it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+import msgspec
+
+from quizgen.model.exam import DecimalMark
+
+Route = Literal["file", "moodle", "web", "scan"]
+
+
+class Response(msgspec.Struct, frozen=True, gc=False):  # a class has very many
+    """One answer, exactly as it was given."""
+
+    label: str
+    text: str
+    doubt: str = ""  # why the route cannot vouch for the text; any doubt sends it to review
+    decimal_mark: DecimalMark | None = None  # if the file it came from settles it
+    picture: bytes | None = None  # a PNG of the answer on a scanned page
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """Answers to one sheet that arrived together. It need not cover every part."""
+
+    sheet: str  # the code
+    route: Route
+    file: str  # its name, without the folder
+    place: str  # such as "row 7" or "page 3"
+    responses: tuple[Response, ...]
+    submitted: str | None = None  # ISO 8601 in UTC, if the route says when
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(response.text.strip() or response.doubt for response in self.responses)
+
+
+@dataclass(frozen=True, slots=True)
+class Override:
+    """A teacher's decision on one answer: a mark, or what the student meant. With neither, a withdrawal."""
+
+    sheet: str
+    label: str
+    reason: str
+    typed: str  # the answer that the teacher was looking at
+    marks: Fraction | None = None
+    read_as: str | None = None  # marked as if the student had typed this, follow-through included

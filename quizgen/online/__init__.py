@@ -1,0 +1,1 @@
+"""Exams and practice in the browser: sittings, links, timing and progress."""

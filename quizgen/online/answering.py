@@ -1,0 +1,185 @@
+"""What a student can do with their link: see their sheet, save answers, and hand in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from quizgen.marking.judge import read_response
+from quizgen.model.exam import DecimalMark, Exam, Paper
+from quizgen.model.results import SheetResult
+from quizgen.model.sheet import Sheet
+from quizgen.model.submission import Response, Submission
+from quizgen.online import storage as online
+from quizgen.online import timing
+from quizgen.online.links import current_sitting
+from quizgen.online.storage import Seat, Typed
+from quizgen.reading.readings import Blank, Unsure
+from quizgen.store.database import Store, now
+from quizgen.store.marks import mark_stored, stored_answers
+from quizgen.store.sheets import one_sheet
+from quizgen.store.submissions import add_submissions
+from quizgen.support.errors import QuizgenError
+
+MOST_CHANGES = 20_000  # to one sheet's answers; every change is kept, so a script could fill the disk
+_LATEST_STAMP = 2**52  # a browser can still count past this
+
+LONGEST_ANSWER = 1_000  # characters; past the reader's limit, so that the student is told why it is too long
+
+
+class UnknownLinkError(QuizgenError):
+    pass
+
+
+class RefusedAnswerError(QuizgenError):
+    """Sending the same again will not help."""
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """A student's exam as it stands."""
+
+    exam: Exam
+    sheet: Sheet
+    seat: Seat
+    state: timing.State
+    now: float
+    deadline: float | None
+    answers: Mapping[str, Typed]
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {label: self.answers[label].text if label in self.answers else "" for label in self.labels}
+
+    @property
+    def labels(self) -> list[str]:
+        return [label for label, _, _ in self.sheet.parts()]
+
+    @property
+    def may_see_questions(self) -> bool:
+        """An absent student may yet sit this very sheet."""
+        return self.state in ("open", "handed_in") or (self.state == "closed" and bool(self.answers))
+
+    @property
+    def next_stamp(self) -> int:
+        """Later than every answer that the student can see, and earlier than any typed from now on."""
+        return max([int(self.now * 1000), *(each.stamp + 1 for each in self.answers.values())])
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    paper: Paper
+    seat: Seat  # not handed in, if the exam was not open
+    answered: int
+
+
+def visit(store: Store, secret: str) -> Visit:
+    with store.transaction(write=False):
+        seat, sitting, moment = _seat(store, secret), current_sitting(store), timing.clock()
+        return Visit(
+            store.exam,
+            one_sheet(store, seat.sheet),
+            seat,
+            timing.seat_state(sitting, seat, moment),
+            moment,
+            timing.deadline(sitting, seat),
+            online.typed_answers(store, seat.sheet),
+        )
+
+
+def save(store: Store, secret: str, typed: Mapping[str, Typed]) -> Visit:
+    """Stores each answer that was typed later than the one held, if the exam is open to this student.
+
+    The order of arrival plays no part. The caller sees what was taken from the answers that come back.
+    """
+    with store.transaction():
+        before = visit(store, secret)
+        if before.state != "open":
+            return before
+        _check(before, typed)
+        held, texts = before.answers, before.texts
+        newer = {label: x for label, x in typed.items() if label not in held or x.stamp > held[label].stamp}
+        changed = [Response(label, x.text) for label, x in newer.items() if x.text != texts[label]]
+        seat = before.seat
+        if newer:
+            online.put_answers(store, seat.sheet, newer)
+        if changed:
+            seat = replace(seat, last_saved=before.now, changes=seat.changes + len(changed))
+            _submit(store, seat, "saved while typing", changed)
+        return replace(before, seat=seat, answers={**held, **newer})
+
+
+def hand_in(store: Store, secret: str) -> Receipt:
+    """Ends the student's exam. Their answers count from when they were saved, with or without this.
+
+    A whole class does this at once, so it does not load the sheet.
+    """
+    with store.transaction():
+        seat, moment = _seat(store, secret), timing.clock()
+        if timing.seat_state(current_sitting(store), seat, moment) == "open":
+            seat = replace(seat, handed_in=moment)
+            _submit(store, seat, "handed in", [] if seat.changes else _blanks(store, seat.sheet))
+        return Receipt(store.exam.paper, seat, online.answered_count(store, seat.sheet))
+
+
+def _blanks(store: Store, code: str) -> list[Response]:
+    """An empty sheet is a zero, not an absence. But it must not wipe out answers that came on paper."""
+    elsewhere = stored_answers(store, code)
+    return [Response(label, "") for label, _, _ in one_sheet(store, code).parts() if label not in elsewhere]
+
+
+def released_result(store: Store, secret: str) -> SheetResult | None:
+    """The student's marks, once feedback is released and if they sat the exam."""
+    with store.transaction(write=False):
+        current = visit(store, secret)
+        result = mark_stored(store, current.sheet) if current.state == "released" else None
+    return None if result is None or result.absent else result
+
+
+def _seat(store: Store, secret: str) -> Seat:
+    if (seat := online.seat_by_secret(store, secret)) is None:
+        raise UnknownLinkError(
+            "This link is not for any sheet here. Check that you copied all of it, or ask your teacher."
+        )
+    return seat
+
+
+def _check(current: Visit, typed: Mapping[str, Typed]) -> None:
+    labels = set(current.labels)
+    for label, answer in typed.items():
+        if label not in labels or not 0 <= answer.stamp <= _LATEST_STAMP:
+            raise RefusedAnswerError("These answers do not fit this sheet. Reload the page.")
+        if len(answer.text) > LONGEST_ANSWER:
+            raise RefusedAnswerError(f"{label} is longer than {LONGEST_ANSWER:,} characters. Shorten it.")
+    if typed and current.seat.changes >= MOST_CHANGES:
+        raise RefusedAnswerError(f"This sheet has been changed {MOST_CHANGES:,} times. Tell your teacher.")
+
+
+def _submit(store: Store, seat: Seat, place: str, responses: list[Response]) -> None:
+    online.update_seat(store, seat)
+    add_submissions(store, [Submission(seat.sheet, "web", "", place, tuple(responses), now())])
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    state: Literal["blank", "read", "unsure"]
+    text: str = ""  # what was read, or why nothing could be
+    suggestions: tuple[str, ...] = ()
+
+
+def read_answers(
+    sheet: Sheet, answers: Mapping[str, str], decimal_mark: DecimalMark | None = None
+) -> dict[str, Reading]:
+    """By label. It uses no sympy, so any thread may call it."""
+    return {
+        label: _described(read_response(Response(label, answers[label]), part, key, decimal_mark))
+        for label, part, key in sheet.parts()
+        if label in answers
+    }
+
+
+def _described(reading: object) -> Reading:
+    if isinstance(reading, Blank):
+        return Reading("blank")
+    if isinstance(reading, Unsure):
+        return Reading("unsure", reading.reason, reading.suggestions)
+    return Reading("read", getattr(reading, "shown", ""))

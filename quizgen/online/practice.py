@@ -1,0 +1,151 @@
+"""Endless practice: fresh variants, checked at once, with more of what was missed."""
+
+import os
+import random
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from quizgen.bank.images import media_type
+from quizgen.bank.library import Library, QuestionInfo
+from quizgen.documents.options import PrintOptions
+from quizgen.documents.pictures import data_address
+from quizgen.documents.printer import Printer
+from quizgen.formula.chance import Stream, new_seed
+from quizgen.generation.assemble import Assembler
+from quizgen.generation.draw import draw
+from quizgen.generation.practice import practice_exam
+from quizgen.marking.mark import mark_sheet
+from quizgen.model.exam import Exam, Paper
+from quizgen.model.question import Question
+from quizgen.model.results import SheetResult
+from quizgen.model.sheet import Sheet, SheetQuestion
+from quizgen.model.submission import Response
+from quizgen.store import online_practice as stored
+from quizgen.store.online_practice import Attempt, open_progress
+
+RECENT = 5  # the attempts from which a topic's score is worked out
+_WEIGHTS = {"missed": 6, "new": 3, "right": 1}
+
+
+@dataclass(frozen=True, slots=True)
+class TopicProgress:
+    topic: str
+    questions: tuple[tuple[QuestionInfo, str], ...]  # each is "new", or "right" or "missed" when last tried
+    attempts: int
+    score: float | None  # the share of the marks at the first try, over the recent attempts
+
+
+def usual_progress_file() -> Path:
+    if sys.platform == "win32":
+        folder = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
+    elif sys.platform == "darwin":
+        folder = Path.home() / "Library" / "Application Support"
+    else:
+        folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share")
+    return folder / "quizgen" / "practice.db"
+
+
+class Practice:
+    """A variant is named by its question and a seed, so it need not be stored. Use it from one thread."""
+
+    def __init__(self, banks: Iterable[Path], look: PrintOptions, progress_file: Path) -> None:
+        self._library, self._look, self._file = Library(banks), look, progress_file
+        self.questions = {each.id: each for each in self._library.summaries()}
+        self.topics = list(dict.fromkeys(each.topic for each in self.questions.values()))
+        self.exam = look.applied(Exam(Paper("Practice", practice=True), ()))
+        with open_progress(self._file):
+            pass  # a file that cannot be used is refused now, not at the first answer
+
+    def sheet(self, question_id: str, seed: str) -> Sheet:
+        return _drawn(self._library.question(question_id), seed)
+
+    def attempt(self, browser: str, question_id: str, seed: str) -> Attempt:
+        with open_progress(self._file) as connection:
+            return stored.one_attempt(connection, browser, question_id, seed)
+
+    def marked(self, attempt: Attempt) -> SheetResult:
+        responses = {label: Response(label, text) for label, text in attempt.answers.items()}
+        return mark_sheet(self.sheet(attempt.question, attempt.seed), responses)
+
+    def check(self, browser: str, before: Attempt, answers: Mapping[str, str], reveal: bool) -> Attempt:
+        """Only a part's first readable answer counts for progress. A part given up on is missed."""
+        if before.revealed:
+            return before
+        attempt = replace(before, answers=dict(answers))
+        parts = self.marked(attempt).parts
+        tries = {
+            part.label: (float(part.marks), float(part.out_of))
+            for part in parts
+            if part.marks is not None and (reveal or part.verdict != "blank")
+        }
+        is_done = reveal or all(part.verdict == "correct" for part in parts)
+        attempt = replace(attempt, first_tries=tries | before.first_tries, revealed=is_done)
+        with open_progress(self._file) as connection:
+            stored.save_attempt(connection, browser, attempt)
+        return attempt
+
+    def progress(self, browser: str) -> list[TopicProgress]:
+        with open_progress(self._file) as connection:
+            attempts = [x for x in stored.attempts_of(connection, browser) if x.first_tries]
+        last = {x.question: "right" if _score([x]) == 1 else "missed" for x in attempts}
+        topics = []
+        for topic in self.topics:
+            questions = {
+                x.id: (x, last.get(x.id, "new")) for x in self.questions.values() if x.topic == topic
+            }
+            own = [attempt for attempt in attempts if attempt.question in questions]
+            topics.append(TopicProgress(topic, tuple(questions.values()), len(own), _score(own[-RECENT:])))
+        return topics
+
+    def next_question(
+        self, browser: str, topic: str | None, only_missed: bool, after: str | None
+    ) -> str | None:
+        """Favours what was missed, then what is new and easy. None if there is nothing to offer."""
+        weights = {
+            info.id: _WEIGHTS[standing] / (info.difficulty if standing == "new" else 1)
+            for each in self.progress(browser)
+            for info, standing in each.questions
+            if topic in (None, each.topic) and (standing == "missed" or not only_missed)
+        }
+        ids = [each for each in weights if each != after] or list(weights)
+        return random.choices(ids, [weights[each] for each in ids])[0] if ids else None
+
+    def forget(self, browser: str) -> None:
+        with open_progress(self._file) as connection:
+            stored.forget(connection, browser)
+
+    def printed(self, topics: Sequence[str], count: int, format: str) -> bytes:
+        """One file, "pdf" or "md": a fresh sheet, and then its solutions."""
+        seed = new_seed()
+        exam = self._look.applied(practice_exam(self._library, topics, count, seed))
+        files = Printer(exam).files(Assembler(exam, seed).sheet(None), [format]).files
+        documents = [content for name, content in files.items() if name.endswith(f".{format}")]
+        if format == "pdf":
+            from quizgen.documents.pdf import merge
+
+            return merge(documents)
+        text = b"\n---\n\n".join(documents)
+        for name, content in files.items():
+            if not name.endswith(".md"):
+                inside = f"({data_address(content, media_type(name))})"
+                text = text.replace(f"({name.partition('/')[2]})".encode(), inside.encode())
+        return text
+
+
+@lru_cache(maxsize=256)
+def _drawn(question: Question, seed: str) -> Sheet:
+    variant = draw(question, {}, Stream(seed, "practice", question.id)).variant
+    return Sheet("", None, (SheetQuestion(1, 0, variant),))
+
+
+def _score(attempts: Sequence[Attempt]) -> float | None:
+    tries = [each for attempt in attempts for each in attempt.first_tries.values()]
+    if not tries:
+        return None
+    out_of = sum(out_of for _, out_of in tries)
+    return sum(marks for marks, _ in tries) / out_of if out_of else 1

@@ -1,1 +1,0 @@
-"""Stores the answers that `intake` has read, a module for each route."""

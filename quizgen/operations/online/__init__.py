@@ -1,1 +1,0 @@
-"""Practice and exams in the browser: the rules, with nothing about HTTP."""

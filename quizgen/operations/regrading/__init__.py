@@ -1,1 +1,0 @@
-"""The steps of `regrade`, from what a teacher asks to an amendment."""

@@ -1,1 +1,0 @@
-"""Documents, spreadsheets and LMS packages. Decides nothing about marks."""

@@ -1,1 +1,0 @@
-"""An exam's questions as packages that Moodle and Canvas import."""

@@ -1,1 +1,0 @@
-"""The class report: one HTML file that needs no script and no network."""

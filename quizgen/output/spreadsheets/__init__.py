@@ -1,1 +1,0 @@
-"""Spreadsheets that quizgen hands out: answers to fill in, marks and gradebook files."""

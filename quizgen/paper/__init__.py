@@ -1,0 +1,1 @@
+"""Answer sheets: their geometry, printing them, and reading scans of them."""

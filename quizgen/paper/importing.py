@@ -1,0 +1,137 @@
+"""Stores the pages that were read, and brings each sheet's answers into line with all its scans."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from quizgen.classfiles.matching import FROM_MOODLE, Directory
+from quizgen.marking.mark import answers_that_count
+from quizgen.model.submission import Response, Submission
+from quizgen.paper.geometry import PageId
+from quizgen.paper.scan.collating import Collated, collate
+from quizgen.paper.scan.reader import Outcome
+from quizgen.paper.scan.readings import PageReading, Scan
+from quizgen.paper.storage import load_printed, put_scan, scanned_pages, scans_of
+from quizgen.store.database import Store
+from quizgen.store.imports import standing_submissions
+from quizgen.store.marks import stored_overrides
+from quizgen.store.submissions import add_submissions
+from quizgen.support.errors import Problem
+
+
+@dataclass(slots=True)
+class Filed:
+    new: int = 0
+    known: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    notices: list[Problem] = field(default_factory=list)
+
+
+def file_pages(store: Store, outcomes: Sequence[Outcome], directory: Directory) -> Filed:
+    """All or nothing. Filing the same pages again changes nothing."""
+    filed = Filed()
+    with store.transaction():
+        layouts = load_printed(store).layouts
+        for code in _put_scans(store, outcomes, directory, filed):
+            collated = collate(scans_of(store, code), layouts[code])
+            _update_sheet(store, code, collated, directory.describe(code), filed)
+    return filed
+
+
+def _put_scans(store: Store, outcomes: Sequence[Outcome], directory: Directory, filed: Filed) -> list[str]:
+    """Returns the codes of the sheets concerned."""
+    stored = scanned_pages(store)  # asked again, as another command may have added some meanwhile
+    met: dict[str, str] = {}  # where in these files each picture was first met, by digest
+    codes = []
+    for outcome in outcomes:
+        result, digest = outcome.result, outcome.digest
+        if not isinstance(result, PageReading | PageId):
+            continue
+        page = result.page if isinstance(result, PageReading) else result
+        file, place = outcome.source.path.name, outcome.source.place
+        if directory.is_set_aside(page.sheet):
+            message = f"A Moodle attempt has taken the place of sheet {page.sheet}. {FROM_MOODLE}"
+            filed.problems.append(Problem(message, file, place))
+            continue
+        twin, earlier = met.get(digest), stored.get(digest)
+        met.setdefault(digest, f"{file}, {place}")
+        if isinstance(result, PageReading) and earlier != page:
+            twins = (x for x in scans_of(store, page.sheet) if x.reading.page.page == page.page)
+            twin = next((f"{scan.file}, {scan.place}" for scan in twins), None)
+            put_scan(store, Scan(digest, file, place, result))
+            stored[digest] = page
+            filed.new += 1
+        else:
+            filed.known += 1
+        if twin:
+            message = (
+                f"Page {page.page} of {directory.describe(page.sheet)} was scanned twice: it is also {twin}."
+            )
+            filed.notices.append(Problem(message, file, place))
+        codes += [page.sheet, (earlier or page).sheet]
+    return [code for code in dict.fromkeys(codes) if not directory.is_set_aside(code)]
+
+
+def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: Filed) -> None:
+    history = [each.submission for each in standing_submissions(store, code)]
+    before = answers_that_count(each for each in history if each.route == "scan")
+    typed = answers_that_count(each for each in history if each.route != "scan")
+    typed = {label: response for label, response in typed.items() if response.text.strip()}
+    if collated.is_empty and not collated.missing:
+        # The spare sheet of an absent student looks just like this, and absence is not a zero.
+        message = "Nothing is marked on this answer sheet. If it was handed in, check the paper."
+        filed.notices.append(Problem(message if before else f"{message} No mark was given.", place=who))
+        if not before:
+            return
+    submissions = _changes(code, collated, before, typed)
+    add_submissions(store, submissions)
+    new = [response for submission in submissions for response in submission.responses]
+    decided = stored_overrides(store, code)
+    filed.notices += (Problem(message, place=who) for message in _displaced(new, typed, decided))
+    settled = {*typed, *decided}
+    filed.problems += (Problem(message, place=who) for message in _unsettled(code, collated, settled))
+    filed.notices += (
+        Problem(f"Page {number} ({code}/{number}) is missing. What you typed or decided stands.", place=who)
+        for number, labels in collated.missing.items()
+        if settled.issuperset(labels)
+    )
+
+
+def _changes(
+    code: str, collated: Collated, before: Mapping[str, Response], typed: Collection[str]
+) -> list[Submission]:
+    changes: dict[tuple[str, str], list[Response]] = defaultdict(list)
+    for file, place, response in _wanted(collated):
+        # A blank or a missing page does not displace what came in by another route.
+        yields = not (response.text or response.picture) and response.label in typed
+        if response != before.get(response.label) and (response.label in before or not yields):
+            changes[file, place].append(response)
+    return [Submission(code, "scan", *where, tuple(new)) for where, new in changes.items()]
+
+
+def _displaced(
+    new: Sequence[Response], typed: Mapping[str, Response], decided: Collection[str]
+) -> Iterator[str]:
+    if labels := [each.label for each in new if each.label in typed and typed[each.label].text != each.text]:
+        yield f"The scan replaces different answers to {', '.join(labels)}, which stay on record."
+    # An override follows the text of an answer, so it would not notice new handwriting.
+    if labels := [each.label for each in new if each.label in decided and each.picture]:
+        yield f"The scan shows new marks for {', '.join(labels)}, which you had already decided. Look again."
+
+
+def _wanted(collated: Collated) -> Iterator[tuple[str, str, Response]]:
+    for scan, response in collated.answers:
+        yield scan.file, scan.place, response
+    for number, labels in collated.missing.items():
+        for label in labels:
+            doubt = f"Page {number} of the answer sheet has not been scanned."
+            yield "", f"missing page {number}", Response(label, "", doubt)
+
+
+def _unsettled(code: str, collated: Collated, settled: set[str]) -> Iterator[str]:
+    for number, labels in collated.missing.items():
+        if waiting := [label for label in labels if label not in settled]:
+            parts = waiting[0] if len(waiting) == 1 else f"{waiting[0]} to {waiting[-1]}"
+            yield f"Page {number} ({code}/{number}) is missing. Scan it, or decide {parts} in review."
+    if waiting := [label for label in collated.disputed if label not in settled]:
+        yield f"Two scans of one page disagree on {', '.join(waiting)}. Check the paper, then review."

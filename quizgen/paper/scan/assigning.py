@@ -1,0 +1,57 @@
+"""Reads the teacher's word on pages whose QR code is damaged, such as `scans.pdf:3=K7M3PXD/1`."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from quizgen.classfiles.matching import Directory
+from quizgen.paper.scan.readings import PageSource, PrintedCode, PrintedLayouts
+from quizgen.support.errors import QuizgenError
+
+
+def read_assignments(
+    texts: Iterable[str], sources: Sequence[PageSource], directory: Directory, printed: PrintedLayouts
+) -> dict[PageSource, PrintedCode]:
+    assigned: dict[PageSource, PrintedCode] = {}
+    for text in texts:
+        where, _, code = text.rpartition("=")
+        try:
+            if not where or not code:
+                raise QuizgenError("Write FILE:PAGE=CODE, such as scans.pdf:3=K7M3PXD/1.")
+            source, meant = _source(where, sources), _printed_code(code, directory, printed)
+            if assigned.setdefault(source, meant) != meant:
+                raise QuizgenError(f"That page is also assigned to {assigned[source]}. Give it one code.")
+        except QuizgenError as error:
+            raise QuizgenError(error.problem.message, place=f"--assign {text}") from None
+    return assigned
+
+
+def _source(where: str, sources: Sequence[PageSource]) -> PageSource:
+    """The page may be left out for a file with one page, and the file where only one is given."""
+    name, _, number = where.rpartition(":")
+    if not number.isdecimal():
+        name, number = where, ""
+    found = [
+        source
+        for source in sources
+        if (not name or name == source.path.name or Path(name) == source.path)
+        and number.lstrip("0") in ("", str(source.number))
+    ]
+    if not found:
+        raise QuizgenError("There is no such page among the files to scan. Check the name and the number.")
+    if len(found) > 1:
+        raise QuizgenError(
+            f"That could be any of {len(found)} pages. Write the file's path, a colon and the page."
+        )
+    return found[0]
+
+
+def _printed_code(text: str, directory: Directory, printed: PrintedLayouts) -> PrintedCode:
+    typed, _, number = text.partition("/")
+    sheet = directory.find(code=typed or text).code
+    if sheet not in printed.layouts:
+        raise QuizgenError(f"No answer sheet was exported for {directory.describe(sheet)}. Check the code.")
+    codes = [PrintedCode(sheet, page + 1) for page in range(max(map(len, printed.layouts[sheet].values())))]
+    found = [code for code in codes if number.strip() in ("", str(code.page))]
+    if len(found) != 1:
+        raise QuizgenError(f"Give the whole code at the foot of the page: {' or '.join(map(str, codes))}.")
+    return found[0]

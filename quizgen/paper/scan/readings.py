@@ -1,0 +1,59 @@
+"""What the reader is told, and what it returns. This module loads no image library."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from quizgen.model.submission import Response
+from quizgen.paper.geometry import Layout, Page, PageId
+
+# The one doubt that is about the scan and not about the paper, so a better scan removes it.
+HIDDEN = "Part of this answer cannot be seen on the scan."
+
+
+@dataclass(frozen=True, slots=True)
+class PageSource:
+    path: Path
+    number: int  # from 1
+
+    @property
+    def place(self) -> str:
+        return f"page {self.number}"
+
+
+@dataclass(frozen=True, slots=True)
+class PrintedLayouts:
+    """All the answer sheets that were ever exported for an exam."""
+
+    exam: str
+    layouts: Mapping[str, Mapping[str, Layout]]  # by the sheet's code, then by the layout's id, newest first
+
+    def fields(self, page: PageId) -> Page:
+        return self.layouts[page.sheet][page.layout][page.page - 1]
+
+
+@dataclass(frozen=True, slots=True)
+class PrintedCode:
+    """What the teacher read at the foot of a page."""
+
+    sheet: str
+    page: int
+
+    def __str__(self) -> str:
+        return f"{self.sheet}/{self.page}"
+
+
+@dataclass(frozen=True, slots=True)
+class PageReading:
+    page: PageId
+    responses: tuple[Response, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    """One picture of one page, as it is stored."""
+
+    digest: str  # of its pixels, so that it is known again under any file name
+    file: str
+    place: str
+    reading: PageReading

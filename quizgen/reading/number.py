@@ -1,0 +1,132 @@
+"""Reads an answer that should be one number."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from quizgen.reading import spreadsheets
+from quizgen.reading.chains import Value, as_percentage
+from quizgen.reading.characters import LONGEST_ANSWER, is_blank, plain_text
+from quizgen.reading.doubts import Doubt, NotMathematics, every_reading
+from quizgen.reading.numerals import SEPARATOR
+from quizgen.reading.readings import Blank, Context, Number, Unsure
+from quizgen.reading.remarks import conclusion, links_of
+from quizgen.reading.spellings import likely_meant, respelled
+from quizgen.reading.tree import Numeral, with_value, written
+from quizgen.reading.working import marked_value, value_of
+
+_LONGEST_PLAIN = 70
+_DECIMAL = re.compile(r"(-?(?:0|[1-9][0-9]{0,3}))(?:\.([0-9]{1,30}))?")
+_COMMA_DECIMAL = re.compile(r"0,[0-9]{1,30}")
+_PERCENTAGE = re.compile(r"((?:0|[1-9][0-9]?)(?:\.[0-9]{1,30}|,[0-9]{1,2})?) ?%")
+_FRACTION = re.compile(r"(-?(?:0|[1-9][0-9]{0,30}))/([1-9][0-9]{0,30})")
+# Text like this has no label, remark or second value, so nothing need look for them.
+_ARITHMETIC = re.compile(
+    r"(?:[-+*/^)0-9]|(?<![0-9)])\(|\.(?=[0-9])| [-+] |exp\(|ln\(|sqrt\(|e(?![a-z])|pi)++"
+)
+# Except for these: dates, a value given twice, bold type, plus or minus, and exponents without a ^.
+_NEEDS_A_LOOK = re.compile(
+    r"[-/.0-9]+(?: - [/.0-9]+)?|\*.*|[0-9.]*\+-[0-9.]+|.*\+ ?e-.*|-?[0-9.]+(?:\*10-|e\^\(?-)[0-9]+\)?"
+)
+_SPAN = re.compile(r"([0-9.]+) ?- ?([0-9.]+)%?")
+
+
+def read_number(text: str, context: Context) -> Blank | Unsure | Number:
+    if is_blank(text):
+        return Blank()
+    try:
+        return number_in(text, context)
+    except Doubt as doubt:
+        return Unsure(doubt.reason, doubt.usable_suggestions(lambda other: number_in(other, context)))
+
+
+def number_in(text: str, context: Context) -> Number:
+    if len(text) <= _LONGEST_PLAIN and (plain := _plain_number(text, context.high == 1, context.whole)):
+        return plain
+    value = _value(text, context)
+    if value is None:
+        return Number(None, "undefined")
+    if not _fits(value.number, context):
+        _refuse_misfit(text, value, context)
+    shown = written(value.node)
+    if value.places is not None and _DECIMAL.fullmatch(shown):
+        return Number(value.number, shown)
+    return Number(value.number, with_value(shown, value.number))
+
+
+@lru_cache(maxsize=8192)
+def _plain_number(text: str, is_share: bool, is_count: bool) -> Number | None:
+    """Most answers are a plain decimal or fraction, and need none of the rest."""
+    if match := _DECIMAL.fullmatch(text):
+        whole, decimals = match.groups("")
+        numerator, denominator = int(whole + decimals), 10 ** len(decimals)
+        if numerator > denominator and (is_share or (is_count and decimals)):
+            return None
+        return Number(Fraction(numerator, denominator), text)
+    if match := _FRACTION.fullmatch(text):
+        value = Fraction(int(match[1]), int(match[2]))
+        return Number(value, with_value(text, value))
+    if _COMMA_DECIMAL.fullmatch(text):
+        return _plain_number(text.replace(",", "."), is_share, is_count)
+    if match := _PERCENTAGE.fullmatch(text):
+        figures = match[1].replace(",", ".")
+        value = Fraction(figures) / 100
+        return Number(value, with_value(f"{figures}%", value))
+    return None
+
+
+def _value(text: str, context: Context) -> Value | None:
+    readings: list[Value] | list[Value | None]
+    if len(text) <= LONGEST_ANSWER and _ARITHMETIC.fullmatch(text) and not _NEEDS_A_LOOK.fullmatch(text):
+        readings, met = every_reading(lambda choices: value_of(text, context, choices))
+    else:
+        plain = respelled(text, context)
+        links = conclusion(links_of(plain))
+        try:
+            readings, met = every_reading(lambda choices: marked_value(links, context, choices))
+        except NotMathematics as doubt:
+            raise Doubt(doubt.reason, *likely_meant(plain)) from None
+    if len(readings) == 1:
+        return readings[0]
+    values = list({value.number: value for value in reversed(readings) if value}.values())[::-1]
+    if met == [SEPARATOR]:
+        values = [value for value in values if _fits(value.number, context)] or values
+    if len(values) > 1:
+        raise Doubt(met[0].reason, *(_without_doubt(value) for value in values))
+    return values[0] if values else None
+
+
+def _without_doubt(value: Value) -> str:
+    """`1.040` would be doubted again as a count, so it is offered as `1.04`."""
+    text = written(value.node)
+    return text.rstrip("0").rstrip(".") if re.fullmatch(r"-?[0-9]+\.[0-9]+", text) else text
+
+
+def _fits(number: Fraction, context: Context) -> bool:
+    if context.whole and number.denominator > 1:
+        return False
+    return (context.low is None or number >= context.low) and (context.high is None or number <= context.high)
+
+
+def _refuse_misfit(text: str, value: Value, context: Context) -> None:
+    """A value outside the range is just wrong, unless it has a likely cause other than a wrong answer."""
+    node, number = value
+    plain = isinstance(node, Numeral) and node.text[-1].isdigit()
+    if context.high == 1 and 1 < number <= 100:
+        reason = "It may be a percentage without its % sign."
+        if plain:
+            raise Doubt(reason, f"{written(node)}%")
+        if share := as_percentage(value):
+            raise Doubt(reason, written(share.node))
+    if plain and number.denominator == 1 and number.numerator in spreadsheets.DATE_SERIALS:
+        raise spreadsheets.serial_doubt(number.numerator)
+    if number < 0 and (span := _SPAN.fullmatch(plain_text(text))):
+        raise Doubt("It may be a range of values or a subtraction.", *span.groups())
+    if number < 0 and (bullet := re.fullmatch(r"- (.+)", plain_text(text))):
+        raise Doubt("Its dash may be a bullet or a minus sign.", bullet[1], f"-{bullet[1]}")
+    if context.decimal_mark and "," in text:
+        other = _value(text, replace(context, decimal_mark="," if context.decimal_mark == "." else "."))
+        if other and _fits(other.number, context):
+            raise Doubt(SEPARATOR.reason, _without_doubt(other), _without_doubt(value))

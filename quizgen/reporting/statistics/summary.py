@@ -1,0 +1,52 @@
+"""Everything that the class report says, worked out from the marked sheets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from quizgen.marking.grades import Grades, count_grades
+from quizgen.model.exam import Exam
+from quizgen.model.results import SheetResult
+from quizgen.reporting.statistics.advice import Advice, advise
+from quizgen.reporting.statistics.distribution import Distribution, describe
+from quizgen.reporting.statistics.mistakes import MistakeCount, count_mistakes
+from quizgen.reporting.statistics.parts import PartStatistics, measure_parts
+from quizgen.reporting.statistics.reliability import Reliability, measure_reliability
+from quizgen.reporting.statistics.scores import Withheld, tabulate
+from quizgen.reporting.statistics.suspects import KeyCheck, check_keys
+from quizgen.reporting.statistics.topics import Mastery, measure_topics
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    sat: int
+    absent: int
+    pending: int  # answers awaiting review
+    provisional: int  # students with such an answer
+    distribution: Distribution | None  # None until somebody has a mark
+    grades: Grades | None  # None without boundaries
+    parts: tuple[PartStatistics, ...]
+    reliability: Reliability | Withheld
+    topics: tuple[Mastery, ...]
+    mistakes: tuple[MistakeCount, ...]
+    keys: KeyCheck
+    advice: Advice
+
+
+def summarise(exam: Exam, results: Sequence[SheetResult]) -> Summary:
+    scores = tabulate(exam, results)
+    parts, topics = measure_parts(scores), measure_topics(scores)
+    mistakes, keys = count_mistakes(scores), check_keys(scores)
+    return Summary(
+        sat=len(scores.sheets),
+        absent=len(results) - len(scores.sheets),
+        pending=sum(sheet.pending for sheet in scores.sheets),
+        provisional=sum(bool(sheet.pending) for sheet in scores.sheets),
+        distribution=describe(scores),
+        grades=count_grades(scores.sheets, exam.boundaries),
+        parts=parts,
+        reliability=measure_reliability(scores),
+        topics=topics,
+        mistakes=mistakes,
+        keys=keys,
+        advice=advise(parts, topics, mistakes, keys.suspects),
+    )

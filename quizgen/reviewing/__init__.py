@@ -1,0 +1,1 @@
+"""Decisions on answers, overrides, regrades and the history of a mark."""

@@ -1,0 +1,101 @@
+"""One student's stored answers, and what a teacher's decision on one of them would do."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import msgspec
+
+from quizgen.formula.arithmetic import round_half_away
+from quizgen.formula.printing import marks_number
+from quizgen.kinds import KINDS
+from quizgen.marking.judge import read_response
+from quizgen.marking.mark import mark_sheet
+from quizgen.model.exam import DecimalMark
+from quizgen.model.question import Part
+from quizgen.model.results import PartResult, SheetResult
+from quizgen.model.sheet import Key, Sheet, SheetQuestion
+from quizgen.model.submission import Override, Response
+from quizgen.reading import Context, Number, read_number
+from quizgen.reading.readings import Blank, Unsure
+from quizgen.store.database import Store
+from quizgen.store.marks import stored_answers, stored_overrides
+from quizgen.support.errors import QuizgenError
+
+
+@dataclass(frozen=True, slots=True)
+class AnsweredSheet:
+    """A sheet with the answers and overrides that are in force, by label."""
+
+    sheet: Sheet
+    responses: dict[str, Response]
+    overrides: dict[str, Override]
+    decimal_mark: DecimalMark | None
+
+    @classmethod
+    def load(cls, store: Store, sheet: Sheet) -> "AnsweredSheet":
+        overrides = stored_overrides(store, sheet.code)
+        return cls(sheet, stored_answers(store, sheet.code), overrides, store.exam.decimal_mark)
+
+    def marked(self) -> SheetResult:
+        return mark_sheet(self.sheet, self.responses, self.overrides, self.decimal_mark)
+
+    def describe(self, label: str) -> str:
+        return f"{label} of {self.sheet.student.id if self.sheet.student else f'sheet {self.sheet.code}'}"
+
+    def response(self, label: str) -> Response:
+        return self.responses.get(label) or Response(label, "")
+
+    def find(self, label: str) -> tuple[SheetQuestion, Part, Key]:
+        for question in self.sheet.questions:
+            for its_label, part, key in question.parts():
+                if its_label == label:
+                    return question, part, key
+        raise QuizgenError(f"sheet {self.sheet.code} has no part {label}.")
+
+    def seen(self, label: str) -> str:
+        """A digest of all that a teacher goes by in giving this answer a mark."""
+        response, (_, part, key) = self.response(label), self.find(label)
+        facts = (response.text, response.doubt, response.picture, key.answer, key.options, str(part.marks))
+        return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:10]
+
+    def supposing(self, override: Override) -> PartResult:
+        question, _, _ = self.find(override.label)
+        overrides = self.overrides | {override.label: override}
+        trial = replace(self, sheet=replace(self.sheet, questions=(question,)), overrides=overrides)
+        return next(part for part in trial.marked().parts if part.label == override.label)
+
+    def is_decided(self, label: str) -> bool:
+        decision = self.overrides.get(label)
+        is_current = decision is not None and decision.typed == self.response(label).text
+        return is_current and self.supposing(self.overrides[label]).marks is not None
+
+    def with_reading(self, label: str, text: str, reason: str) -> Override:
+        _, part, key = self.find(label)
+        reading = read_response(Response(label, text), part, key, self.decimal_mark)
+        if isinstance(reading, Unsure):
+            raise QuizgenError(f"the reading '{text[:60]}' is itself unclear. {reading.reason}")
+        if not isinstance(reading, Blank) and KINDS[part.kind].judge(reading, part, key).verdict == "review":
+            raise QuizgenError(f"the reading '{text[:60]}' would come back for review. Give a mark instead.")
+        return Override(self.sheet.code, label, reason, self.response(label).text, read_as=text)
+
+    def with_mark(self, label: str, marks: Fraction, reason: str) -> Override:
+        """An earlier reading is kept, since later parts may follow from it."""
+        _, part, _ = self.find(label)
+        if not part.marks:
+            raise QuizgenError(f"{label} is worth no marks. If it was dropped, undo that regrade first.")
+        if marks == round_half_away(part.marks, 2):  # the sheet prints 5/3 as 1.67
+            marks = part.marks
+        if not 0 <= marks <= part.marks:
+            raise QuizgenError(f"{label} is out of {marks_number(part.marks)}. Give a mark from 0 to that.")
+        typed, before = self.response(label).text, self.overrides.get(label)
+        read_as = before.read_as if before and before.typed == typed else None
+        return Override(self.sheet.code, label, reason, typed, marks, read_as)
+
+
+def read_amount(written: Fraction | float | str, what: str) -> Fraction:
+    """A number of at least 0, exactly as written: 0.1 is one tenth."""
+    reading = read_number(str(written), Context())
+    if not isinstance(reading, Number) or reading.value is None or reading.value < 0:
+        raise QuizgenError(f"{what} must be a number of at least 0, such as 0.01, not '{written}'.")
+    return reading.value

@@ -1,0 +1,119 @@
+"""Every event behind a mark, replayed in the order in which they happened."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import Literal
+
+from quizgen.formula.printing import json_number
+from quizgen.marking.mark import answers_that_count, mark_sheet, overrides_in_force
+from quizgen.model.exam import Student
+from quizgen.model.results import PartResult, SheetResult
+from quizgen.model.sheet import Sheet
+from quizgen.model.submission import Override, Submission
+from quizgen.reviewing.part_names import items_on
+from quizgen.store.database import Store
+from quizgen.store.imports import withdrawals_of
+from quizgen.store.revisions import all_revisions, first_revision_of, sheet_before
+from quizgen.store.submissions import overrides_of, submissions_of
+
+Kind = Literal["submission", "withdrawal", "regrade", "override"]
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    at: str  # ISO 8601 in UTC
+    kind: Kind
+    summary: str
+    reason: str
+    after: SheetResult
+    changed: tuple[PartResult, ...]  # the parts whose answer or mark it changed, as they then stood
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    sheet: str
+    student: Student | None
+    label: str | None  # if it is of one part
+    events: tuple[Event, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    at: str
+    kind: Kind
+    number: int  # among those of its kind
+    summary: str
+    labels: frozenset[str]  # the parts that it is about
+    reason: str = ""
+    is_draft: bool = False
+
+
+def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]]:
+    submissions = {each.id: each.submission for each in submissions_of(store, sheet.code)}
+    overrides = [each for _, each in overrides_of(store, sheet.code)]
+    standing: set[int] = set()
+    decided, before = 0, mark_sheet(sheet, {})
+    steps, labels = sorted(_steps(store, sheet), key=lambda step: step.at), frozenset[str]()
+    for step, following in zip_longest(steps, steps[1:]):
+        if step.kind == "submission":
+            standing.add(step.number)
+        elif step.kind == "withdrawal":
+            standing.discard(step.number)
+        elif step.kind == "override":
+            decided = max(decided, step.number)
+        else:
+            sheet = sheet_before(store, sheet.code, step.number + 1)
+        labels |= step.labels
+        # A web page saves an answer many times as it is typed. A run of such saves is shown as one.
+        if following and step.is_draft and following.is_draft:
+            continue
+        answers = answers_that_count(each for id, each in submissions.items() if id in standing)
+        after = mark_sheet(sheet, answers, overrides_in_force(overrides[:decided]), store.exam.decimal_mark)
+        changed = tuple(b for a, b in zip(before.parts, after.parts, strict=True) if _gist(a) != _gist(b))
+        yield Event(step.at, step.kind, step.summary, step.reason, after, changed), labels
+        before, labels = after, frozenset()
+
+
+def _gist(result: PartResult) -> PartResult:
+    return replace(result, note="", mistake=None, override=None)
+
+
+def _steps(store: Store, sheet: Sheet) -> Iterator[_Step]:
+    withdrawn, items = withdrawals_of(store, sheet.code), dict(items_on(sheet))
+    for each in sorted(submissions_of(store, sheet.code), key=lambda each: each.id):
+        labels, origin = frozenset(x.label for x in each.submission.responses), _origin(each.submission)
+        is_draft = each.submission.route == "web" and len(labels) < len(items)
+        yield _Step(each.at, "submission", each.id, f"Answers: {origin}", labels, is_draft=is_draft)
+        if each.id in withdrawn:
+            yield _Step(
+                withdrawn[each.id],
+                "withdrawal",
+                each.id,
+                f"Replaced by an edit of the file: {origin}",
+                labels,
+            )
+    revisions = all_revisions(store)
+    for revision in revisions[first_revision_of(store, sheet.code) - 1 :]:
+        amendment = revisions[revision.undoes - 1].amendment if revision.undoes else revision.amendment
+        named = amendment.items if amendment else ()
+        labels = frozenset(label for label, item in items.items() if not named or item in named)
+        summary = f"Regrade {revision.number}: {revision.summary}"
+        yield _Step(revision.made, "regrade", revision.number, summary, labels, revision.reason)
+    for number, (at, override) in enumerate(overrides_of(store, sheet.code), 1):
+        yield _Step(at, "override", number, _decision(override), frozenset({override.label}), override.reason)
+
+
+def _origin(submission: Submission) -> str:
+    where = ", ".join(filter(None, (submission.file, submission.place)))
+    route = "" if submission.route == "file" else submission.route
+    when = f", submitted {submission.submitted[:16].replace('T', ' ')} UTC" if submission.submitted else ""
+    return (f"{where} ({route})" if where and route else where or route) + when
+
+
+def _decision(override: Override) -> str:
+    if override.marks is not None:
+        return f"{override.label} set to {json_number(override.marks):g} by hand"
+    if override.read_as is not None:
+        return f"{override.label} read as '{override.read_as}'"
+    return f"{override.label} left to the rules again"

@@ -1,0 +1,209 @@
+"""The answers that await a person's decision, and the decisions."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from quizgen.api.grade import grade_store
+from quizgen.generation.texts import KeyText, PartText, QuestionText
+from quizgen.generation.writing import write_question, write_solution
+from quizgen.marking.follow_through import parents
+from quizgen.model.exam import Student
+from quizgen.model.results import PartResult, SheetResult, Verdict
+from quizgen.model.submission import Override
+from quizgen.reviewing.answered_sheet import AnsweredSheet, read_amount
+from quizgen.store.database import Store, open_store
+from quizgen.store.sheets import all_sheets, one_sheet, sheet_codes
+from quizgen.store.submissions import add_override
+from quizgen.support.errors import Problem, QuizgenError
+from quizgen.support.paths import AnyPath, refusing_os_errors
+
+BLANK = "-"  # the reading that says that no answer was given
+FULL = "full"  # the mark that gives all that the part is worth
+_USUAL_REASON = "Decided in review."
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    sheet: str
+    student: Student | None
+    label: str
+    token: str  # names this answer, as it now stands, in a Decision
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    text: str
+    verdict: Verdict  # what it would get
+    marks: Fraction | None
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """Answers with the same text and the same key, for which one mark is fair."""
+
+    question: QuestionText  # as the first of them was asked
+    part: PartText
+    key: KeyText
+    earlier: tuple[PartResult, ...]  # the first one's answers to the parts that this one builds on
+    suggestions: tuple[Suggestion, ...]
+    answers: tuple[Pending, ...]
+
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        return tuple(answer.token for answer in self.answers)
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Answers with the same text for the same part, for which one reading is fair."""
+
+    name: str  # such as "f1-score.recall"
+    typed: str
+    reason: str
+    picture: bytes | None  # a PNG, if it was scanned
+    cases: tuple[Case, ...]
+
+    @property
+    def answers(self) -> tuple[Pending, ...]:
+        return tuple(answer for case in self.cases for answer in case.answers)
+
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        return tuple(answer.token for answer in self.answers)
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """Either a reading or a mark."""
+
+    tokens: Sequence[str]
+    read_as: str | None = None
+    marks: Fraction | str | None = None
+    reason: str = ""
+    file: str = ""  # where it was written, for messages
+    place: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Decided:
+    answers: int  # how many were decided; one that already had that decision is not counted
+    problems: tuple[Problem, ...]
+
+
+@refusing_os_errors
+def pending_groups(folder: AnyPath, sheets: Iterable[str] | None = None) -> tuple[Group, ...]:
+    """Of the whole class, or of the sheets with these codes. A part comes before those that build on it."""
+    groups: dict[tuple[object, ...], Group] = {}
+    cases: dict[tuple[object, ...], dict[object, tuple[Case, list[Pending]]]] = {}
+    order: dict[tuple[object, ...], tuple[int, str, str]] = {}
+    with open_store(Path(folder), verify=sheets is None) as store, store.transaction(write=False):
+        for sheet in all_sheets(store) if sheets is None else (one_sheet(store, code) for code in sheets):
+            script = AnsweredSheet.load(store, sheet)
+            marked = script.marked()
+            for result in (part for part in marked.parts if part.marks is None):
+                same, item = _likeness(script, result), result.item
+                picture = script.response(result.label).picture
+                groups.setdefault(same, Group(item.name, result.typed, result.note, picture, ()))
+                order.setdefault(same, (item.entry, item.question, result.label[-1]))
+                _file_under(cases.setdefault(same, {}), script, marked, result)
+    return tuple(
+        replace(groups[same], cases=tuple(replace(x, answers=tuple(its)) for x, its in cases[same].values()))
+        for same in sorted(groups, key=order.__getitem__)
+    )
+
+
+def _likeness(script: AnsweredSheet, result: PartResult) -> tuple[object, ...]:
+    """A reading of a choice is a letter, which means the same only among the same options."""
+    response, (_, _, key) = script.response(result.label), script.find(result.label)
+    options = tuple(option.text for option in key.options)
+    return result.item, result.typed, result.note, result.suggestions, response.picture, options
+
+
+def _file_under(
+    cases: dict[object, tuple[Case, list[Pending]]],
+    script: AnsweredSheet,
+    marked: SheetResult,
+    result: PartResult,
+) -> None:
+    placed, part, _ = script.find(result.label)
+    uses = parents(placed.variant.question)[part.name]
+    labels = {label for label, each, _ in placed.parts() if each.name in uses}
+    earlier = tuple(each for each in marked.parts if each.label in labels)
+    suggestions, seen = tuple(_suggestions(script, result)), script.seen(result.label)
+    same = (seen, suggestions, tuple(each.verdict == "correct" or each.typed for each in earlier))
+    if same not in cases:
+        at, question = placed.variant.question.parts.index(part), write_question(placed)
+        key = write_solution(placed).keys[at]
+        cases[same] = Case(question, question.parts[at], key, earlier, suggestions, ()), []
+    code = script.sheet.code
+    cases[same][1].append(Pending(code, script.sheet.student, result.label, f"{code}:{result.label}:{seen}"))
+
+
+def _suggestions(script: AnsweredSheet, result: PartResult) -> Iterator[Suggestion]:
+    # An answer that changed after its mark was set by hand may be perfectly clear as it stands.
+    as_typed = (
+        (result.typed.strip() or BLANK,) if result.override and result.override.marks is not None else ()
+    )
+    for text in dict.fromkeys((*result.suggestions, *as_typed)):
+        try:
+            then = script.supposing(script.with_reading(result.label, text, ""))
+        except QuizgenError:
+            continue
+        yield Suggestion(text, then.verdict, then.marks)
+
+
+@refusing_os_errors
+def decide(folder: AnyPath, decisions: Iterable[Decision], *, write_marks: bool = True) -> Decided:
+    """Each decision is stored for all its answers or refused for all, whatever becomes of the others."""
+    count, problems = 0, []
+    with open_store(Path(folder), verify=write_marks) as store:
+        with store.transaction():
+            codes = set(sheet_codes(store))
+            for decision in decisions:
+                try:
+                    overrides = list(_overrides(store, codes, decision))
+                except QuizgenError as error:
+                    problems.append(Problem(error.problem.message, decision.file, decision.place))
+                    continue
+                for override in overrides:
+                    add_override(store, override)
+                count += len(overrides)
+        if write_marks:
+            problems += grade_store(store).problems
+    return Decided(count, tuple(problems))
+
+
+def _overrides(store: Store, codes: set[str], decision: Decision) -> Iterator[Override]:
+    if (decision.read_as is None) == (decision.marks is None):
+        raise QuizgenError("give either a reading or a mark.")
+    reason, keys = decision.reason.strip() or _USUAL_REASON, set()
+    for token in dict.fromkeys(decision.tokens):
+        code, _, rest = token.partition(":")
+        label, _, seen = rest.partition(":")
+        if code not in codes:
+            raise QuizgenError(f"'{token[:40]}' is not an answer to this exam. List the answers again.")
+        script = AnsweredSheet.load(store, one_sheet(store, code))
+        if script.seen(label) != seen:
+            raise QuizgenError(
+                f"{script.describe(label)}, or its key, has changed since you saw it. Review it again."
+            )
+        if decision.marks is None:
+            override = script.with_reading(label, (decision.read_as or "").strip() or BLANK, reason)
+        else:
+            keys.add(seen)
+            if len(keys) > 1:
+                raise QuizgenError(
+                    "these answers have different keys. Give a reading, or a mark for each key."
+                )
+            marks = script.find(label)[1].marks if decision.marks == FULL else decision.marks
+            override = script.with_mark(label, read_amount(marks, "a mark"), reason)
+        if (before := script.overrides.get(label)) and replace(before, reason=reason) == override:
+            continue
+        # Or an old file, or a colleague's page, would silently undo a later decision.
+        if script.is_decided(label):
+            raise QuizgenError(
+                f"{script.describe(label)} has been decided otherwise. Change it with `quizgen override`."
+            )
+        yield override

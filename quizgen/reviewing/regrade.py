@@ -1,0 +1,169 @@
+"""Changes how an issued exam is marked, having first shown what that would do."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from quizgen.generation.writing import write_question, write_solution
+from quizgen.marking.amendments import amended
+from quizgen.marking.corrections import reissued
+from quizgen.marking.grades import grade_of
+from quizgen.model.exam import Exam, Student
+from quizgen.model.results import PartResult, SheetResult
+from quizgen.model.sheet import Sheet, SheetQuestion
+from quizgen.reviewing.answered_sheet import AnsweredSheet
+from quizgen.reviewing.extra_answers import check_extras
+from quizgen.reviewing.proposals import Proposal
+from quizgen.store import exams
+from quizgen.store.database import Store
+from quizgen.store.marks import mark_class
+from quizgen.store.moodle import set_aside_codes
+from quizgen.store.revisions import NewKeys, amendments_in_force, exam_before
+from quizgen.store.sheets import all_sheets, questions_by_place, sheet_codes
+from quizgen.support.errors import Problem
+from quizgen.support.phrases import first_few
+from quizgen.support.progress import Progress, tracked
+
+_MOST_NAMED = 30
+_TEXTS_COMPARED = 50  # of a corrected question; filling in every sheet's would take longer than the rest
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What a regrade does to one student who sat the exam."""
+
+    sheet: str
+    student: Student | None
+    before: SheetResult
+    after: SheetResult
+    parts: tuple[tuple[PartResult, PartResult], ...]  # before and after, where the marks differ
+
+
+@dataclass(frozen=True, slots=True)
+class Regraded:
+    summary: str
+    number: int | None  # by which it can be undone; None if it was not applied
+    is_redundant: bool  # the exam is marked that way already
+    changes: tuple[Change, ...]
+    notices: tuple[Problem, ...]
+    problems: tuple[Problem, ...] = ()  # it was applied, but marks.csv could not be written
+
+
+def _exam_after(store: Store, proposal: Proposal) -> Exam:
+    amendments = [each for number, each in amendments_in_force(store).items() if number != proposal.change]
+    new = [] if isinstance(proposal.change, int) else [proposal.change]
+    return amended(exam_before(store), [*amendments, *new])
+
+
+def _compare(
+    store: Store, exam: Exam, proposal: Proposal, progress: Progress | None
+) -> tuple[Regraded, list[NewKeys]]:
+    questions = questions_by_place(exam)
+    changes: list[Change] = []
+    keys: list[NewKeys] = []
+    corrected: list[tuple[SheetQuestion, SheetQuestion]] = []
+    held: list[str] = []
+    aside = set_aside_codes(store)  # Moodle may yet draw their variants, so their keys are corrected too
+    sheets = all_sheets(store, set_aside_too=True)
+    for sheet in tracked(sheets, len(sheet_codes(store)) + len(aside), "Regrading", progress):
+        placed = [
+            replace(x, variant=reissued(x.variant, questions[x.entry, x.variant.question.id]))
+            for x in sheet.questions
+        ]
+        for old, new in zip(sheet.questions, placed, strict=True):
+            check_extras(new)
+            if new.variant.keys != old.variant.keys:
+                keys.append((sheet.code, new.number, new.variant.keys))
+            is_corrected = new.variant.question.source.text != old.variant.question.source.text
+            if is_corrected and len(corrected) < _TEXTS_COMPARED:
+                corrected.append((old, new))
+        if sheet.code in aside:
+            continue
+        script, after = AnsweredSheet.load(store, sheet), replace(sheet, questions=tuple(placed))
+        changes += _change(script, after)
+        held += _held_by_hand(script, after)
+    notices = [*proposal.notices, *_about_texts(corrected), *_about_mistakes(changes, proposal)]
+    if held:
+        notices.append(
+            Problem(
+                f"These would have changed, but keep the mark set by hand: {', '.join(held)}. "
+                "`quizgen override --withdraw` lets the rules decide."
+            )
+        )
+    if exam.boundaries != store.exam.boundaries:
+        notices += _about_grades(store, exam)
+    if _splits_a_pool(exam, proposal):
+        notices.append(Problem("Sheets may now be out of different totals. Compare percentages."))
+    is_redundant = not isinstance(proposal.change, int) and exams.is_same(exam, store.exam)
+    return Regraded(proposal.summary, None, is_redundant, tuple(changes), tuple(notices)), keys
+
+
+def _about_grades(store: Store, exam: Exam) -> Iterator[Problem]:
+    moves: dict[tuple[str | None, str | None], list[str]] = {}
+    for result in mark_class(store):
+        if result.total is not None:
+            old, new = (grade_of(result.total, result.out_of, x.boundaries) for x in (store.exam, exam))
+            moves.setdefault((old, new), []).append(result.student.id if result.student else result.sheet)
+    for (old, new), who in moves.items():
+        if old != new:
+            yield Problem(f"From {old or 'no grade'} to {new or 'no grade'}: {first_few(who, _MOST_NAMED)}.")
+
+
+def _splits_a_pool(exam: Exam, proposal: Proposal) -> bool:
+    change = proposal.change
+    if isinstance(change, int) or change.action != "drop":
+        return False
+    return any(len(exam.entries[item.entry].questions) > 1 for item in change.items)
+
+
+def _differences(script: AnsweredSheet, sheet: Sheet) -> Change:
+    before, after = script.marked(), replace(script, sheet=sheet).marked()
+    pairs = zip(before.parts, after.parts, strict=True)
+    parts = tuple((a, b) for a, b in pairs if (a.marks, a.out_of) != (b.marks, b.out_of))
+    return Change(sheet.code, sheet.student, replace(before, parts=()), replace(after, parts=()), parts)
+
+
+def _change(script: AnsweredSheet, sheet: Sheet) -> Iterator[Change]:
+    if (change := _differences(script, sheet)).parts and not change.after.absent:
+        yield change
+
+
+def _held_by_hand(script: AnsweredSheet, sheet: Sheet) -> Iterator[str]:
+    by_hand = {label: x.marks for label, x in script.overrides.items() if x.marks is not None}
+    if not by_hand:
+        return
+    readings = {label: replace(x, marks=None) for label, x in script.overrides.items()}
+    for before, after in _differences(replace(script, overrides=readings), sheet).parts:
+        if before.out_of == after.out_of and by_hand.get(after.label, after.marks) != after.marks:
+            yield script.describe(after.label)
+
+
+def _about_mistakes(changes: Iterable[Change], proposal: Proposal) -> Iterator[Problem]:
+    if isinstance(proposal.change, int) or not proposal.change.tolerance:
+        return
+    passing = Counter(
+        f"'{before.mistake}' in {before.item.name}"
+        for change in changes
+        for before, after in change.parts
+        if before.mistake and after.verdict == "correct"
+    )
+    for mistake, answers in passing.items():
+        yield Problem(f"This is wide enough to pass the mistake {mistake}, in {answers:,} of the answers.")
+
+
+def _about_texts(corrected: list[tuple[SheetQuestion, SheetQuestion]]) -> Iterator[Problem]:
+    if not corrected:
+        return
+    for _, new in corrected:
+        write_solution(new)  # refuses a solution that cannot be filled in
+    if any(_wording(old) != _wording(new) for old, new in corrected):
+        yield Problem(
+            "This also changes what the question says. Check that the keys answer what students were asked."
+        )
+    yield Problem("Solutions that are already written do not change. `quizgen export` writes them again.")
+
+
+def _wording(placed: SheetQuestion) -> list[str]:
+    text = write_question(placed)
+    options = (each.text.source for part in placed.variant.question.parts for each in part.statements)
+    return [text.body, *(part.ask for part in text.parts), *options]
