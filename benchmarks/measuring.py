@@ -27,7 +27,7 @@ def quizgen(*arguments: object, watch_memory: bool = False) -> Cost:
         while watch_memory and process.poll() is None:
             with suppress(psutil.Error):
                 parent = psutil.Process(process.pid)
-                peak = max(peak, *(each.memory_info().rss for each in (parent, *parent.children())))
+                peak = max(peak, *(member.memory_info().rss for member in (parent, *parent.children())))
             time.sleep(_POLL_SECONDS)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
@@ -37,7 +37,7 @@ def quizgen(*arguments: object, watch_memory: bool = False) -> Cost:
 
 
 def generate(out: Path, students: int, formats: str, jobs: int = 1, watch_memory: bool = False) -> Cost:
-    """The eight-question sheet: the four headline questions, twice each."""
+    """Times the eight-question sheet: the four headline questions, twice each."""
     settings = ("--questions", 8, "--copies", students, "--seed", "benchmark", "--format", formats)
     return quizgen("generate", *settings, "--jobs", jobs, "-o", out, watch_memory=watch_memory)
 

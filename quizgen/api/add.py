@@ -26,8 +26,7 @@ from quizgen.store.moodle import attempt_codes
 from quizgen.store.revisions import amendments_in_force, exam_before
 from quizgen.store.sheets import add_sheet, all_sheets, one_sheet, sheet_rows
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.files import write_file
-from quizgen.support.paths import AnyPath, optional_path, refusing_os_errors
+from quizgen.support.files import AnyPath, optional_path, refusing_os_errors, write_file
 from quizgen.support.progress import Progress, tracked
 
 

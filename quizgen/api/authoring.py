@@ -16,8 +16,7 @@ from quizgen.model.exam import Entry, Exam, Paper
 from quizgen.model.sheet import Sheet, SheetQuestion
 from quizgen.store.database import FILE_NAME
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.files import write_file
-from quizgen.support.paths import AnyPath, refusing_os_errors
+from quizgen.support.files import AnyPath, refusing_os_errors, write_file
 from quizgen.support.progress import Progress, tracked
 from quizgen.support.workers import in_parallel
 

@@ -13,8 +13,7 @@ from quizgen.formula.chance import Stream
 from quizgen.generation.simulation import simulated_answers
 from quizgen.store.database import open_store
 from quizgen.store.sheets import all_sheets
-from quizgen.support.files import write_file
-from quizgen.support.paths import AnyPath, refusing_os_errors, unused_name
+from quizgen.support.files import AnyPath, refusing_os_errors, unused_name, write_file
 from quizgen.support.progress import Progress
 
 ANSWERS_FILE = "simulated-answers.csv"

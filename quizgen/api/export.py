@@ -11,7 +11,7 @@ from quizgen.documents.options import Exported, ExportRequest, PrintOptions
 from quizgen.store.database import FILE_NAME, open_store
 from quizgen.support.arguments import check_format, listed, listed_paths
 from quizgen.support.errors import QuizgenError
-from quizgen.support.paths import AnyPath, optional_path, refusing_os_errors
+from quizgen.support.files import AnyPath, optional_path, refusing_os_errors
 from quizgen.support.progress import Progress
 
 # Each takes (Store, ExportRequest) and returns Exported. Named, so that only the one in use is imported.

@@ -22,8 +22,7 @@ from quizgen.store.marks import mark_stored
 from quizgen.store.sheets import one_sheet, sheet_rows
 from quizgen.support.arguments import check_format, listed, listed_paths
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.files import write_file
-from quizgen.support.paths import AnyPath, optional_path, refusing_os_errors
+from quizgen.support.files import AnyPath, optional_path, refusing_os_errors, write_file
 from quizgen.support.progress import Progress, tracked
 
 INDEX_FILE = "index.csv"

@@ -15,12 +15,11 @@ from quizgen.formula.chance import new_seed
 from quizgen.generation.assemble import Assembler
 from quizgen.generation.practice import practice_exam
 from quizgen.model.exam import Exam, Student
-from quizgen.store.database import create_store
+from quizgen.store.database import FILE_NAME, create_store
 from quizgen.store.sheets import add_sheet, sheet_codes, sheet_rows
 from quizgen.support.arguments import check_format, listed, listed_paths
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.files import write_file
-from quizgen.support.paths import AnyPath, optional_path, refusing_os_errors, unused_name
+from quizgen.support.files import AnyPath, optional_path, refusing_os_errors, unused_name, write_file
 from quizgen.support.progress import Progress, tracked
 from quizgen.support.staging import staged
 
@@ -68,7 +67,7 @@ def generate(
         folder = Path(Path(exam_file).stem if out is None else out)
     exam = PrintOptions(optional_path(templates), listed_paths(fonts)).applied(exam)
     students, notices = students_for(optional_path(roster), copies)
-    with staged(folder) as stage:
+    with staged(folder, FILE_NAME, _refuse_if_taken) as stage:
         codes, warnings = _issue(stage, exam, seed, students, formats, jobs, progress)
     return Generated(folder, codes, notices + warnings)
 
@@ -109,3 +108,17 @@ def students_for(
     if copies is not None and not 1 <= copies <= MAX_SHEETS:
         raise QuizgenError(f"ask for 1 to {MAX_SHEETS:,} copies.")
     return [None] * (copies or 1), ()
+
+
+def _refuse_if_taken(folder: Path) -> None:
+    if (folder / FILE_NAME).exists():
+        raise QuizgenError(
+            "already holds an issued exam, which is never overwritten. Give another folder with -o, "
+            "or use `quizgen export` to print this one again.",
+            folder,
+        )
+    if folder.is_file():
+        raise QuizgenError("is a file. Give a folder with -o.", folder)
+    for name in ("sheets", "solutions", "answers.csv", "answers.xlsx", "answers.txt"):
+        if (folder / name).exists():
+            raise QuizgenError(f"already has '{name}' in it. Give another folder with -o.", folder)

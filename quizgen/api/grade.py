@@ -19,8 +19,7 @@ from quizgen.store.marks import mark_sheets
 from quizgen.store.sheets import all_sheets, sheet_codes, sheet_rows
 from quizgen.store.submissions import submitted_codes
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.files import write_file
-from quizgen.support.paths import AnyPath, refusing_os_errors
+from quizgen.support.files import AnyPath, refusing_os_errors, write_file
 from quizgen.support.progress import Progress, tracked
 
 _LARGEST_FORM = 50_000  # bytes

@@ -15,7 +15,7 @@ from quizgen.generation.writing import write_question, write_solution
 from quizgen.model.sheet import OPTION_LETTERS, SheetQuestion
 from quizgen.support.arguments import listed, listed_paths
 from quizgen.support.errors import Problem
-from quizgen.support.paths import AnyPath, refusing_os_errors
+from quizgen.support.files import AnyPath, refusing_os_errors
 
 
 @refusing_os_errors

@@ -16,7 +16,7 @@ from quizgen.store.database import Store, open_store
 from quizgen.store.marks import mark_class
 from quizgen.store.sheets import one_sheet, sheet_codes
 from quizgen.support.errors import Problem
-from quizgen.support.paths import AnyPath, refusing_os_errors
+from quizgen.support.files import AnyPath, refusing_os_errors
 from quizgen.support.progress import Progress, tracked
 
 

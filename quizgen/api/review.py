@@ -18,7 +18,7 @@ from quizgen.store.revisions import Revision, add_revision, all_revisions, first
 from quizgen.store.sheets import one_sheet
 from quizgen.store.submissions import add_override
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.paths import AnyPath, refusing_os_errors
+from quizgen.support.files import AnyPath, refusing_os_errors
 from quizgen.support.progress import Progress
 
 

@@ -16,7 +16,7 @@ from quizgen.paper.storage import load_printed, scanned_pages
 from quizgen.store.database import open_store
 from quizgen.support.arguments import listed
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.paths import AnyPath, refusing_os_errors
+from quizgen.support.files import AnyPath, refusing_os_errors
 from quizgen.support.progress import Progress, tracked
 from quizgen.support.workers import in_parallel
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from quizgen.bank.library import Library
 from quizgen.support.errors import QuizgenError
-from quizgen.support.paths import AnyPath
+from quizgen.support.files import AnyPath
 from quizgen.support.resources import TEMPLATES
 
 STARTER = TEMPLATES / "starter"

@@ -13,6 +13,7 @@ import msgspec
 
 from quizgen.formula.values import FormulaError, Value, from_literal
 from quizgen.support.errors import QuizgenError, suggest
+from quizgen.support.text import decode_text
 
 MAX_FILE_BYTES = 500_000
 MAX_NESTING = 30
@@ -42,6 +43,7 @@ _TYPE_NAMES = {
 
 
 def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
+    """Returns the text of a question, exam or template file, with plain line ends."""
     try:
         with path.open("rb") as file:
             data = file.read(most_bytes + 1)
@@ -49,12 +51,11 @@ def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
         raise QuizgenError(f"cannot be read ({error.strerror}). Check the path.", path) from None
     if len(data) > most_bytes:
         raise QuizgenError(f"is larger than {most_bytes:,} bytes. Split it up.", path)
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise QuizgenError("this is not UTF-8. Save the file as UTF-8.", path, f"line {line}") from None
-    return re.sub(r"\r\n?", "\n", text)
+    decoded = decode_text(data, path)
+    if not decoded.is_unicode:  # a wrong guess would change a sign in a question, and nobody would be asked
+        line = data.decode("utf-8", "replace").partition("\ufffd")[0].count("\n") + 1
+        raise QuizgenError("this is not UTF-8. Save the file as UTF-8.", path, f"line {line}")
+    return re.sub(r"\r\n?", "\n", decoded.text)
 
 
 @contextmanager
@@ -128,20 +129,20 @@ def read_table(table: object, shape: type[S], place: str) -> S:
         if missing := re.search(r"missing required field `(\w+)`", cause):
             raise QuizgenError(f"'{missing[1]}' is missing. Add it.", place=place) from None
         key = re.split(r"[`\[.]", path)[0]
-        raise QuizgenError(_in_plain_words(cause, shape, key), place=inside(place, key)) from None
+        raise QuizgenError(_type_error_message(cause, shape, key), place=inside(place, key)) from None
 
 
-def _in_plain_words(cause: str, shape: type[msgspec.Struct], key: str) -> str:
+def _type_error_message(cause: str, shape: type[msgspec.Struct], key: str) -> str:
     if "enum value" in cause:
         choices = re.findall(
             r"Literal\[(.*?)\]", str({f.name: f.type for f in msgspec.structs.fields(shape)}[key])
         )
         return f"{cause.split('value ')[-1]} is not allowed. Choose from: {', '.join(choices)}."
 
-    def plainly(types: re.Match[str]) -> str:
+    def type_names(types: re.Match[str]) -> str:
         return " or ".join(_TYPE_NAMES.get(name, name) for name in types[1].split(" | ") if name != "null")
 
-    return re.sub(r"`(.*?)`", plainly, cause).replace("Expected", "write").replace(", got", ", not") + "."
+    return re.sub(r"`(.*?)`", type_names, cause).replace("Expected", "write").replace(", got", ", not") + "."
 
 
 def literal(value: object, place: str) -> Value:
@@ -153,7 +154,7 @@ def literal(value: object, place: str) -> Value:
 
 
 def amount(value: object, place: str, most: int) -> Fraction:
-    """A number from 0 to `most`."""
+    """Returns the value, which must be a number from 0 to `most`."""
     number = literal(value, place)
     if type(number) not in (int, Fraction) or not 0 <= number <= most:
         raise QuizgenError(f"write a number from 0 to {most:,}, without quotes.", place=place)

@@ -22,7 +22,7 @@ from quizgen.store.database import Store
 from quizgen.store.marks import mark_class
 from quizgen.support.errors import Problem, QuizgenError, suggest
 from quizgen.support.files import write_file
-from quizgen.support.phrases import first_few
+from quizgen.support.text import first_few
 
 _CANVAS_COLUMNS = ("ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section")
 _CANVAS_KEYS = ("ID", "SIS User ID", "SIS Login ID", "Student")

@@ -14,8 +14,7 @@ from quizgen.marking.grades import Grades, count_grades, possible_grades
 from quizgen.model.exam import Exam
 from quizgen.model.results import Item, SheetResult
 from quizgen.support.errors import Problem
-from quizgen.support.files import write_file
-from quizgen.support.paths import os_refusal
+from quizgen.support.files import os_refusal, write_file
 
 RESULTS_FOLDER = Path("results")
 MARKS_FILE = RESULTS_FOLDER / "marks.csv"

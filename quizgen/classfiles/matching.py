@@ -5,8 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
-from string import ascii_uppercase, digits
 
 from quizgen.classfiles.headings import label_order, role_of
 from quizgen.classfiles.tables.table import excerpt
@@ -25,7 +25,7 @@ FROM_MOODLE = "To change one of its answers or marks, use `quizgen override`."
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 # What a spreadsheet or a data frame makes of a whole number: 123, 123.0, '00123 or ="00123".
 _WHOLE_NUMBER = re.compile(r"""(?:'|=")?([0-9]{1,40})(?:[.,]0{1,2})?"?""")
-_CODE_LETTERS = ascii_uppercase + digits
+_MOST_CODE_SEARCHES = 50  # each goes through the whole class, and a wrong file would need one for every row
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +46,7 @@ class Directory:
 
     def __init__(self, sheets: Iterable[SheetRow], set_aside: Collection[str] = ()) -> None:
         self._set_aside = set_aside  # the codes of sheets whose place a Moodle attempt has taken
+        self._searches_left = _MOST_CODE_SEARCHES
         self._students: dict[str, Student | None] = {}
         self._labels: dict[str, tuple[str, ...]] = {}
         layouts: dict[tuple[str, ...], tuple[str, ...]] = {}  # most sheets share one
@@ -100,17 +101,13 @@ class Directory:
         return by_id or first
 
     def nearest_codes(self, text: str) -> list[str]:
-        """The codes that are one slip away, or failing that two wrong characters away."""
+        """Returns the codes that are one slip away, or failing that two."""
+        if not self._searches_left:
+            return []
+        self._searches_left -= 1
         typed = tidy_code(text[:40])
-        cuts = [(typed[:at], typed[at:]) for at in range(len(typed) + 1)]
-        slips = {left + right[1:] for left, right in cuts}
-        slips |= {left + right[1::-1] + right[2:] for left, right in cuts}
-        slips |= {left + new + right[n:] for left, right in cuts for new in _CODE_LETTERS for n in (0, 1)}
-        if near := sorted(slip for slip in slips if slip in self._students):
-            return near
-        # With two wrong characters, one of the code's three pieces is still whole.
-        alike = {code for piece in _pieces(typed) for code in self._pieces.get(piece, ())}
-        return sorted(c for c in alike if len(c) == len(typed) and sum(map(str.__ne__, c, typed)) <= 2)
+        one_slip = get_close_matches(typed, self._students, cutoff=0.85)
+        return one_slip or get_close_matches(typed, self._students, cutoff=0.7)
 
     def _by_code(self, text: str) -> str:
         if (code := text if text in self._students else tidy_code(text[:40])) in self._students:
@@ -119,7 +116,7 @@ class Directory:
             raise QuizgenError(f"A Moodle attempt has taken the place of sheet {code}. {FROM_MOODLE}")
         near = [
             f"{code} ({student.name or student.id})" if (student := self._students[code]) else code
-            for code in self.nearest_codes(text)[:3]
+            for code in self.nearest_codes(text)
         ]
         cure = "Check it against the sheet."
         if near:
@@ -210,18 +207,6 @@ class Directory:
     @cached_property
     def _names(self) -> dict[str, list[str]]:
         return self._index(lambda student: [_name_key(student.name)])
-
-    @cached_property
-    def _pieces(self) -> dict[tuple[int, str], list[str]]:
-        index = defaultdict(list)
-        for code in self._students:
-            for piece in _pieces(code):
-                index[piece].append(code)
-        return dict(index)
-
-
-def _pieces(code: str) -> Iterable[tuple[int, str]]:
-    return enumerate((code[:3], code[3:5], code[5:]))
 
 
 def _name_key(name: str) -> str:

@@ -13,6 +13,7 @@ from quizgen.classfiles.tables.files import read_tables
 from quizgen.classfiles.tables.table import Mangled, Row, Table, excerpt
 from quizgen.model.exam import Student
 from quizgen.support.errors import Problem, QuizgenError
+from quizgen.support.text import first_few
 
 LONGEST_CELL = 200
 _IDENTITY: tuple[Role, ...] = ("id", "student", "email", "name", "first", "last")
@@ -59,10 +60,11 @@ def read_roster(path: Path) -> Roster:
     students = _students(table, rows, layout, notices)
     if not students:
         raise QuizgenError("This roster has no students. Put one on each row under the header.", table.file)
-    if table.guessed_encoding and (odd := next((s.name for s in students if not s.name.isascii()), "")):
+    odd = [excerpt(student.name) for student in students if not student.name.isascii()]
+    if table.legacy_encoding and odd:
         notices.append(
-            f"This file is not UTF-8 and was read as {table.guessed_encoding}. "
-            f"If {excerpt(odd)} is misspelt, save it as CSV in UTF-8, or as xlsx."
+            f"This file is not UTF-8 and was read as {table.legacy_encoding}. "
+            f"If a name is misspelt ({first_few(odd, 5)}), save it as CSV in UTF-8, or as xlsx."
         )
     return Roster(students, tuple(Problem(notice, table.file) for notice in notices))
 

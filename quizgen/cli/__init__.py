@@ -40,7 +40,7 @@ class _Quizgen(click.Group):
         except OSError as error:  # such as a full disk under `> marks.json`
             if error.errno == errno.EPIPE:
                 raise  # the reader has seen enough, and click ends quietly
-            from quizgen.support.paths import os_refusal
+            from quizgen.support.files import os_refusal
 
             raise click.ClickException(printable(str(os_refusal(error)))) from None
 

@@ -4,7 +4,6 @@ import json
 import re
 import sys
 import time
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
@@ -18,7 +17,7 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
-    """Without the characters by which a student's text could steer the terminal."""
+    """Returns the text without the characters by which a student could steer the terminal."""
     return _CONTROL.sub(" ", text)
 
 
@@ -45,22 +44,18 @@ def exit_if_refused(problems: Collection[Problem]) -> None:
         click.get_current_context().exit(1)
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(x) else 1 + (unicodedata.east_asian_width(x) in "WF") for x in text)
-
-
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], right: Collection[str] = ()) -> None:
-    """Plain columns, the same in a terminal and in a pipe. rich would take a second over 2,000 rows."""
+    """Prints plain columns, the same in a terminal and in a pipe. rich's tables are too slow."""
+    from rich.cells import cell_len
+
     table = [list(headings), *([printable(cell).replace("\n", " ") for cell in row] for row in rows)]
-    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
     lines = []
     for row in table:
-        cells = (
-            " " * (width - _width(cell)) + cell if heading in right else cell + " " * (width - _width(cell))
-            for cell, width, heading in zip(row, widths, headings, strict=True)
-        )
+        cells = []
+        for cell, width, heading in zip(row, widths, headings, strict=True):
+            padding = " " * (width - cell_len(cell))
+            cells.append(padding + cell if heading in right else cell + padding)
         lines.append("  ".join(cells).rstrip())
     click.echo("\n".join([click.style(lines[0], bold=True), *lines[1:]]))
 

@@ -14,7 +14,7 @@ from quizgen.cli.console import print_table, say
 from quizgen.cli.terminal import command_line
 from quizgen.formula.printing import json_number, marks_number
 from quizgen.model.results import PartResult, SheetResult
-from quizgen.support.phrases import count
+from quizgen.support.text import count
 
 _SIGNS = {"correct": "+", "follow_through": "f", "partial": "p", "wrong": "x", "blank": ".", "review": "?"}
 VERDICTS = {

@@ -17,7 +17,7 @@ from quizgen.model.exam import name_of
 from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group, Pending, decide, pending_groups
 from quizgen.reviewing.spreadsheet import save_picture
 from quizgen.support.errors import Problem
-from quizgen.support.phrases import count, first_few
+from quizgen.support.text import count, first_few
 
 _NAMES_SHOWN = 6
 _KEYS_SHOWN = 5

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from typing import Any
 
 from jinja2 import (
     ChoiceLoader,
@@ -19,19 +18,6 @@ from jinja2.sandbox import SandboxedEnvironment
 from quizgen.support.errors import QuizgenError
 from quizgen.support.resources import TEMPLATES
 
-_DICT_ATTRIBUTES = frozenset(dir(dict))
-
-
-class _Sandbox(SandboxedEnvironment):
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        """A dataclass's fields and a dict's keys skip the general checks, which are slow."""
-        if type(obj) is dict:
-            if attribute in obj and attribute not in _DICT_ATTRIBUTES:
-                return obj[attribute]
-        elif attribute in getattr(type(obj), "__dataclass_fields__", ()) and attribute[0] != "_":
-            return getattr(obj, attribute)
-        return super().getattr(obj, attribute)
-
 
 class Layouts:
     """The templates of one exam. HTML, SVG and XML ones escape every value that is not `Markup`."""
@@ -39,7 +25,7 @@ class Layouts:
     def __init__(self, own: Mapping[str, str] | None = None) -> None:
         self.own = dict(own or {})
         # Sandboxed because an exam.db from a colleague carries their templates.
-        self.environment = _Sandbox(
+        self.environment = SandboxedEnvironment(
             loader=ChoiceLoader([DictLoader(self.own), FileSystemLoader(TEMPLATES, encoding="utf-8")]),
             autoescape=select_autoescape(["html", "svg", "xml"]),
             undefined=StrictUndefined,
@@ -64,13 +50,13 @@ class Layouts:
             ) from error
 
     def compile(self, pattern: str) -> None:
-        """Ahead of their use. A faulty one is left for `render` to report."""
+        """Compiles the matching templates ahead of use. A faulty one is left for `render` to report."""
         for name in self.environment.list_templates(filter_func=lambda name: fnmatchcase(name, pattern)):
             with suppress(TemplateError, RecursionError, ValueError):
                 self.environment.get_template(name)
 
     def source(self, template: str) -> str:
-        """A template's text as it stands, for one that is not Jinja."""
+        """Returns a template's text as it stands, for one that is not Jinja."""
         if template in self.own:
             return self.own[template]
         return (TEMPLATES / template).read_text(encoding="utf-8")

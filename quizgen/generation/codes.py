@@ -25,7 +25,7 @@ def draw_code(stream: Stream) -> str:
 
 
 def claim_code(stream: Stream, taken: set[str]) -> str:
-    """The stream's first code that is not taken, which it then is."""
+    """Returns the stream's first code that is not in `taken`, and adds it there."""
     while (code := draw_code(stream)) in taken:
         pass
     taken.add(code)
@@ -33,7 +33,7 @@ def claim_code(stream: Stream, taken: set[str]) -> str:
 
 
 def tidy_code(text: str) -> str:
-    """A code as typed, without its case, spaces, dashes or invisible characters."""
+    """Returns a code as typed, without its case, spaces, dashes or invisible characters."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text)).upper()
 
 

@@ -20,8 +20,8 @@ from quizgen.store.database import Store
 from quizgen.store.revisions import all_revisions
 from quizgen.store.sheets import all_sheets, item_labels
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.paths import AnyPath
-from quizgen.support.phrases import count
+from quizgen.support.files import AnyPath
+from quizgen.support.text import count
 
 Amount = Fraction | float | str
 

@@ -17,7 +17,7 @@ from quizgen.store.database import Store, open_store
 from quizgen.store.sheets import all_sheets, one_sheet, sheet_codes
 from quizgen.store.submissions import add_override
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.paths import AnyPath, refusing_os_errors
+from quizgen.support.files import AnyPath, refusing_os_errors
 
 BLANK = "-"  # the reading that says that no answer was given
 FULL = "full"  # the mark that gives all that the part is worth

@@ -21,8 +21,8 @@ from quizgen.store.moodle import set_aside_codes
 from quizgen.store.revisions import NewKeys, amendments_in_force, exam_before
 from quizgen.store.sheets import all_sheets, questions_by_place, sheet_codes
 from quizgen.support.errors import Problem
-from quizgen.support.phrases import first_few
 from quizgen.support.progress import Progress, tracked
+from quizgen.support.text import first_few
 
 _MOST_NAMED = 30
 _TEXTS_COMPARED = 50  # of a corrected question; filling in every sheet's would take longer than the rest

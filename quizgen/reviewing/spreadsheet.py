@@ -15,8 +15,7 @@ from quizgen.documents.explanations import plain_key, plain_question
 from quizgen.model.results import Verdict
 from quizgen.reviewing.queue import BLANK, FULL, Case, Decided, Decision, Group, Pending, decide
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.files import write_file
-from quizgen.support.paths import AnyPath, refusing_os_errors
+from quizgen.support.files import AnyPath, refusing_os_errors, write_file
 
 DECISIONS = "right, wrong, blank, 'read' and what was meant (read 0.75), or 'mark' and a mark (mark 0.5)"
 _HEADINGS = (

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from quizgen.support.errors import QuizgenError, suggest
-from quizgen.support.paths import AnyPath
+from quizgen.support.files import AnyPath
 
 T = TypeVar("T")
 

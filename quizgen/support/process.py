@@ -5,7 +5,7 @@ import gc
 
 
 def collect_garbage_rarely() -> None:
-    """Imports and a large class make many objects, and few cycles for the collector to find."""
+    """Raises the collector's threshold: imports and a large class make many objects, and few cycles."""
     gc.set_threshold(300_000)
     atexit.unregister(gc.freeze)
-    atexit.register(gc.freeze)  # spares a last search of everything, just before it is all thrown away
+    atexit.register(gc.freeze)  # skips the collection at exit, a fifth of the time for a practice sheet

@@ -1,4 +1,4 @@
-"""How long work reports on itself."""
+"""Reports the progress of long work."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias, TypeVar
@@ -10,6 +10,7 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 
 
 def tracked(items: Iterable[T], total: int, stage: str, progress: Progress | None) -> Iterator[T]:
+    """Yields the items, and calls `progress` after each has been dealt with."""
     for done, item in enumerate(items, 1):
         yield item
         if progress:

@@ -1,91 +1,77 @@
-"""Builds an exam folder out of sight, and puts it in place only when it is whole."""
+"""Builds a folder out of sight, and puts it in place only when it is whole."""
 
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from glob import escape
 from pathlib import Path
 
-from quizgen.store.database import FILE_NAME
 from quizgen.support.errors import QuizgenError
-from quizgen.support.paths import os_refusal
-
-_OWN_NAMES = (FILE_NAME, "sheets", "solutions", "answers.csv", "answers.xlsx", "answers.txt")
+from quizgen.support.files import move, os_refusal
 
 
 @contextmanager
-def staged(folder: Path) -> Iterator[Path]:
+def staged(folder: Path, main_file: str, refuse_if_taken: Callable[[Path], None]) -> Iterator[Path]:
+    """Yields a hidden folder to fill, and then moves its contents to `folder`, which may already exist.
+
+    Of several runs, the one whose `main_file` gets there first has the folder. `refuse_if_taken` must
+    raise once that file is there.
+    """
     target = folder.resolve()
-    _clear_stages(target)
-    _refuse_if_taken(folder)
+    main = target / main_file
+    _remove_stale_stages(main)
+    refuse_if_taken(folder)
     is_new = not target.exists()
     stage = (target.parent if is_new else target) / f"{_prefix(target)}{secrets.token_hex(4)}"
     try:
         stage.mkdir(parents=True)
         yield stage
-        _refuse_if_taken(folder)
+        refuse_if_taken(folder)
         if is_new:
-            stage.rename(target)
+            move(stage, target)
         else:
-            _claim(target, stage)
+            try:
+                # Only one run can make the link, and it shows whose files belong here if that run is killed.
+                main.hardlink_to(stage / main_file)
+            except OSError:  # a memory stick, say, which has no links
+                refuse_if_taken(folder)
+                _move_other_files(stage, main)
+                (stage / main_file).rename(main)
+            else:
+                _move_other_files(stage, main)
     except (OSError, QuizgenError) as error:
-        _refuse_if_taken(folder)  # the likely cause, if another run finished first
+        refuse_if_taken(folder)  # the likely cause, if another run finished first
         problem = (os_refusal(error) if isinstance(error, OSError) else error).problem
         file = problem.file.replace(str(stage), str(folder))
         raise QuizgenError(problem.message, file, problem.place) from None
     finally:
-        _clear(stage, target)
-        _clear_stages(target)
+        _remove_stage(stage, main)
+        _remove_stale_stages(main)
 
 
 def _prefix(target: Path) -> str:
     return f".{target.name}.partial-"
 
 
-def _refuse_if_taken(folder: Path) -> None:
-    if (folder / FILE_NAME).exists():
-        raise QuizgenError(
-            "already holds an issued exam, which is never overwritten. Give another folder with -o, "
-            "or use `quizgen export` to print this one again.",
-            folder,
-        )
-    if folder.is_file():
-        raise QuizgenError("is a file. Give a folder with -o.", folder)
-    for name in _OWN_NAMES:
-        if (folder / name).exists():
-            raise QuizgenError(f"already has '{name}' in it. Give another folder with -o.", folder)
+def _remove_stale_stages(main: Path) -> None:
+    """Removes every stage once the main file is there: its run was killed, or can now only be refused."""
+    if main.exists():
+        for parent in (main.parent, main.parent.parent):
+            for stage in parent.glob(f"{escape(_prefix(main.parent))}*"):
+                _remove_stage(stage, main)
 
 
-def _claim(target: Path, stage: Path) -> None:
-    """Only one run can make the link, and it shows whose files belong here if that run is then killed."""
-    try:
-        (target / FILE_NAME).hardlink_to(stage / FILE_NAME)
-    except OSError:  # a memory stick, say, which has no links
-        _refuse_if_taken(target)
-        _move_files(stage, target)
-        (stage / FILE_NAME).rename(target / FILE_NAME)
-    else:
-        _move_files(stage, target)
-
-
-def _clear_stages(target: Path) -> None:
-    """Once the exam is there, whatever is staged for it was killed, or can now only be refused."""
-    if (target / FILE_NAME).exists():
-        for parent in (target, target.parent):
-            for stage in parent.glob(f"{escape(_prefix(target))}*"):
-                _clear(stage, target)
-
-
-def _clear(stage: Path, target: Path) -> None:
+def _remove_stage(stage: Path, main: Path) -> None:
+    """Removes a stage, after moving out the rest of its files if it has the folder."""
     with suppress(FileNotFoundError, NotADirectoryError):
-        if (stage / FILE_NAME).samefile(target / FILE_NAME):
-            _move_files(stage, target)
+        if (stage / main.name).samefile(main):
+            _move_other_files(stage, main)
     shutil.rmtree(stage, ignore_errors=True)
 
 
-def _move_files(stage: Path, target: Path) -> None:
+def _move_other_files(stage: Path, main: Path) -> None:
     for path in list(stage.iterdir()):
-        if path.name != FILE_NAME and not (target / path.name).exists():
+        if path.name != main.name and not main.with_name(path.name).exists():
             with suppress(FileNotFoundError):  # another run has just moved it
-                path.rename(target / path.name)
+                move(path, main.with_name(path.name))

@@ -24,16 +24,17 @@ _worker: Callable[[], Callable[[Any], Any]]
 
 
 def in_parallel(make_worker: Callable[[], Callable[[T], R]], items: Iterable[T], jobs: int) -> Iterator[R]:
-    """Gives each item's result, in order. Each process calls `make_worker` once, so it must pickle."""
+    """Yields each item's result, in order. Each process calls `make_worker` once, so it must pickle."""
     if jobs <= 1:
         yield from map(make_worker(), items)
         return
-    recipe = pickle.dumps(make_worker)  # by hand, so that `_start` runs before the slow imports
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start, (recipe,))
+    pickled = pickle.dumps(make_worker)  # by hand, so that `_start_worker` runs before the slow imports
+    # Not `pool.map`, which takes in every item at once: a stack of scans would fill the memory.
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (pickled,))
     waiting: deque[Future[R]] = deque()
     try:
         for position, item in enumerate(items):
-            with _deaf_to_interrupts() if position < jobs else nullcontext():  # these start the processes
+            with _ignore_sigint() if position < jobs else nullcontext():  # these start the processes
                 waiting.append(pool.submit(_work, item))
             if len(waiting) > _WAITING_PER_PROCESS * jobs:
                 yield waiting.popleft().result()
@@ -45,13 +46,13 @@ def in_parallel(make_worker: Callable[[], Callable[[T], R]], items: Iterable[T],
             'must do its work under `if __name__ == "__main__":`.'
         ) from None
     finally:
-        with _deaf_to_interrupts():  # a second Ctrl-C here would leave the pool waiting for ever
+        with _ignore_sigint():  # a second Ctrl-C here would leave the pool waiting for ever
             pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
-def _deaf_to_interrupts() -> Iterator[None]:
-    """A process started meanwhile inherits this, so Ctrl-C cannot catch it while Python is starting."""
+def _ignore_sigint() -> Iterator[None]:
+    """Ignores Ctrl-C. A process started meanwhile inherits this, so it is safe while Python starts."""
     handler = signal.getsignal(signal.SIGINT)
     if handler is None or threading.current_thread() is not threading.main_thread():
         yield
@@ -63,16 +64,16 @@ def _deaf_to_interrupts() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _start(recipe: bytes) -> None:
+def _start_worker(pickled: bytes) -> None:
     global _worker
     collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends the pool
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     # Made on first use, so that an error in making it reaches the parent like any other.
-    _worker = cache(lambda: pickle.loads(recipe)())
+    _worker = cache(lambda: pickle.loads(pickled)())
 
 
-def _end_with_parent() -> None:
+def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

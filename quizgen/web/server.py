@@ -101,9 +101,13 @@ def exam(
         yield RunningExam(app, desk_link(sitting), folder / LINKS_FILE)
 
 
-class _PatientChannel(HTTPChannel):
+class _QuietChannel(HTTPChannel):
+    """Keeps waitress's main loop from polling a connection whose worker is sending its own reply.
+
+    The polling takes the GIL from the workers: a class that hands in together waits twice as long.
+    """
+
     def writable(self) -> bool:
-        """A worker sends its own reply. Polling before it needs help only takes the GIL from it."""
         if self.will_close or self.close_when_flushed:
             return True
         return self.total_outbufs_len > (self.adj.outbuf_high_watermark if self.requests else 0)
@@ -127,12 +131,12 @@ def make_server(app: Flask, place: Place) -> Any:
         max_request_header_size=32_768,
         ident="quizgen",
     )
-    server.channel_class = _PatientChannel
+    server.channel_class = _QuietChannel
     return server
 
 
 def run(app: Flask, place: Place, announce: Callable[[], None]) -> None:
-    """Returns after Ctrl+C or a request to terminate, once the requests in hand are answered."""
+    """Serves until Ctrl+C or a request to terminate, and then answers the requests in hand."""
     server = make_server(app, place)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
@@ -141,6 +145,7 @@ def run(app: Flask, place: Place, announce: Callable[[], None]) -> None:
 
 
 def _connection_limit() -> int:
+    """Returns how many connections may be open, after raising the limit on open files to suit."""
     if sys.platform == "win32":
         return _MOST_WINDOWS_CONNECTIONS
     import resource

@@ -68,7 +68,8 @@ def test_rules_and_totals_are_not_students(tmp_path):
 
 def test_a_guessed_encoding_gives_a_notice(data):
     roster = read_roster(data / "class-files" / "excel-european.csv")
-    assert roster.students[2].name == "José Núñez"
+    assert roster.students[0].name == "Zoë Müller"
+    assert roster.students[2].name in told(roster.notices)  # so few names may be taken for another code page
     assert "not UTF-8" in told(roster.notices)
 
 

@@ -20,6 +20,9 @@ def readings(*cells):
         "14.03.26 13.05.09",
         "Saturday, 14 March 2026, 1:05:09 PM",
         "Mar 14, 2026 13:05:09",
+        "14-Mar-2026 08:05:09 UTC−5",
+        "14 mars 2026 13:05:09",
+        "14. 3. 2026 13:05:09",
     ],
 )
 def test_one_moment_written_many_ways(cell):
@@ -32,9 +35,26 @@ def test_another_row_may_settle_day_and_month():
     assert readings("3/4/2026 9:00", "14/3/2026 9:00") == ["2026-04-03T09:00:00"]
 
 
+def test_a_date_that_starts_with_its_year_has_one_reading():
+    assert readings("2026-03-04 9:00") == ["2026-03-04T09:00:00"]
+
+
 def test_a_column_that_mixes_both_orders_settles_neither():
     assert len(readings("3/4/2026 9:00", "14/3/2026 9:00", "3/14/2026 9:00", "3/15/2026 9:00")) == 2
 
 
 def test_what_is_no_time_is_left_out():
-    assert possible_times(["", "soon", "2026-13-45 10:00", "0001-01-01 00:00+05"]) == [{}]
+    assert possible_times(
+        [
+            "",
+            "soon",
+            "5",
+            "10:00",
+            "March 2026",
+            "3/4",
+            "9" * 80,
+            "2026-14-03 10:00",
+            "2026-13-45 10:00",
+            "0001-01-01 00:00+05",
+        ]
+    ) == [{}]

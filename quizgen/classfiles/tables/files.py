@@ -10,15 +10,15 @@ from quizgen.support.errors import QuizgenError
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_tables(path: Path) -> list[Table]:
-    """The one table of a text file, or a table for each visible worksheet that is not empty."""
+def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
+    """Returns the one table of a text file, or a table for each visible worksheet that is not empty."""
     content = _read_bytes(path)
     if content.startswith(_WORKBOOK_SIGNATURES):
         from quizgen.classfiles.tables.workbooks import read_workbook
 
         tables = read_workbook(content, path.name)
     else:
-        tables = [read_delimited(content, path.name)]
+        tables = [read_delimited(content, path.name, encoding)]
     if not any(next(table.rows(), None) for table in tables):
         raise QuizgenError("This file is empty. Check that it was saved.", path.name)
     return tables

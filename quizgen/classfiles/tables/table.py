@@ -45,18 +45,20 @@ class Table:
     worksheet: str = ""  # its name, if the workbook has several
     separator: str = ""
     text: str = ""  # the whole of a text file
-    guessed_encoding: str = ""
+    legacy_encoding: str = ""  # what a text file was read as, if that is not Unicode
 
     def head(self) -> list[Row]:
-        """The rows among which to look for a header."""
+        """Returns the rows among which to look for a header."""
         return list(islice(self.rows(), HEADER_ROWS))
 
     def below(self, header: Row) -> Iterator[Row]:
-        """The rows under a header. One that overruns it has a fault: its cells may have moved along."""
+        """Yields the rows under a header. One that overruns it has a fault: its cells may have moved."""
         width = len(header.cells)
         widths = Counter(len(row.cells) for row in self.head() if row.number > header.number)
         for row in dropwhile(lambda row: row.number <= header.number, self.rows()):
-            if len(row.cells) > width and ("".join(row.cells[width:]).strip() or self._is_split(row, widths)):
+            if len(row.cells) > width and (
+                "".join(row.cells[width:]).strip() or self._has_split_number(row, widths)
+            ):
                 fault = (
                     f"This row has {len(row.cells)} cells and the header has {width}. Put quotes round any "
                     f"cell that holds {self.separator!r}, or give every column a heading."
@@ -65,8 +67,8 @@ class Table:
             elif row.cells != header.cells:  # files that were joined together repeat their header
                 yield row
 
-    def _is_split(self, row: Row, widths: Counter[int]) -> bool:
-        """Whether a decimal comma made a row too long, or only a comma that ends most rows."""
+    def _has_split_number(self, row: Row, widths: Counter[int]) -> bool:
+        """Returns whether a decimal comma made a row too long, rather than a comma that ends most rows."""
         if self.separator != ",":
             return False
         is_usual = 2 * widths[len(row.cells)] > widths.total()
@@ -77,6 +79,6 @@ class Table:
 
 
 def excerpt(text: str) -> str:
-    """A user's text, made fit to quote in a one-line message."""
+    """Returns a user's text, made fit to quote in a one-line message."""
     shown = "".join(letter if letter.isprintable() else " " for letter in text[:60]).strip()
     return f"'{shown}...'" if len(text) > 60 else f"'{shown}'"

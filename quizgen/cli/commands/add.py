@@ -5,7 +5,7 @@ import click
 from quizgen.cli import options
 from quizgen.cli.console import exit_if_refused, progress_bar, say, warn
 from quizgen.cli.terminal import command_line
-from quizgen.support.phrases import count
+from quizgen.support.text import count
 
 
 @click.command("add")

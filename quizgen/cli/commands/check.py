@@ -5,7 +5,7 @@ import click
 
 from quizgen.cli import options
 from quizgen.cli.console import print_json, print_table, progress_bar, say
-from quizgen.support.phrases import count
+from quizgen.support.text import count
 
 
 @click.command("check")

@@ -6,7 +6,7 @@ import click
 import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import progress_bar, say, warn
-from quizgen.support.phrases import count
+from quizgen.support.text import count
 
 
 @click.command("feedback")

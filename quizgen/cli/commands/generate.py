@@ -7,7 +7,7 @@ import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import progress_bar, say, warn
 from quizgen.cli.terminal import command_line
-from quizgen.support.phrases import count
+from quizgen.support.text import count
 
 
 @click.command("generate")

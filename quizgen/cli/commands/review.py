@@ -5,7 +5,7 @@ import click
 from quizgen.cli import options, terminal
 from quizgen.cli.console import exit_if_refused, print_json, say
 from quizgen.support.errors import Problem
-from quizgen.support.phrases import count
+from quizgen.support.text import count
 
 
 @click.command("review")

@@ -9,6 +9,7 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image
 
 from quizgen.paper.geometry import Box, Field, Page, Shape
@@ -144,10 +145,7 @@ def _at(values: Array, points: Array) -> Array:
 
 def _around(values: Array, points: Array, reach: int) -> Array:
     """The square of values within `reach` of each point."""
-    height, width = values.shape
-    shape = (height - 2 * reach, width - 2 * reach, 2 * reach + 1, 2 * reach + 1)
-    # This is numpy's sliding_window_view, whose checks would take longer than the work.
-    return _at(np.ndarray(shape, values.dtype, values, strides=values.strides * 2), points - reach)
+    return _at(sliding_window_view(values, (2 * reach + 1, 2 * reach + 1)), points - reach)
 
 
 def _best_shifts(scores: Array) -> Array:

@@ -5,7 +5,7 @@ from werkzeug.wrappers import Response as Reply
 
 from quizgen.online import controls, timing
 from quizgen.online.links import links_csv
-from quizgen.support.paths import refusing_os_errors
+from quizgen.support.files import refusing_os_errors
 from quizgen.web.desk.door import desk_page, pages
 from quizgen.web.forms import whole_number
 from quizgen.web.served import served

@@ -46,8 +46,8 @@ def test_two_columns_for_one_part(tmp_path):
 
 
 def test_bad_rows_are_named_and_the_rest_are_read(tmp_path):
-    rows = ["student,sheet,Q1a", "999,,1", f"00123,{SAM},2", ",,3", "00124,,0,5", '00124,,"4', "10126,,5"]
-    intake = read(tmp_path, "\n".join(rows))
+    rows = ["student,sheet,Q1a", "999,,1", f"00123,{SAM},2", ",,3", "00124,,0,5", '00124,,"4', '00124,,"5"']
+    intake = read(tmp_path, "\n".join([*rows, "10126,,5"]))
     assert [problem.place for problem in intake.problems] == [f"row {n}" for n in range(2, 7)]
     assert answers(intake) == [(ANN, {"Q1a": "5"})]
 

@@ -25,7 +25,7 @@ def written(rows, **dialect):
     return stream.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("separator", ",;\t|")
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_any_encoding_separator_and_line_end(encoding, separator, line_end):
@@ -34,8 +34,16 @@ def test_any_encoding_separator_and_line_end(encoding, separator, line_end):
 
 
 def test_noise_in_one_cell_does_not_hide_an_old_encoding():
-    rows = [*ROWS, ["009", "Ann", "\x1b[32m" + "(^*" * 50]]
-    assert [row.cells for row in read_delimited(written(rows).encode("cp1252"), "class.csv").rows()] == rows
+    noise = ["009", "Ann", "\x1b[32m" + "(^*" * 50]
+    table = read_delimited(written([*ROWS, noise]).encode("cp1252"), "class.csv")
+    _, first, _, last = table.rows()
+    assert (first.cells, last.cells) == (ROWS[1], noise)
+    assert table.legacy_encoding
+
+
+def test_an_old_encoding_may_be_given(tmp_path):
+    (table,) = read_tables(save(tmp_path, written(ROWS).encode("cp1252")), "cp1252")
+    assert ([row.cells for row in table.rows()], table.legacy_encoding) == (ROWS, "cp1252")
 
 
 def test_the_header_chooses_the_separator_even_if_commas_are_commoner():
@@ -61,16 +69,36 @@ def test_escaping_can_be_undone(text):
     assert not escape(text).lstrip().startswith(("=", "+", "-", "@"))
 
 
-def test_an_unclosed_quote_costs_only_its_own_row():
-    rows = rows_of('id,name,Q1a\n1,Ann,"0.5\n2,"Lee, Bo",0.6\n3,Cy,0.7\n')
-    assert [row.number for row in rows if row.fault] == [2]
-    assert [row.cells for row in rows[2:]] == [["2", "Lee, Bo", "0.6"], ["3", "Cy", "0.7"]]
-
-
-def test_rows_between_two_stray_quotes_are_reported_and_not_read():
-    rows = rows_of('id,name,Q1a\n1,Ann,"0.5\n2,Bo,0.6\n3,Cy,0.7"\n4,Di,0.8\n')
-    assert "encloses the next 2 line" in rows[1].fault
+@pytest.mark.parametrize("separator", [",", ", ", ";", "\t"])
+@pytest.mark.parametrize("third", ['3,Cy,0.7"', '3,Cy,"', '3,"Cy",0.7'])
+def test_rows_between_a_stray_quote_and_the_next_are_reported_and_not_read(separator, third):
+    rows = rows_of(f'id,name,Q1a\n1,Ann,"0.5\n2,Bo,0.6\n{third}\n4,Di,0.8\n'.replace(",", separator))
+    assert "encloses the next 2 lines" in rows[1].fault
     assert rows[2:] == [(5, ["4", "Di", "0.8"], "")]
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [("", "does not close"), ("\n", "does not close"), ("\n2\n3,Cy,0.7", "encloses the next 2 lines")],
+)
+def test_a_quote_that_is_never_closed_is_reported(rest, message):
+    _, first, broken = rows_of(f'id,name,Q1a\n0,Al,1\n1,Ann,"0.5{rest}')
+    assert (first.cells, broken.number) == (["0", "Al", "1"], 3)
+    assert message in broken.fault
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "array([[1, 2, 3],\n       [4, 5, 6]])",
+        "[[1,2,3],\n[4,5,6],\n[7,8,9]]",
+        "First, the classes are uneven, so\naccuracy, alone, misleads.",
+        "Scores:\n$0.9,\\ 0.8,\\ 0.7$",
+    ],
+)
+def test_a_cell_of_several_lines_may_hold_commas(cell):
+    rows = [ROWS[0], ["1", "Ann", cell], ["2", cell, "0.6"]]
+    assert [row.cells for row in rows_of(written(rows))] == rows
 
 
 def test_quotes_that_enclose_nothing_else_are_harmless():
@@ -83,9 +111,9 @@ def test_a_row_of_too_many_cells_costs_only_itself():
     assert last.cells == ["3", "4"]
 
 
-def test_a_file_of_unclosed_quotes_is_refused():
-    with pytest.raises(QuizgenError, match="Many rows above"):
-        rows_of("id,Q1a\n" + 'x","y\n' * 500)
+def test_a_file_of_unclosed_quotes_is_one_fault():
+    _, broken = rows_of("id,Q1a\n" + 'x","y\n' * 500)
+    assert "encloses the next 499 lines" in broken.fault
 
 
 @pytest.mark.parametrize(

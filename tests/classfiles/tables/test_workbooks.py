@@ -82,14 +82,14 @@ def test_only_visible_worksheets_that_hold_something(tmp_path):
     ("kind", "changes"),
     [
         ("xlsx", [("sheet1.xml", 'r="G5"', 'r="XFD1048576"')]),
-        ("xlsx", [("sharedStrings.xml", 'uniqueCount="', 'uniqueCount="9999999999')]),
+        ("xlsx", [("sheet1.xml", 'r="G5"', 'r="CA1048576"')]),
         (
             "ods",
             [("content.xml", "<table:table-row ", '<table:table-row table:number-rows-repeated="9999999" ')],
         ),
         ("ods", [("content.xml", "Quiz answers", '<text:s text:c="99999999999"/>')]),
     ],
-    ids=["far cell", "claimed strings", "repeated rows", "repeated spaces"],
+    ids=["far cell", "less far cell", "repeated rows", "repeated spaces"],
 )
 def test_a_small_file_that_would_fill_the_memory_is_refused(altered, kind, changes):
     with pytest.raises(QuizgenError, match="past the limit"):
@@ -102,6 +102,29 @@ def test_a_claimed_extent_and_empty_formatted_cells_cost_nothing(altered):
         "xlsx", ("sheet1.xml", 'ref="B2:H5"', 'ref="A1:XFD1048576"'), ("sheet1.xml", "</sheetData>", far)
     )
     assert len(list(read_tables(path)[0].rows())) == 4
+
+
+def test_a_claimed_number_of_strings_costs_nothing(altered):
+    path = altered("xlsx", ("sharedStrings.xml", 'uniqueCount="', 'uniqueCount="9999999999'))
+    assert len(list(read_tables(path)[0].rows())) == 4
+
+
+@pytest.mark.parametrize(
+    ("cell", "text", "doubt"),
+    [
+        ('<c r="F4" t="e"><v>#NAME?</v></c>', "#NAME?", "#NAME?"),
+        ("<c t='e' r='F4'>\n <f t='shared' si='0'/>\n <v>#REF!</v>\n</c>", "#REF!", "#REF!"),
+        ('<c r="F4" t="e"><f>IF(1&lt;2,"a"/0)</f><v>#VALUE!</v></c>', '=IF(1<2,"a"/0)', "#VALUE!"),
+        ('<c r="F4" t="e"><v/></c>', "#ERROR", "#ERROR"),
+        ("<c><f>1/3</f></c>", "=1/3", "never calculated"),
+        ('<x:c xmlns:x="x" r="F4" t="e"><x:f>1/0</x:f><x:v>#DIV/0!</x:v></x:c>', "=1/0", "#DIV/0!"),
+    ],
+)
+def test_a_failed_formula_is_found_however_it_is_written(altered, cell, text, doubt):
+    usual = '<c r="F4" s="0" t="e"><f aca="false">1/0</f><v>#DIV/0!</v></c>'
+    *_, failed, after, _ = list(read_tables(altered("xlsx", ("sheet1.xml", usual, cell)))[0].rows())[2].cells
+    assert (failed, after) == (text, "0.964285714285714")
+    assert doubt in failed.doubt
 
 
 def test_unpacked_size_is_limited(altered, monkeypatch):
