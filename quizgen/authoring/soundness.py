@@ -9,7 +9,7 @@ from quizgen.authoring.sampling import for_example
 from quizgen.bank.text.checks import sheet_texts, solution_texts
 from quizgen.documents.markup import check_markup
 from quizgen.documents.printer import Printer
-from quizgen.formula.arithmetic import approximate, equal, round_half_away
+from quizgen.formula.arithmetic import approximate, equal
 from quizgen.formula.chance import Stream
 from quizgen.formula.parse import Formula
 from quizgen.formula.printing import exact_text
@@ -23,6 +23,7 @@ from quizgen.model.question import Question
 from quizgen.model.sheet import Sheet, SheetQuestion, Variant
 from quizgen.model.submission import Response
 from quizgen.support.errors import QuizgenError
+from quizgen.support.numbers import round_half_away
 
 _TYPESET_VARIANTS = 4
 _SLIPS = {

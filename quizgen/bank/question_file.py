@@ -12,8 +12,7 @@ from quizgen.bank.part_table import formula, read_part
 from quizgen.bank.settings import Settings
 from quizgen.bank.toml import Table, in_file, literals, parse_toml, read_table
 from quizgen.formula.evaluate import CONSTANT_NAMES
-from quizgen.formula.graph import Graph
-from quizgen.formula.parse import Formula
+from quizgen.formula.parse import Formula, Graph
 from quizgen.formula.values import Value
 from quizgen.model.question import Example, LogBase, Question, Source, Text
 from quizgen.support.errors import QuizgenError, suggest
@@ -186,9 +185,9 @@ def _check_uses(question: Question) -> None:
 def _check_order_of_parts(question: Question) -> None:
     for position, part in enumerate(question.parts):
         later = {other.name for other in question.parts[position + 1 :]}
-        if part.name in question.graph.reach(part.routes):
+        if part.name in question.graph.dependencies(part.routes):
             raise QuizgenError("a route cannot use the part itself.", place=f"parts.{part.name}.routes")
-        for name in sorted(question.graph.reach((*part.formulas, *part.routes)) & later):
+        for name in sorted(question.graph.dependencies((*part.formulas, *part.routes)) & later):
             raise QuizgenError(
                 f"this uses the later part '{name}'. Put that part first.", place=f"parts.{part.name}"
             )

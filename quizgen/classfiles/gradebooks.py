@@ -13,7 +13,7 @@ from pathlib import Path
 from quizgen.classfiles.headings import is_canvas, simplify
 from quizgen.classfiles.marks import RESULTS_FOLDER, SPREADSHEET_FILE, marks_xlsx
 from quizgen.classfiles.matching import fold
-from quizgen.classfiles.tables.writing import csv_bytes, escape, rounded
+from quizgen.classfiles.tables.writing import csv_bytes, escape
 from quizgen.documents.options import Exported, ExportRequest
 from quizgen.marking.grades import marks_at_stake
 from quizgen.model.exam import Student
@@ -22,6 +22,7 @@ from quizgen.store.database import Store
 from quizgen.store.marks import mark_class
 from quizgen.support.errors import Problem, QuizgenError, suggest
 from quizgen.support.files import write_file
+from quizgen.support.numbers import rounded_decimal
 from quizgen.support.text import first_few
 
 _CANVAS_COLUMNS = ("ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section")
@@ -52,7 +53,9 @@ def moodle_gradebook(title: str, marks: Sequence[tuple[Student, Fraction]]) -> G
     }
     keys = {field: _usable([key(student) for student, _ in marks]) for field, key in fields.items()}
     field = max(keys, key=lambda field: sum(map(bool, keys[field])))
-    rows = [[key, str(rounded(mark))] for key, (_, mark) in zip(keys[field], marks, strict=True) if key]
+    rows = [
+        [key, str(rounded_decimal(mark))] for key, (_, mark) in zip(keys[field], marks, strict=True) if key
+    ]
     left_out = tuple(student for key, (student, _) in zip(keys[field], marks, strict=True) if not key)
     return Gradebook(csv_bytes([[field, _one_line(title)], *rows]), field, left_out)
 
@@ -69,7 +72,9 @@ def canvas_gradebook(title: str, marks: Sequence[tuple[Student, Fraction]]) -> G
     for student, mark in marks:
         cells = _canvas_identity(student)
         if any(cells[key] and escape(cells[key]) == cells[key] for key in _CANVAS_KEYS):
-            rows.append([cells["Student"], *(cells[heading] for heading in headings), str(rounded(mark))])
+            rows.append(
+                [cells["Student"], *(cells[heading] for heading in headings), str(rounded_decimal(mark))]
+            )
         else:
             left_out.append(student)
     content = csv_bytes([["Student", *headings, _canvas_title(title)], *rows], byte_order_mark=False)
@@ -184,7 +189,7 @@ def _export_gradebook(
             "Scaled up to the same percentage, as they were marked out of less than the others",
         ),
         Problem(
-            f"Marks are out of {rounded(most)}: set that maximum in {system} first. "
+            f"Marks are out of {rounded_decimal(most)}: set that maximum in {system} first. "
             f"Students are matched by {book.matched_by}."
         ),
     )

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.classfiles.headings import label_order
-from quizgen.classfiles.tables.writing import Cell, add_worksheet, csv_bytes, rounded, workbook, write_row
+from quizgen.classfiles.tables.writing import Cell, add_worksheet, csv_bytes, workbook, write_row
 from quizgen.marking.grades import Grades, count_grades, possible_grades
 from quizgen.model.exam import Exam
 from quizgen.model.results import Item, SheetResult
 from quizgen.support.errors import Problem
 from quizgen.support.files import os_refusal, write_file
+from quizgen.support.numbers import rounded_decimal
 
 RESULTS_FOLDER = Path("results")
 MARKS_FILE = RESULTS_FOLDER / "marks.csv"
@@ -58,7 +59,7 @@ def marks_xlsx(results: Sequence[SheetResult], exam: Exam) -> bytes:
         sheet.set_column(0, 2, 30)
         worth = {part.item: part.out_of for result in results for part in result.parts}
         for row, (item, heading) in enumerate(columns.items(), 1):
-            write_row(sheet, row, [heading, item.question, item.part, rounded(worth[item])])
+            write_row(sheet, row, [heading, item.question, item.part, rounded_decimal(worth[item])])
 
         if grades := count_grades(results, exam.boundaries):
             _add_grades(book, grades)
@@ -69,7 +70,7 @@ def _add_grades(book: Any, grades: Grades) -> None:
     sheet = add_worksheet(book, "Grades", ["grade", "least percent", "students"])
     sheet.set_column(0, 2, 16)
     rows: list[list[Cell]] = [
-        [band.name or "no grade", rounded(band.least), band.students] for band in grades.bands
+        [band.name or "no grade", rounded_decimal(band.least), band.students] for band in grades.bands
     ]
     if grades.undecided:
         rows.append(["awaiting review", None, grades.undecided])
@@ -106,13 +107,13 @@ def _headings(exam: Exam, columns: Mapping[Item, str]) -> list[str]:
 def _rows(results: Sequence[SheetResult], exam: Exam, columns: Mapping[Item, str]) -> Iterator[list[Cell]]:
     for result in results:
         who = (result.student.id, result.student.name) if result.student else ("", "")
-        total = None if result.total is None else rounded(result.total)
+        total = None if result.total is None else rounded_decimal(result.total)
         grade = [_grade(result, exam.boundaries)] if exam.boundaries else []
         marks: dict[Item, Cell] = {
-            part.item: "review" if part.marks is None else rounded(part.marks)
+            part.item: "review" if part.marks is None else rounded_decimal(part.marks)
             for part in (() if result.absent else result.parts)
         }
-        summary = [_status(result), total, rounded(result.out_of), _shown_percent(result), *grade]
+        summary = [_status(result), total, rounded_decimal(result.out_of), _shown_percent(result), *grade]
         yield [*who, result.sheet, *summary, result.pending, *map(marks.get, columns)]
 
 

@@ -12,8 +12,8 @@ from quizgen.api.grade import Graded
 from quizgen.classfiles.marks import MARKS_FILE
 from quizgen.cli.console import print_table, say
 from quizgen.cli.terminal import command_line
-from quizgen.formula.printing import json_number, marks_number
 from quizgen.model.results import PartResult, SheetResult
+from quizgen.support.numbers import json_number, marks_number
 from quizgen.support.text import count
 
 _SIGNS = {"correct": "+", "follow_through": "f", "partial": "p", "wrong": "x", "blank": ".", "review": "?"}

@@ -12,11 +12,11 @@ import click
 from quizgen.cli.console import printable, say, warn
 from quizgen.cli.results import VERDICTS, number_json, typed_text
 from quizgen.documents.explanations import plain_key, plain_question
-from quizgen.formula.printing import json_number, marks_number
 from quizgen.model.exam import name_of
 from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group, Pending, decide, pending_groups
 from quizgen.reviewing.spreadsheet import save_picture
 from quizgen.support.errors import Problem
+from quizgen.support.numbers import json_number, marks_number
 from quizgen.support.text import count, first_few
 
 _NAMES_SHOWN = 6

@@ -26,13 +26,13 @@ from quizgen.documents.views import (
 )
 from quizgen.documents.wording import Wording
 from quizgen.figures.figure import Figure, Image
-from quizgen.formula.printing import marks_number
 from quizgen.generation.texts import KeyText, PartText, QuestionText, SolutionText
 from quizgen.model.exam import Exam, Paper, Student
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import OPTION_LETTERS, Key, Sheet
 from quizgen.model.slots import as_one, in_rows
 from quizgen.support.errors import QuizgenError
+from quizgen.support.numbers import marks_number
 
 FIGURES_FOLDER = "figures"
 

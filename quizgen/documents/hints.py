@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from quizgen.documents.wording import Wording
-from quizgen.formula.printing import marks_number, plain
+from quizgen.formula.printing import plain
 from quizgen.generation.texts import PartText
 from quizgen.model.exam import DecimalMark
 from quizgen.model.question import Tolerance
 from quizgen.model.slots import Phrase
+from quizgen.support.numbers import marks_number
 
 
 def tolerance_sentence(

@@ -6,13 +6,14 @@ from typing import Any
 import msgspec
 
 from quizgen.documents.options import Exported, ExportRequest
-from quizgen.formula.printing import json_number, json_value
+from quizgen.formula.printing import json_value
 from quizgen.kinds import KINDS
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key, Sheet
 from quizgen.store.database import Store
 from quizgen.store.sheets import one_sheet
 from quizgen.support.files import write_file
+from quizgen.support.numbers import json_number
 
 
 def single_value(answer: Answer, part: Part) -> int | float | None:

@@ -11,13 +11,13 @@ from quizgen.documents.formats import FORMATS
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.markup.typst_signs import typst_string
 from quizgen.documents.wording import load_wording
-from quizgen.formula.printing import marks_number
 from quizgen.generation.texts import QuestionText, SolutionText
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet
 from quizgen.support.errors import Problem
+from quizgen.support.numbers import marks_number
 
 if TYPE_CHECKING:
     from quizgen.documents.pdf import Typesetter

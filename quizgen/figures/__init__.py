@@ -8,9 +8,8 @@ figure describes what it shows for a reader who cannot see it, and `alt` replace
 from collections.abc import Callable, Mapping
 
 from quizgen.figures.bars import softmax_bars
-from quizgen.figures.curves import pr_curve, roc_curve, roc_space
+from quizgen.figures.curves import pr_curve, roc_curve, roc_space, sigmoid_curve, xy_plot
 from quizgen.figures.figure import Figure
-from quizgen.figures.graphs import sigmoid_curve, xy_plot
 from quizgen.figures.matrix import confusion_matrix
 from quizgen.figures.number_line import score_line
 from quizgen.figures.tree import decision_tree

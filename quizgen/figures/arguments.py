@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import TypeAlias, TypeVar
 
-from quizgen.figures.numerals import numeral
+from quizgen.support.numbers import short_label
 
 T = TypeVar("T")
 Point: TypeAlias = tuple[Fraction, Fraction]
@@ -52,11 +52,11 @@ def choice(value: object, name: str, options: tuple[str, ...]) -> str:
 
 
 def text(value: object, name: str) -> str:
-    """One line to print. A number is written out."""
+    """Returns one line to print. A number is written out."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float | Fraction):
-        return numeral(number(value, name))
+        return short_label(number(value, name))
     line = _line(value, name, MAX_TEXT)
     if _MATHS.search(line):
         raise ValueError(f"'{name}' holds LaTeX, which a figure cannot print. Use characters such as x₁ ≤ θ.")
@@ -64,6 +64,7 @@ def text(value: object, name: str) -> str:
 
 
 def alt(value: object, default: str) -> str:
+    """Returns the author's description of a figure, or else the default."""
     if value is None:
         return default
     if line := _line(value, "alt", MAX_ALT):
@@ -92,6 +93,7 @@ def points(values: object, name: str) -> tuple[Point, ...]:
 
 
 def span(value: object, name: str) -> Point:
+    """Reads a range, `[lowest, highest]`."""
     low, high = point(value, name)
     if low >= high:
         raise ValueError(f"'{name}' must be [lowest, highest].")
@@ -99,6 +101,7 @@ def span(value: object, name: str) -> Point:
 
 
 def named(values: object, name: str, read: Callable[[object, str], T], most: int) -> dict[str, T]:
+    """Reads a table, applying `read` to each of its values."""
     if not isinstance(values, Mapping) or len(values) > most:
         raise ValueError(f"'{name}' must be a table of up to {most} names, such as {{'A': ..., 'B': ...}}.")
     found = {text(key, name): read(value, f"{name}[...]") for key, value in values.items()}
@@ -108,7 +111,7 @@ def named(values: object, name: str, read: Callable[[object, str], T], most: int
 
 
 def one_or_named(values: object, name: str, read: Callable[[object, str], T], most: int) -> dict[str, T]:
-    """A table of named things, or a single one, whose name is then empty."""
+    """Reads a table of named things, or a single one, whose name is then empty."""
     if isinstance(values, Mapping) and values:
         return named(values, name, read, most)
     return {"": read(values, name)}
@@ -119,12 +122,12 @@ def marks(values: object, name: str = "marks") -> dict[str, Point]:
 
 
 def thresholds(values: object) -> dict[str, Fraction]:
-    """Each threshold by its label, which is its value unless the author named it."""
+    """Returns each threshold by its label, which is its value unless the author named it."""
     if isinstance(values, Mapping):
         return named(values, "thresholds", number, 6)
     listed = items(values, "thresholds", 6, 0) if isinstance(values, tuple | list) else (values,)
     checked = [number(value, "thresholds") for value in listed]
-    return {numeral(value): value for value in checked}
+    return {short_label(value): value for value in checked}
 
 
 def _line(value: object, name: str, most: int) -> str:

@@ -1,17 +1,15 @@
-"""Bar charts of logits and probabilities."""
+"""Draws bar charts of logits and probabilities."""
 
 from fractions import Fraction
 
 from quizgen.figures import arguments as check
-from quizgen.figures.axes import Axis, fitted_axis, unit_axis
-from quizgen.figures.drawing import Box, Drawing
+from quizgen.figures.drawing import Box, Drawing, block_size, text_width, wrap
 from quizgen.figures.figure import Figure
-from quizgen.figures.lettering import block_size, text_width, wrap
-from quizgen.figures.numerals import decimal, numeral, reading
-from quizgen.figures.plot import Plot
+from quizgen.figures.plot import Axis, Plot, fitted_axis, unit_axis
+from quizgen.support.numbers import fixed_label, short_label
 
 _Heights = tuple[Fraction | str, ...]  # text stands in for a bar that is withheld
-_MOST_BARS = 10
+_MAX_BARS = 10
 
 
 def softmax_bars(
@@ -37,7 +35,7 @@ def softmax_bars(
     names = check.texts(list(range(1, count + 1)) if classes is None else classes, "classes", count)
     numbered, title = check.flag(numbers, "numbers"), check.text(y_label, "y_label")
     width = max(84, 14 * count) if is_small else min(max(130, 44 * count), 330 if len(panels) == 1 else 165)
-    drawing, said = Drawing(), []
+    drawing, sentences = Drawing(), []
     for index, (heading, heights) in enumerate(panels.items()):
         left = drawing.bounds.right + (50 if title else 38) if index else 0
         frame = Box(left, 0, left + width, 70 if is_small else 120)
@@ -48,15 +46,17 @@ def softmax_bars(
         lines = wrap(heading, width, plot.title_size)
         y = -(14 if numbered else 4) - block_size(lines, plot.title_size)[1] / 2
         drawing.text(lines, (frame.centre[0], y), plot.title_size)
-        bars = "; ".join(f"{n}: {_say(h, axis, numbered)}" for n, h in zip(names, heights, strict=True))
-        said.append(f"Bar chart{f' titled {heading}' if heading else ''}, {axis.describe()}. {bars}.")
-    return drawing.figure("plot", check.alt(alt, " ".join(said)))
+        bars = "; ".join(
+            f"{n}: {_describe_bar(h, axis, numbered)}" for n, h in zip(names, heights, strict=True)
+        )
+        sentences.append(f"Bar chart{f' titled {heading}' if heading else ''}, {axis.describe()}. {bars}.")
+    return drawing.figure("plot", check.alt(alt, " ".join(sentences)))
 
 
 def _heights(values: object, name: str) -> _Heights:
     return tuple(
         check.text(value, name) if isinstance(value, str) else check.number(value, f"{name}[...]")
-        for value in check.items(values, name, _MOST_BARS)
+        for value in check.items(values, name, _MAX_BARS)
     )
 
 
@@ -77,10 +77,10 @@ def _draw_bars(plot: Plot, heights: _Heights, numbered: bool) -> None:
     plot.line("axis", [(plot.x.low, zero), (plot.x.high, zero)])
     for index, height in enumerate(heights):
         middle = index + Fraction(1, 2)
-        x, base = plot.spot((middle, zero))
+        x, base = plot.position((middle, zero))
         top = base
         if isinstance(height, Fraction):
-            top = plot.spot((middle, height))[1]
+            top = plot.position((middle, height))[1]
             drawing.rectangle("bar", Box(x - 0.3 * slot, min(top, base), x + 0.3 * slot, max(top, base)))
         if isinstance(height, str) or numbered:
             caption = height if isinstance(height, str) else _caption(height, plot.y)
@@ -108,12 +108,12 @@ def _draw_names(plot: Plot, names: tuple[str, ...]) -> None:
 
 
 def _caption(height: Fraction, axis: Axis) -> str:
-    """A probability next to nothing is 0.000, not a row of zeros and three figures."""
-    caption = numeral(height)
-    return decimal(height, 3) if len(caption) > 6 and abs(height) < 1 <= axis.high - axis.low else caption
+    """Formats a bar's value. A tiny probability is 0.000, not a row of zeros and three figures."""
+    caption = short_label(height)
+    return fixed_label(height, 3) if len(caption) > 6 and abs(height) < 1 <= axis.high - axis.low else caption
 
 
-def _say(height: Fraction | str, axis: Axis, numbered: bool) -> str:
+def _describe_bar(height: Fraction | str, axis: Axis, numbered: bool) -> str:
     if isinstance(height, str):
         return f"no bar, marked {height}"
-    return _caption(height, axis) if numbered else reading(height, axis.step)
+    return _caption(height, axis) if numbered else axis.describe_value(height)

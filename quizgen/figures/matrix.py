@@ -1,14 +1,13 @@
-"""The confusion matrix."""
+"""Draws a confusion matrix."""
 
 from fractions import Fraction
 from itertools import product
 
 from quizgen.figures import arguments as check
-from quizgen.figures.drawing import SMALL_TEXT_SIZE, TEXT_SIZE, Box, Drawing
+from quizgen.figures.drawing import SMALL_TEXT_SIZE, TEXT_SIZE, Box, Drawing, block_size, text_width, wrap
 from quizgen.figures.figure import Figure
-from quizgen.figures.lettering import block_size, text_width, wrap
 
-_MOST_CLASSES = 20
+_MAX_CLASSES = 20
 
 
 def confusion_matrix(
@@ -28,7 +27,7 @@ def confusion_matrix(
     the other way round. `totals` adds the sums. `hide` lists cells to print as `?`, each as
     `[true, predicted]` counted from 1; they still count towards the totals.
     """
-    listed = check.items(cells, "cells", _MOST_CLASSES, 2)
+    listed = check.items(cells, "cells", _MAX_CLASSES, 2)
     count = len(listed)
     table = [check.items(row, "cells[...]", count, count) for row in listed]
     unnamed = ["Positive", "Negative"] if count == 2 else list(range(1, count + 1))
@@ -62,7 +61,7 @@ def _with_totals(table: list[tuple[object, ...]]) -> list[tuple[object, ...]]:
 def _draw(
     shown: list[list[str]], classes: int, names: list[str], titles: list[str], size: float, tight: bool
 ) -> Drawing:
-    """The first `classes` rows and columns are ruled; any after them are totals."""
+    """Draws the table. The first `classes` rows and columns are ruled; any after them are totals."""
     drawing = Drawing()
     heads = [[name] if tight else wrap(name, 62, size) for name in names]
     sides = [wrap(name, 90, size) for name in names]
@@ -98,8 +97,8 @@ def _draw(
 
 
 def _describe(shown: list[list[str]], names: list[str], titles: list[str]) -> str:
-    said = [f"Confusion matrix. Rows: {titles[0]}. Columns: {titles[1]}."]
+    sentences = [f"Confusion matrix. Rows: {titles[0]}. Columns: {titles[1]}."]
     for name, row in zip(names, shown, strict=True):
         cells = (f"{cell or 'blank'} in column {column}" for column, cell in zip(names, row, strict=True))
-        said.append(f"Row {name}: {', '.join(cells)}.")
-    return " ".join(said)
+        sentences.append(f"Row {name}: {', '.join(cells)}.")
+    return " ".join(sentences)

@@ -1,19 +1,17 @@
-"""A number line of scored examples from two classes."""
+"""Draws a number line of scored examples from two classes."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 
 from quizgen.figures import arguments as check
-from quizgen.figures.axes import Axis, fitted_axis
-from quizgen.figures.drawing import SMALL_TEXT_SIZE, TEXT_SIZE, Box, Drawing
+from quizgen.figures.drawing import SMALL_TEXT_SIZE, TEXT_SIZE, Box, Drawing, text_width
 from quizgen.figures.figure import Figure
-from quizgen.figures.lettering import text_width
-from quizgen.figures.numerals import numeral, reading
-from quizgen.figures.plot import Series, draw_legend, draw_x_axis
+from quizgen.figures.plot import Axis, Series, draw_legend, draw_x_axis, fitted_axis
+from quizgen.support.numbers import short_label
 
 _LENGTH = 370
 _RADIUS = 3.2
-_MOST_EXAMPLES = 60
+_MAX_EXAMPLES = 60
 _NUMBER_SIZE = 8.0
 
 
@@ -34,7 +32,7 @@ def score_line(
     and then the negative. `numbers` prints each score; they are also printed if a mark would touch a
     threshold that it is not exactly on. The line runs from 0 to 1 if the scores allow.
     """
-    values = [check.number(score, "scores[...]") for score in check.items(scores, "scores", _MOST_EXAMPLES)]
+    values = [check.number(score, "scores[...]") for score in check.items(scores, "scores", _MAX_EXAMPLES)]
     truths = check.items(labels, "labels", len(values), len(values))
     if any(truth not in (0, 1) for truth in truths):
         raise ValueError("'labels' must hold only 1 or true (positive) and 0 or false (negative).")
@@ -49,15 +47,17 @@ def score_line(
 
     drawing = Drawing()
     xs = [axis.share(value) * _LENGTH for value, _ in examples]
-    captions = [numeral(value) if numbered else "" for value, _ in examples]
-    tiers = _tiers(xs, [max(2 * _RADIUS + 1, text_width(caption, _NUMBER_SIZE) + 2) for caption in captions])
+    captions = [short_label(value) if numbered else "" for value, _ in examples]
+    rows = _stack_in_rows(
+        xs, [max(2 * _RADIUS + 1, text_width(caption, _NUMBER_SIZE) + 2) for caption in captions]
+    )
     pitch = 20 if numbered else 9
-    frame = Box(0, -(max(tiers) + 1) * pitch - 12, _LENGTH, 0)
+    frame = Box(0, -(max(rows) + 1) * pitch - 12, _LENGTH, 0)
     draw_x_axis(drawing, frame, axis, SMALL_TEXT_SIZE, TEXT_SIZE)
     drawing.lines("axis", [[(0, 0), (_LENGTH, 0)]])
     _draw_thresholds(drawing, {label: axis.share(cut) * _LENGTH for label, cut in cuts.items()}, frame.top)
-    for x, tier, caption, (_, series) in zip(xs, tiers, captions, examples, strict=True):
-        y = -9 - tier * pitch
+    for x, row, caption, (_, series) in zip(xs, rows, captions, examples, strict=True):
+        y = -9 - row * pitch
         if caption:
             drawing.rectangle("backing", Box.around((x, y - 9), text_width(caption, _NUMBER_SIZE), 8))
             drawing.text(caption, (x, y - 9), _NUMBER_SIZE)
@@ -73,21 +73,21 @@ def _axis(title: str, values: list[Fraction], x_range: object) -> Axis:
     return fitted_axis(title, values, None if x_range is None else check.span(x_range, "x_range"), 24)
 
 
-def _tiers(centres: Sequence[float], widths: Sequence[float]) -> list[int]:
-    """Puts each thing, from left to right, in the lowest row that has room for it."""
+def _stack_in_rows(centres: Sequence[float], widths: Sequence[float]) -> list[int]:
+    """Returns for each thing, from left to right, the lowest row that has room for it."""
     ends: dict[int, float] = {}
-    tiers = []
+    rows = []
     for centre, width in zip(centres, widths, strict=True):
-        tier = next((tier for tier, end in ends.items() if end <= centre - width / 2), len(ends))
-        ends[tier] = centre + width / 2
-        tiers.append(tier)
-    return tiers
+        row = next((row for row, end in ends.items() if end <= centre - width / 2), len(ends))
+        ends[row] = centre + width / 2
+        rows.append(row)
+    return rows
 
 
 def _draw_thresholds(drawing: Drawing, cuts: dict[str, float], top: float) -> None:
     labels = sorted(cuts, key=lambda label: cuts[label])
     widths = [text_width(label, SMALL_TEXT_SIZE) + 4 for label in labels]
-    heights = [top - 4 - 13 * tier for tier in _tiers([cuts[label] for label in labels], widths)]
+    heights = [top - 4 - 13 * row for row in _stack_in_rows([cuts[label] for label in labels], widths)]
     drawing.lines(
         "threshold", [[(cuts[label], 0), (cuts[label], y)] for label, y in zip(labels, heights, strict=True)]
     )
@@ -100,8 +100,8 @@ def _describe(
     axis: Axis, examples: list[tuple[Fraction, int]], names: tuple[str, ...], cuts: dict[str, Fraction]
 ) -> str:
     # Scores in full: rounded, one might seem to tie with another or with a threshold.
-    marks = "; ".join(f"{names[series]} at {numeral(value)}" for value, series in examples)
+    marks = "; ".join(f"{names[series]} at {short_label(value)}" for value, series in examples)
     lines = (
-        f" A dashed line labelled {label} is at {reading(cut, axis.step)}." for label, cut in cuts.items()
+        f" A dashed line labelled {label} is at {axis.describe_value(cut)}." for label, cut in cuts.items()
     )
     return f"A number line, {axis.describe()}. From left to right: {marks}.{''.join(lines)}"

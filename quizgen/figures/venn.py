@@ -1,19 +1,18 @@
-"""The Venn diagram of two sets."""
+"""Draws a Venn diagram of two sets."""
 
 import math
 from functools import cache
 from itertools import product
 
 from quizgen.figures import arguments as check
-from quizgen.figures.drawing import TEXT_SIZE, Box, Drawing, Spot, arc, place
+from quizgen.figures.drawing import TEXT_SIZE, Box, Drawing, Position, block_size, svg_arc, svg_point, wrap
 from quizgen.figures.figure import Figure
-from quizgen.figures.lettering import block_size, wrap
 
 _RADIUS = 62
 _OFFSET = 33  # of each circle's centre from the middle
 _CROSSING = math.sqrt(_RADIUS**2 - _OFFSET**2)
 _HALF_WIDTH = 150
-_MOST_DOTS = 30
+_MAX_DOTS = 30
 _DOT_PITCH = 9
 _CENTRES = {"left": (-62.0, 0.0), "both": (0.0, 0.0), "right": (62.0, 0.0), "outside": (122.0, 36.0)}
 
@@ -50,13 +49,15 @@ def venn_diagram(
         "right": f"in {sets[1]} only",
         "outside": "outside both",
     }
-    said = [f"Venn diagram{f' of {whole}' if whole else ''} with overlapping sets {sets[0]} and {sets[1]}."]
+    sentences = [
+        f"Venn diagram{f' of {whole}' if whole else ''} with overlapping sets {sets[0]} and {sets[1]}."
+    ]
     fill = _draw_dots if check.flag(dots, "dots") else _draw_text
     for region, content in contents.items():
         where = places[region]
-        said.append(f"{where[0].upper()}{where[1:]}: {fill(drawing, region, content)}.")
-    said += [f"The region {where} is shaded." for region, where in places.items() if region in shaded]
-    return drawing.figure("venn", check.alt(alt, " ".join(said)))
+        sentences.append(f"{where[0].upper()}{where[1:]}: {fill(drawing, region, content)}.")
+    sentences += [f"The region {where} is shaded." for region, where in places.items() if region in shaded]
+    return drawing.figure("venn", check.alt(alt, " ".join(sentences)))
 
 
 def _draw_sets(drawing: Drawing, sets: tuple[str, ...], whole: str, shaded: list[str], boxed: bool) -> None:
@@ -69,13 +70,13 @@ def _draw_sets(drawing: Drawing, sets: tuple[str, ...], whole: str, shaded: list
         drawing.text(whole, (frame.left, frame.top - 8), anchor="start", role="heading")
     top, bottom = (0, -_CROSSING), (0, _CROSSING)
     outlines = {
-        "left": arc(_RADIUS, bottom, large=True, clockwise=False) + arc(_RADIUS, top),
-        "both": arc(_RADIUS, bottom) + arc(_RADIUS, top),
-        "right": arc(_RADIUS, bottom, large=True) + arc(_RADIUS, top, clockwise=False),
+        "left": svg_arc(_RADIUS, bottom, large=True, clockwise=False) + svg_arc(_RADIUS, top),
+        "both": svg_arc(_RADIUS, bottom) + svg_arc(_RADIUS, top),
+        "right": svg_arc(_RADIUS, bottom, large=True) + svg_arc(_RADIUS, top, clockwise=False),
     }
     for region, outline in outlines.items():
         role = "shaded" if region in shaded else "plain"
-        drawing.path(role, f"M{place(top)}{outline}Z", Box.around((0, 0), 0, 2 * _CROSSING))
+        drawing.path(role, f"M{svg_point(top)}{outline}Z", Box.around((0, 0), 0, 2 * _CROSSING))
     for side, role, heading, height in zip(
         (-1, 1), ("left-set", "right-set"), headings, heights, strict=True
     ):
@@ -95,24 +96,26 @@ def _draw_text(drawing: Drawing, region: str, content: object) -> str:
 
 
 def _draw_dots(drawing: Drawing, region: str, content: object) -> str:
-    count = check.whole(content, region, 0, _MOST_DOTS)
-    for spot in _dot_places(region)[:count]:
-        drawing.circle("dot", spot, 2.3)
+    count = check.whole(content, region, 0, _MAX_DOTS)
+    for position in _dot_places(region)[:count]:
+        drawing.circle("dot", position, 2.3)
     return f"{count} dot{'' if count == 1 else 's'}"
 
 
 @cache
-def _dot_places(region: str) -> list[Spot]:
-    """Places in rows and columns, for easy counting, from the region's middle outwards."""
+def _dot_places(region: str) -> list[Position]:
+    """Returns positions in rows and columns, for easy counting, from the region's middle outwards."""
     x, y = _CENTRES[region]
     lattice = [(x + i * _DOT_PITCH, y + j * _DOT_PITCH) for i, j in product(range(-7, 8), repeat=2)]
-    inside = [spot for spot in lattice if _region_of(spot) == region]
-    return sorted(inside, key=lambda spot: (math.hypot(spot[0] - x, 0.75 * (spot[1] - y)), spot))
+    inside = [position for position in lattice if _region_of(position) == region]
+    return sorted(
+        inside, key=lambda position: (math.hypot(position[0] - x, 0.75 * (position[1] - y)), position)
+    )
 
 
-def _region_of(spot: Spot) -> str | None:
-    """None if a dot there would be close to a line."""
-    depths = [_RADIUS - math.dist(spot, (side * _OFFSET, 0)) for side in (-1, 1)]
-    if min(map(abs, depths)) < 5.5 or abs(spot[0]) > _HALF_WIDTH - 6 or abs(spot[1]) > _RADIUS + 4:
+def _region_of(position: Position) -> str | None:
+    """Returns the region that holds a position, or None if a dot there would be close to a line."""
+    depths = [_RADIUS - math.dist(position, (side * _OFFSET, 0)) for side in (-1, 1)]
+    if min(map(abs, depths)) < 5.5 or abs(position[0]) > _HALF_WIDTH - 6 or abs(position[1]) > _RADIUS + 4:
         return None
     return (("outside", "right"), ("left", "both"))[depths[0] > 0][depths[1] > 0]

@@ -1,11 +1,10 @@
 """Exact arithmetic and comparison, with every result's size checked."""
 
-import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
 
-from quizgen.formula.estimates import estimate
+from quizgen.formula.precision import estimate
 from quizgen.formula.values import (
     MAX_BITS,
     MAX_ITEMS,
@@ -20,6 +19,7 @@ from quizgen.formula.values import (
     is_number,
     rational,
 )
+from quizgen.support.numbers import is_close
 
 _OPERATORS: dict[str, Callable[[Value, Value], Value]] = {
     "+": operator.add,
@@ -34,7 +34,7 @@ _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator
 
 
 def approximate(value: Value) -> Fraction:
-    """A rational number as it is, and an irrational one to 30 digits."""
+    """Returns a rational number as it is, and an irrational one to 30 digits."""
     if type(value) in RATIONAL:
         return value if type(value) is Fraction else Fraction(value)
     if not is_irrational(value):
@@ -45,6 +45,7 @@ def approximate(value: Value) -> Fraction:
 
 
 def calculate(sign: str, left: Value, right: Value, budget: Budget) -> Value:
+    """Applies an arithmetic operator, such as `+` or `**`."""
     if type(left) in RATIONAL and type(right) in RATIONAL and sign != "**":
         if sign in _DIVISIONS and not right:
             return UNDEFINED
@@ -52,14 +53,14 @@ def calculate(sign: str, left: Value, right: Value, budget: Budget) -> Value:
     if left is UNDEFINED or right is UNDEFINED:
         return UNDEFINED
     if not (is_number(left) and is_number(right)):
-        return budget.admit(_combine(sign, left, right))
+        return budget.charge_for(_concatenate(sign, left, right))
     if sign == "**":
         return _power(left, right, budget)
     if sign in ("//", "%"):
         raise FormulaError(f"'{sign}' needs rational numbers. Round them first.")
     from quizgen.formula import irrational
 
-    budget.watch_the_clock()
+    budget.check_time()
     budget.spend(10 * len(getattr(left, "args", ())))  # sympy goes through a long sum again for each new term
     return irrational.combine(_OPERATORS[sign], _exact(left), _exact(right))
 
@@ -70,7 +71,7 @@ def _exact(number: Value) -> Value:
     return irrational.to_sympy(int(number) if type(number) is bool else number)
 
 
-def _combine(sign: str, left: Value, right: Value) -> Value:
+def _concatenate(sign: str, left: Value, right: Value) -> Value:
     if sign == "+" and type(left) is type(right) and type(left) in (tuple, str):
         return left + right
     if sign == "*" and type(left) is tuple and type(right) is int:
@@ -94,35 +95,38 @@ def _power(base: Value, exponent: Value, budget: Budget) -> Value:
         raise FormulaError(TOO_LARGE)
     from quizgen.formula import irrational
 
-    budget.watch_the_clock()
+    budget.check_time()
     if base is irrational.CONSTANTS["e"]:
         return irrational.apply("exp", exponent)
     return irrational.power(_exact(base), _exact(exponent))
 
 
 def equal(left: Value, right: Value) -> bool:
+    """Compares rational numbers exactly, and irrational ones to all but their last digits."""
     if type(left) is tuple and type(right) is tuple:
         return len(left) == len(right) and all(map(equal, left, right))
     if not (is_irrational(left) or is_irrational(right)):
         return bool(left == right)
     if not (is_number(left) and is_number(right)):
         return False
-    return abs(approximate(left) - approximate(right)) * 10**27 <= abs(approximate(left))
+    return is_close(approximate(right), approximate(left))
 
 
 def sort_key(value: Value) -> Value:
+    """Returns a key by which Python can order the value."""
     if type(value) is tuple:
         return tuple(map(sort_key, value))
     return value if type(value) is str or type(value) in RATIONAL else approximate(value)
 
 
 def compare(sign: str, left: Value, right: Value, budget: Budget) -> Value:
+    """Applies a comparison operator, such as `<=` or `in`."""
     if type(left) is tuple or type(left) is dict:
-        budget.admit(left)
+        budget.charge_for(left)
     if sign in ("==", "!="):
         return equal(left, right) == (sign == "==")
     if sign in ("in", "not in"):
-        return _contains(budget.admit(right), left) == (sign == "in")
+        return _contains(budget.charge_for(right), left) == (sign == "in")
     if left is UNDEFINED or right is UNDEFINED:
         return UNDEFINED
     if (is_irrational(left) or is_irrational(right)) and equal(left, right):
@@ -139,25 +143,3 @@ def _contains(container: Value, item: Value) -> bool:
     if type(container) in (str, dict) and type(item) is str:
         return item in container
     raise FormulaError(f"'in' cannot look for {describe(item)} in {describe(container)}.")
-
-
-def rounded_units(value: Fraction, places: int) -> int:
-    """How many units of that decimal place. A half goes away from zero, as people are taught."""
-    above, below = value.as_integer_ratio()
-    above, below = (above * 10**places, below) if places >= 0 else (above, below * 10**-places)
-    units = (2 * abs(above) + below) // (2 * below)
-    return units if above >= 0 else -units
-
-
-def round_half_away(value: Fraction, places: int) -> Fraction:
-    units = rounded_units(value, places)
-    return Fraction(units, 10**places) if places >= 0 else Fraction(units * 10**-places)
-
-
-def leading_place(value: Fraction) -> int:
-    """The decimal place of the first significant digit: 1 for 0.3, 2 for 0.03, 0 for 3, -1 for 30."""
-    above, below = abs(value.numerator), value.denominator
-    place = math.floor(math.log10(below) - math.log10(above)) - 1
-    while above * 10 ** max(place, 0) < below * 10 ** max(-place, 0):
-        place += 1
-    return place

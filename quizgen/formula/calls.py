@@ -14,6 +14,7 @@ _CONTAINERS = (tuple, dict, str)
 
 
 def find_function(name: str) -> Callable[..., Value]:
+    """Returns the function with this name. One of the solver's loads sympy."""
     if found := FUNCTIONS.get(name) or RANDOM_FUNCTIONS.get(name):
         return found
     function: Callable[..., Value] = getattr(
@@ -23,7 +24,7 @@ def find_function(name: str) -> Callable[..., Value]:
 
 
 def usage(name: str, function: Callable[..., Value]) -> str:
-    """How an author writes the call, such as `round(x, places=0)`."""
+    """Returns the call as an author writes it, such as `round(x, places=0)`."""
     parameters = [
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(function).parameters.values()
@@ -39,11 +40,12 @@ def usage(name: str, function: Callable[..., Value]) -> str:
 
 
 def call(name: str, arguments: list[Value], budget: Budget, stream: Stream | None) -> Value:
+    """Calls a function, charges the budget, and turns its failures into `FormulaError`."""
     for argument in arguments:
         if argument is UNDEFINED and name not in ("count", "index", "text"):
             return UNDEFINED
         if type(argument) in _CONTAINERS:
-            budget.admit(argument)
+            budget.charge_for(argument)
     function = find_function(name)
     try:
         if name in FUNCTIONS:
@@ -56,11 +58,11 @@ def call(name: str, arguments: list[Value], budget: Budget, stream: Stream | Non
         raise FormulaError(f"in {name}(): {error}") from None
     except (TypeError, AttributeError, IndexError, OverflowError):
         raise FormulaError(f"{name}() cannot take these values. Write {usage(name, function)}.") from None
-    return budget.admit(result) if type(result) in _CONTAINERS else result
+    return budget.charge_for(result) if type(result) in _CONTAINERS else result
 
 
 def _solve(function: Callable[..., Value], arguments: list[Value], budget: Budget) -> Value:
     from quizgen.formula import irrational
 
-    budget.watch_the_clock()
+    budget.check_time()
     return irrational.from_sympy(function(*map(irrational.to_sympy, arguments)))

@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 
 def new_seed() -> str:
+    """Returns a seed that cannot be guessed."""
     return secrets.token_hex(16)
 
 
@@ -28,6 +29,7 @@ class Stream:
         self._source = PCG64(SeedSequence(int.from_bytes(digest, "big")))
 
     def below(self, limit: int) -> int:
+        """Draws a whole number from 0 to `limit` - 1."""
         # numpy promises that raw output never changes between releases, but not that of its Generator.
         if not 0 < limit <= 2**63:
             raise FormulaError("there is nothing to draw from, or too much. Check the limits.")

@@ -1,4 +1,4 @@
-"""Works out formulas: a scope gives each name its value, when first asked."""
+"""Evaluates formulas: a scope gives each name its value, when first asked."""
 
 import ast
 from collections.abc import Callable, Iterator, Mapping
@@ -51,11 +51,12 @@ class Scope:
     def __contains__(self, name: str) -> bool:
         return name in self._values or name in self.formulas or name in CONSTANT_NAMES
 
-    def supposing(self, values: Mapping[str, Value], is_exact: bool = True) -> "Scope":
-        """The same variant with some names given other values, and all that follows from them."""
+    def with_values(self, values: Mapping[str, Value], is_exact: bool = True) -> "Scope":
+        """Returns the same variant with some names given other values, and all that follows from them."""
         return Scope(self.formulas, {**self._given, **values}, is_exact=is_exact)
 
     def evaluate(self, formula: Formula) -> Value:
+        """Returns a formula's value. A `FormulaError` names the formula's place in its file."""
         try:
             return self.value_of(formula.tree, {})
         except RecursionError:
@@ -67,9 +68,11 @@ class Scope:
             raise
 
     def holds(self, formula: Formula) -> bool:
+        """Returns whether a condition is true. An undefined one is not."""
         return bool(self.evaluate(formula))
 
     def value_of(self, node: ast.expr, local: Locals) -> Value:
+        """Evaluates one node. `local` has the names that enclosing loops have set."""
         self.budget.spent += 1  # checked by every loop and call, since a formula without them is short
         return _RULES[type(node)](self, node, local)
 
@@ -115,12 +118,12 @@ class Scope:
         return call(function_name(node), arguments, self.budget, self._stream)
 
     def _list(self, node: ast.List | ast.Tuple, local: Locals) -> Value:
-        return self.budget.admit(tuple(self.value_of(item, local) for item in node.elts))
+        return self.budget.charge_for(tuple(self.value_of(item, local) for item in node.elts))
 
     def _table(self, node: ast.Dict, local: Locals) -> Value:
         names = [need_text(self.value_of(key, local)) for key in node.keys if key]
         values = [self.value_of(value, local) for value in node.values]
-        return self.budget.admit(dict(zip(names, values, strict=True)))
+        return self.budget.charge_for(dict(zip(names, values, strict=True)))
 
     def _attribute(self, node: ast.Attribute, local: Locals) -> Value:
         return item_of(self.value_of(node.value, local), node.attr)
@@ -133,26 +136,27 @@ class Scope:
         start, stop, step = (need_whole(self.value_of(bound, local)) if bound else None for bound in bounds)
         if step == 0:
             raise FormulaError("a slice cannot have the step 0.")
-        return self.budget.admit(need_list(container)[start:stop:step])
+        return self.budget.charge_for(need_list(container)[start:stop:step])
 
     def _stray_slice(self, node: ast.Slice, local: Locals) -> Value:
         raise FormulaError("take one slice at a time: write rows[1:][0], not rows[1:, 0].")
 
     def _comprehension(self, node: ast.ListComp | ast.GeneratorExp, local: Locals) -> Value:
-        passes = self._passes(node.generators, local)
-        return self.budget.admit(tuple(self.value_of(node.elt, names) for names in passes))
+        iterations = self._iterations(node.generators, local)
+        return self.budget.charge_for(tuple(self.value_of(node.elt, names) for names in iterations))
 
-    def _passes(self, loops: list[ast.comprehension], local: Locals) -> Iterator[Locals]:
+    def _iterations(self, loops: list[ast.comprehension], local: Locals) -> Iterator[Locals]:
         if not loops:
             yield local
             return
         for item in need_list(self.value_of(loops[0].iter, local)):
             self.budget.spend(1)
             names = {**local, **bind(loops[0].target, item)}
-            if self.lets_through(loops[0], names):
-                yield from self._passes(loops[1:], names)
+            if self.passes_filters(loops[0], names):
+                yield from self._iterations(loops[1:], names)
 
-    def lets_through(self, loop: ast.comprehension, local: Locals) -> bool:
+    def passes_filters(self, loop: ast.comprehension, local: Locals) -> bool:
+        """Returns whether every `if` of a comprehension's loop is true."""
         return all(self.value_of(condition, local) for condition in loop.ifs)
 
 
@@ -192,6 +196,7 @@ def _constant(name: str) -> Value:
 
 
 def item_of(container: Value, key: Value) -> Value:
+    """Looks up a table's key or a list's position."""
     if container is UNDEFINED or key is UNDEFINED:
         return UNDEFINED
     if type(container) is dict:
@@ -206,6 +211,7 @@ def item_of(container: Value, key: Value) -> Value:
 
 
 def bind(target: ast.expr, item: Value) -> dict[str, Value]:
+    """Unpacks an item into the names after `for`."""
     if isinstance(target, ast.Name):
         return {target.id: item}
     assert isinstance(target, ast.Tuple | ast.List)  # the parser allows no other target

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 
-from quizgen.formula.arithmetic import approximate, calculate, equal, round_half_away, sort_key
-from quizgen.formula.estimates import estimate, tidied
+from quizgen.formula.arithmetic import approximate, calculate, equal, sort_key
+from quizgen.formula.precision import estimate, round_estimate
 from quizgen.formula.printing import plain
 from quizgen.formula.values import (
     MAX_DIGITS,
@@ -27,6 +27,7 @@ from quizgen.formula.values import (
     need_whole,
     rational,
 )
+from quizgen.support.numbers import round_half_away
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {}
 
@@ -43,7 +44,7 @@ def _transcendental(name: str, x: Value, budget: Budget) -> Value:
         return estimate("ln" if name == "log" else name, x)
     from quizgen.formula import irrational
 
-    budget.watch_the_clock()
+    budget.check_time()
     return irrational.apply(name, x)
 
 
@@ -63,7 +64,7 @@ def ln(budget: Budget, x: Value) -> Value:
 def log(budget: Budget, x: Value, base: Value) -> Value:
     """The logarithm to a base, which must be given."""
     ratio = calculate("/", ln(budget, x), ln(budget, base), budget)
-    return ratio if budget.is_exact or is_irrational(ratio) else tidied(ratio)
+    return ratio if budget.is_exact or is_irrational(ratio) else round_estimate(ratio)
 
 
 @_function

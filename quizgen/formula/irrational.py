@@ -1,4 +1,4 @@
-"""The bridge to sympy, which holds every number that is not rational.
+"""Converts to and from sympy, which holds every number that is not rational.
 
 Importing sympy takes half a second, so this module is loaded only when such a number turns up.
 """
@@ -10,20 +10,11 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-import mpmath
 import sympy
 
-from quizgen.formula.values import (
-    MAX_BITS,
-    RATIONAL,
-    TOO_LARGE,
-    UNDEFINED,
-    FormulaError,
-    Value,
-    rational,
-)
+from quizgen.formula.precision import KEY_DIGITS, mp_context
+from quizgen.formula.values import MAX_BITS, RATIONAL, TOO_LARGE, UNDEFINED, FormulaError, Value, rational
 
-DIGITS = 30
 MAX_TERMS = 2_000
 # sympy takes a root by factorising, in time that grows quickly with both of these.
 MAX_ROOT = 100
@@ -37,14 +28,8 @@ _FUNCTIONS = {sympy.exp: "exp", sympy.log: "ln", sympy.Abs: "fabs"} | {
 }
 
 
-def _context(digits: int) -> Any:
-    context = mpmath.mp.clone()
-    context.dps = digits
-    return context
-
-
-_QUICK = _context(2 * DIGITS)
-_THOROUGH = _context(2_100)  # enough to tell 1 from 1 - 1e-1000
+_NORMAL_PRECISION = mp_context(2 * KEY_DIGITS)
+_HIGH_PRECISION = mp_context(2_100)  # enough to tell 1 from 1 - 1e-1000
 
 
 class _DigitsCancelled(Exception):
@@ -60,6 +45,7 @@ def symbol(name: str) -> Value:
 
 
 def to_sympy(value: Value) -> Any:
+    """Converts a value of the formula language to sympy's form."""
     if type(value) is bool or type(value) is str:
         return value
     if type(value) in RATIONAL:
@@ -70,6 +56,7 @@ def to_sympy(value: Value) -> Any:
 
 
 def from_sympy(result: Any) -> Value:
+    """Converts a result of sympy's to a value of the formula language, and checks its size."""
     if type(result) in (tuple, list):
         return tuple(map(from_sympy, result))
     if not isinstance(result, sympy.Basic):
@@ -78,12 +65,12 @@ def from_sympy(result: Any) -> Value:
         return rational(Fraction(result.p, result.q))
     if result is sympy.true or result is sympy.false:
         return bool(result)
-    return _settle(result)
+    return _checked(result)
 
 
 @lru_cache(maxsize=4096)
-def _settle(expression: Any) -> Value:
-    """Checks the size of an expression, and notices one that is rational in disguise, such as ln 8 / ln 2."""
+def _checked(expression: Any) -> Value:
+    """Checks an expression's size, and simplifies one that is really rational, such as ln 8 / ln 2."""
     try:
         _, has_symbols = _measure(expression)
         if has_symbols:
@@ -104,7 +91,7 @@ def _settle(expression: Any) -> Value:
 
 @lru_cache(maxsize=4096)
 def _measure(expression: Any) -> tuple[int, bool]:
-    """The number of terms, and whether any is a symbol."""
+    """Returns the number of terms, and whether any is a symbol."""
     if expression.is_Rational:
         rational(Fraction(expression.p, expression.q))
         return 1, False
@@ -122,6 +109,7 @@ def _measure(expression: Any) -> tuple[int, bool]:
 
 
 def check_root(base: Any, exponent: Any) -> None:
+    """Refuses a root that sympy would take too long over."""
     if not exponent.is_Rational or exponent.q == 1:
         return
     factor = base.as_coeff_Mul()[0]
@@ -133,13 +121,15 @@ def check_root(base: Any, exponent: Any) -> None:
 
 @lru_cache(maxsize=4096)
 def combine(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Value:
+    """Applies +, -, * or / to sympy's numbers."""
     if operation is operator.truediv and right.is_Add and (left.func is sympy.exp or left is sympy.E):
         # A softmax. sympy would ask a dozen questions of it and then leave it as it is.
-        return _settle(sympy.Mul(sympy.Pow(right, -1, evaluate=False), left, evaluate=False))
+        return _checked(sympy.Mul(sympy.Pow(right, -1, evaluate=False), left, evaluate=False))
     return from_sympy(operation(left, right))
 
 
 def power(base: Any, exponent: Any) -> Value:
+    """Raises one of sympy's numbers to another."""
     check_root(base, exponent)
     if exponent is not sympy.S.Half or not base.is_Rational or not 0 < base.p * base.q < _SMALL_ROOT:
         return from_sympy(base**exponent)
@@ -158,7 +148,7 @@ def power(base: Any, exponent: Any) -> Value:
 
 @lru_cache(maxsize=4096)
 def apply(name: str, argument: Value) -> Value:
-    """exp, log, sin, cos, tan or Abs of a number."""
+    """Applies exp, log, sin, cos, tan or Abs to a number."""
     exact = to_sympy(argument)
     if name == "exp":
         # sympy rewrites exp(c * ln(x)) as the power x^c.
@@ -173,12 +163,12 @@ def apply(name: str, argument: Value) -> Value:
 
 @lru_cache(maxsize=4096)
 def approximate(expression: Any) -> Fraction:
-    """The value to DIGITS significant digits. About ten times as quick as sympy's evalf."""
+    """Returns the value to KEY_DIGITS significant digits. About ten times as quick as sympy's evalf."""
     try:
-        value = _evaluate(expression, _QUICK)
+        value = _evaluate(expression, _NORMAL_PRECISION)
     except _DigitsCancelled:
-        value = _evaluate(expression, _THOROUGH)
-    return Fraction(mpmath.nstr(value, DIGITS))
+        value = _evaluate(expression, _HIGH_PRECISION)
+    return Fraction(_NORMAL_PRECISION.nstr(value, KEY_DIGITS))
 
 
 @lru_cache(maxsize=4096)
@@ -221,8 +211,8 @@ def _call(name: str, argument: Any, context: Any) -> Any:
 
 
 def _unless_cancelled(value: Any, magnitude: int, context: Any) -> Any:
-    """Guards a result that is far smaller than the numbers it came from."""
+    """Asks for more precision if a result is far smaller than the numbers it came from."""
     lost_bits = magnitude - context.mag(value)
-    if context is _QUICK and lost_bits > 60:
+    if context is _NORMAL_PRECISION and lost_bits > 60:
         raise _DigitsCancelled
     return context.zero if lost_bits > 6_500 else value

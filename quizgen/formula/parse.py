@@ -1,10 +1,12 @@
-"""Reads a formula into a checked tree. Python's parser finds the shape; Python never runs it."""
+"""Parses formulas and finds which depend on which. Python's parser finds the shape; Python never runs it."""
 
 import ast
 import re
 import warnings
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
+from graphlib import CycleError, TopologicalSorter
 
 from quizgen.formula.calls import FUNCTION_NAMES
 from quizgen.formula.chance import RANDOM_FUNCTIONS
@@ -37,6 +39,8 @@ _TEXT_OR_CARET = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\^""")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Formula:
+    """A parsed formula that uses only what the language allows."""
+
     source: str
     place: str  # its key in the question file
     tree: ast.expr
@@ -45,6 +49,7 @@ class Formula:
 
 
 def parse_formula(source: str, place: str = "") -> Formula:
+    """Parses and checks a formula. `place` is its key in the question file, for errors."""
     try:
         text, tree = _syntax_tree(source)
         checker = _Checker(text)
@@ -138,3 +143,31 @@ def _target_names(target: ast.expr) -> frozenset[str]:
     if isinstance(target, ast.Tuple | ast.List):
         return frozenset().union(*map(_target_names, target.elts))
     raise FormulaError("write a name, or names with commas, after 'for'.")
+
+
+class Graph:
+    """Which of a question's values depend on which. In `order`, each follows those it uses."""
+
+    def __init__(self, formulas: Mapping[str, Formula]) -> None:
+        self.formulas = formulas
+        # Sorted, because the order of a set of names differs from one process to the next.
+        uses = {name: sorted(formula.names & formulas.keys()) for name, formula in formulas.items()}
+        try:
+            self.order = tuple(TopologicalSorter(uses).static_order())
+        except CycleError as cycle:
+            names = cycle.args[1]
+            error = FormulaError(f"these are defined by each other: {' -> '.join(names)}. Break the circle.")
+            error.place = formulas[names[0]].place
+            raise error from None
+
+    def dependencies(self, formulas: Iterable[Formula], stop_at: Collection[str] = ()) -> frozenset[str]:
+        """Returns every name that the formulas use, at any remove, without looking behind `stop_at`."""
+        reached: set[str] = set()
+        waiting = [name for formula in formulas for name in formula.names]
+        while waiting:
+            name = waiting.pop()
+            if name not in reached:
+                reached.add(name)
+                if name in self.formulas and name not in stop_at:
+                    waiting.extend(self.formulas[name].names)
+        return frozenset(reached)

@@ -1,55 +1,28 @@
-"""Numbers as text that a student could type, and as LaTeX."""
+"""Formats the values of formulas as text that a student could type, as LaTeX and as JSON."""
 
 import re
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from quizgen.formula.arithmetic import approximate, rounded_units
+from quizgen.formula.arithmetic import approximate
 from quizgen.formula.values import RATIONAL, UNDEFINED, FormulaError, Value, describe, is_irrational
+from quizgen.support.numbers import decimal_places, fixed, rounded_text
 
 _GREEK = {
     *("alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "kappa"),
     *("mu", "nu", "pi", "rho", "sigma", "tau", "phi", "omega"),
 }
-_PLACES_BY_DENOMINATOR = {2**twos * 5**fives: max(twos, fives) for twos in range(13) for fives in range(13)}
 _FUNCTION_NAMES = {"log": "ln", "Abs": "abs"}
 
 
-def fixed(value: Fraction, places: int) -> str:
-    """Rounded to `places` decimal places, keeping trailing zeros."""
-    units = rounded_units(value, places)
-    if places <= 0:
-        return str(units * 10**-places)
-    digits = str(abs(units)).zfill(places + 1)
-    return f"{'-' if units < 0 else ''}{digits[:-places]}.{digits[-places:]}"
-
-
-def rounded_text(value: Fraction, places: int) -> str:
-    """As `fixed`, but in scientific notation where that would be mostly zeros."""
-    units = rounded_units(value, places)
-    lead = places - len(str(abs(units))) + 1
-    if lead <= 5 or not units:
-        return fixed(value, places)
-    return f"{fixed(value * 10**lead, places - lead)}e-{lead}"
-
-
 def rounded_latex(value: Fraction, places: int) -> str:
+    """Formats as `rounded_text` does, in LaTeX."""
     return re.sub(r"e(-\d+)", r" \\times 10^{\1}", rounded_text(value, places))
 
 
-def decimal_places(value: int | Fraction) -> int | None:
-    """How many places show the value in full, if a dozen are enough."""
-    return _PLACES_BY_DENOMINATOR.get(value.denominator)
-
-
-def marks_number(marks: Fraction) -> str:
-    places = decimal_places(marks)
-    return fixed(marks, 2 if places is None else min(places, 2))
-
-
 def plain(value: Value) -> str:
-    """A value as running text shows it: never rounded, so that keys follow from what is printed."""
+    """Formats a value for running text. It never rounds, so that keys follow from what is printed."""
     if type(value) is str:
         return value
     if type(value) is bool:
@@ -68,6 +41,7 @@ def plain(value: Value) -> str:
 
 
 def exact_text(value: Value) -> str:
+    """Formats a value exactly, as a fraction or an expression that a student could type."""
     if type(value) is tuple:
         return ", ".join(
             f"({exact_text(item)})" if type(item) is tuple else exact_text(item) for item in value
@@ -78,7 +52,7 @@ def exact_text(value: Value) -> str:
 
 
 def latex(value: Value) -> str:
-    """Exact: a decimal where one is short, otherwise a fraction or an expression."""
+    """Formats a value exactly: as a decimal where one is short, otherwise a fraction or an expression."""
     if type(value) is tuple:
         items = ", ".join(map(latex, value))
         return f"\\left({items}\\right)" if "\\frac" in items else f"({items})"
@@ -90,7 +64,7 @@ def latex(value: Value) -> str:
 
 
 def _reads_best_as_decimal(value: int | Fraction) -> bool:
-    """0.00125 does, but 0.796875 hides that it is 51/64."""
+    """Returns true for 0.00125, and false for 0.796875, which hides that it is 51/64."""
     places = decimal_places(value)
     if places is None or places > 6:
         return False
@@ -106,7 +80,7 @@ def fraction_latex(value: int | Fraction) -> str:
 
 @lru_cache(maxsize=1024)
 def name_latex(name: str) -> str:
-    """How a name looks unless the question's [symbols] say otherwise."""
+    """Returns how a name looks unless the question's [symbols] say otherwise."""
     match = re.fullmatch(r"([A-Za-z]+?)(?:_?(\d+)|_([A-Za-z]))?", name)
     if match and (len(match[1]) == 1 or match[1] in _GREEK):
         index = match[2] or match[3]
@@ -114,11 +88,8 @@ def name_latex(name: str) -> str:
     return f"\\text{{{name.replace('_', ' ')}}}"
 
 
-def json_number(number: Fraction) -> int | float:
-    return number.numerator if number.denominator == 1 else float(number)
-
-
 def json_value(value: Value) -> Any:
+    """Converts a value for JSON. An undefined number, or one too large for a float, becomes None."""
     if type(value) in (int, bool, str):
         return value
     if type(value) is tuple:

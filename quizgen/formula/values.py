@@ -13,7 +13,7 @@ Value: TypeAlias = Any
 
 MAX_STEPS = 200_000
 MAX_SECONDS = 3
-_SECONDS_BETWEEN_LOOKS = 0.2
+_SECONDS_BETWEEN_CHECKS = 0.2
 MAX_ITEMS = 10_000
 MAX_DEPTH = 30
 MAX_TEXT = 100_000
@@ -43,33 +43,34 @@ _PLAIN = frozenset({*RATIONAL, str, tuple, dict, Undefined})
 
 
 class Budget:
-    """The work that one variant may still take."""
+    """Counts the work that one variant takes, and refuses too much."""
 
     def __init__(self, is_exact: bool = True) -> None:
         self.is_exact = is_exact  # otherwise an irrational result may be estimated
         self.spent = 0
-        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+        self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
         self._deadline: float | None = None
 
     def spend(self, steps: int) -> None:
+        """Counts some steps against MAX_STEPS."""
         self.spent += steps
         if self.spent > MAX_STEPS:
             raise FormulaError(f"this takes more than {MAX_STEPS:,} steps. Use shorter lists or fewer loops.")
 
-    def watch_the_clock(self) -> None:
-        """Steps say little of the time that sympy or a figure takes, so their work is timed too."""
+    def check_time(self) -> None:
+        """Enforces MAX_SECONDS, since steps say little of the time that sympy or a figure takes."""
         self.spend(50)
-        if time.monotonic() < self._next_look:  # the processor's clock is slow to read on some systems
+        if time.monotonic() < self._next_check:  # the processor's clock is slow to read on some systems
             return
-        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+        self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
         now = time.thread_time()
         if self._deadline is None:
             self._deadline = now + MAX_SECONDS
         elif now > self._deadline:
             raise FormulaError(f"this takes more than {MAX_SECONDS} seconds. Use simpler numbers.")
 
-    def admit(self, value: Value) -> Value:
-        """Returns a new list, table or text after charging for everything in it."""
+    def charge_for(self, value: Value) -> Value:
+        """Checks the size of a new list, table or text, charges for everything in it, and returns it."""
         items = characters = 0
         level = [value]
         for _ in range(MAX_DEPTH):
@@ -92,6 +93,7 @@ class Budget:
 
 
 def is_irrational(value: Value) -> bool:
+    """Returns whether the value is a sympy expression, which may also hold symbols."""
     return type(value) not in _PLAIN
 
 
@@ -100,6 +102,7 @@ def is_number(value: Value) -> bool:
 
 
 def describe(value: Value) -> str:
+    """Names a value's type for an error message."""
     if type(value) is str:
         return f"the text '{value[:30]}'"
     names = {tuple: "a list", dict: "a table", bool: "true or false", Undefined: "undefined"}
@@ -107,7 +110,7 @@ def describe(value: Value) -> str:
 
 
 def rational(value: int | Fraction) -> int | Fraction:
-    """The one form of a rational number: an int if it is whole."""
+    """Checks a rational number's size, and returns it as an int if it is whole."""
     above, below = value.as_integer_ratio()
     if above.bit_length() > MAX_BITS or below.bit_length() > MAX_BITS:
         raise FormulaError(TOO_LARGE)
@@ -123,7 +126,7 @@ def from_decimal(value: Decimal) -> int | Fraction:
 
 
 def from_literal(value: object) -> Value:
-    """A value from TOML or from a caller's Python. A float means the decimal that it prints as."""
+    """Converts a value from TOML or from a caller's Python. A float means the decimal that it prints as."""
     match value:
         case bool() | str():
             return value

@@ -71,5 +71,5 @@ class Attempt:
 
 def free_values(question: Question, formulas: Iterable[Formula], pinned: Mapping[str, Value]) -> list[str]:
     """The values, drawn and not pinned, that the formulas are worked out from."""
-    reached = question.graph.reach(formulas, stop_at={*question.draws})
+    reached = question.graph.dependencies(formulas, stop_at={*question.draws})
     return [name for name in ("story", *question.draws) if name in reached and name not in pinned]

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from quizgen.formula.printing import decimal_places
 from quizgen.kinds.tolerance import could_be_accepted
 from quizgen.model.question import Tolerance
 from quizgen.model.slots import Phrase, Slot
+from quizgen.support.numbers import decimal_places
 
 EXACT = Tolerance(absolute=Fraction(0))
 

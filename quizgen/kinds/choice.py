@@ -5,7 +5,6 @@ from decimal import Decimal
 from fractions import Fraction
 
 from quizgen.bank.text.page import Page
-from quizgen.formula.arithmetic import round_half_away
 from quizgen.formula.chance import Stream
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
@@ -16,9 +15,9 @@ from quizgen.kinds.options import number_options, statement_option, statement_op
 from quizgen.model.question import Part
 from quizgen.model.sheet import OPTION_LETTERS, Answer, Key, Option
 from quizgen.model.slots import Phrase, Slot
-from quizgen.reading import read_picks
-from quizgen.reading.readings import Blank, Context, Picks, Unsure
+from quizgen.reading import Blank, Context, Picks, Unsure, read_picks
 from quizgen.support.errors import QuizgenError
+from quizgen.support.numbers import round_half_away
 
 _NUMBER = NumberKind()
 _OPTION_KEYS = frozenset({"options", "show", "shuffle"})

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from quizgen.formula.arithmetic import round_half_away
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
 from quizgen.formula.printing import exact_text, latex, plain
@@ -17,14 +16,13 @@ from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key
 from quizgen.model.slots import Phrase, Slot
 from quizgen.model.submission import Response
-from quizgen.reading import read_formula
-from quizgen.reading.readings import Blank, Context, Expression, Unsure
+from quizgen.reading import Blank, Context, Expression, Unsure, read_formula
 from quizgen.support.errors import QuizgenError
+from quizgen.support.numbers import FORMULA_NOISE, round_half_away
 
 _POINTS = 8
 _GRID = 997  # a prime, so that no point is a round number at which different formulas meet
 _SPAN = 10
-_SAME = Fraction(1, 10**12)
 _NEARLY = Fraction(1, 200)
 
 
@@ -47,7 +45,7 @@ def sample_points(
 
 def _agree(keys: Sequence[Fraction], values: Sequence[Fraction | None], within: Fraction) -> bool:
     return len(keys) == len(values) and all(
-        value is not None and abs(value - key) <= within * (abs(key) or _SAME)
+        value is not None and abs(value - key) <= within * (abs(key) or FORMULA_NOISE)
         for key, value in zip(keys, values, strict=True)
     )
 
@@ -75,7 +73,7 @@ def _value_box(part: Part, key: Key, scope: Scope) -> NumberBox:
 
 def _value_at(where: Mapping[str, Fraction], part: Part, key: Key, scope: Scope) -> NumberBox | None:
     assert part.answer is not None
-    there, kind = scope.supposing({name: rational(x) for name, x in where.items()}), NumberKind()
+    there, kind = scope.with_values({name: rational(x) for name, x in where.items()}), NumberKind()
     try:
         answer, mistakes = kind.answer(part.answer, part, there), kind.mistakes(part, there)
     except FormulaError:  # rounding took the point outside the formula's domain
@@ -103,7 +101,8 @@ class FormulaKind(PartKind[Expression]):
         if value is not UNDEFINED and not is_number(value):
             raise misfit(formula, value, "a formula in its variables")
         samples = [
-            scope.supposing(at).evaluate(formula) for at in sample_points(part.variables, part.low, part.high)
+            scope.with_values(at).evaluate(formula)
+            for at in sample_points(part.variables, part.low, part.high)
         ]
         if any(sample is UNDEFINED for sample in (value, *samples)):
             return None
@@ -113,7 +112,7 @@ class FormulaKind(PartKind[Expression]):
         return read_formula(text, part.variables, context)
 
     def accepts(self, reading: Expression, answer: Answer, part: Part) -> bool:
-        return _agree(answer.numbers, _sampled(reading, part), _SAME)
+        return _agree(answer.numbers, _sampled(reading, part), FORMULA_NOISE)
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
         return _agree(answer.numbers, other.numbers, _NEARLY)

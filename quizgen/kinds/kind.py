@@ -20,8 +20,7 @@ from quizgen.model.results import Verdict
 from quizgen.model.sheet import Answer, Key
 from quizgen.model.slots import LINE, Phrase, Slot, as_one
 from quizgen.model.submission import Response
-from quizgen.reading import Number, read_number
-from quizgen.reading.readings import Blank, Context, Unsure
+from quizgen.reading import Blank, Context, Number, Unsure, read_number
 from quizgen.support.errors import QuizgenError
 
 R = TypeVar("R")  # the reading of an answer of this kind

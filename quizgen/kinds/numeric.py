@@ -10,10 +10,10 @@ from typing import TypeVar
 
 import msgspec
 
-from quizgen.formula.arithmetic import approximate, leading_place
+from quizgen.formula.arithmetic import approximate
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
-from quizgen.formula.printing import decimal_places, exact_text, fixed, plain, rounded_text
+from quizgen.formula.printing import exact_text, plain
 from quizgen.formula.steps import result_stages
 from quizgen.formula.values import UNDEFINED, Value, is_irrational, is_number, rational
 from quizgen.kinds import tolerance
@@ -22,8 +22,8 @@ from quizgen.kinds.kind import ANSWER_KEYS, WRONG, Flaw, Judgement, PartKind, mi
 from quizgen.model.question import Part, Tolerance
 from quizgen.model.sheet import Answer, Key
 from quizgen.model.slots import Phrase, Slot
-from quizgen.reading import read_number, read_numbers
-from quizgen.reading.readings import Blank, Context, Number, Numbers, Unsure
+from quizgen.reading import Blank, Context, Number, Numbers, Unsure, read_number, read_numbers
+from quizgen.support.numbers import decimal_places, fixed, leading_place, rounded_text
 
 R = TypeVar("R")
 

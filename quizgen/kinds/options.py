@@ -5,13 +5,13 @@ from fractions import Fraction
 from itertools import chain
 
 from quizgen.bank.text.page import Page
-from quizgen.formula.arithmetic import approximate, round_half_away
+from quizgen.formula.arithmetic import approximate
 from quizgen.formula.chance import Stream
-from quizgen.formula.printing import rounded_text
 from quizgen.formula.values import FormulaError, is_number
 from quizgen.kinds.numeric import in_range
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Option
+from quizgen.support.numbers import round_half_away, rounded_text
 
 _OTHER_DRAWS = 30
 

@@ -16,8 +16,7 @@ from quizgen.kinds.kind import WRONG, Judgement, PartKind, misfit
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key
 from quizgen.model.slots import Phrase, Slot
-from quizgen.reading import normalise_term, read_term
-from quizgen.reading.readings import Blank, Context, Term, Unsure
+from quizgen.reading import Blank, Context, Term, Unsure, normalise_term, read_term
 from quizgen.support.errors import QuizgenError, suggest
 
 _JOINTS = ("", "or", "ie", "aka", "alsocalled", "alsoknownas")

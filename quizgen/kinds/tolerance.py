@@ -2,12 +2,9 @@
 
 import math
 from fractions import Fraction
-from functools import lru_cache
 
-from quizgen.formula.arithmetic import round_half_away
 from quizgen.model.question import Tolerance
-
-_NOISE = Fraction(1, 10**27)  # an irrational key is kept to 30 digits, so not even its own formula equals it
+from quizgen.support.numbers import DIGIT_NOISE, place_unit, round_half_away
 
 
 def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
@@ -17,7 +14,7 @@ def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
     if not gap or not a:
         return not gap
     if (allowance := tolerance.allowance(key)) is not None:
-        return Fraction(gap, scale) <= (allowance or abs(key) * _NOISE)
+        return Fraction(gap, scale) <= (allowance or abs(key) * DIGIT_NOISE)
     places = tolerance.places_for(key)
     up, down = place_unit(places).as_integer_ratio()
     if gap * down <= scale * up:
@@ -31,11 +28,6 @@ def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
     return (places > 0 and _is_rounding(answer, error, places - 1)) or (
         places > tolerance.places and _is_rounding(answer, error, tolerance.places)
     )
-
-
-@lru_cache(maxsize=64)
-def place_unit(places: int) -> Fraction:
-    return Fraction(1, 10**places) if places >= 0 else Fraction(10**-places)
 
 
 def _is_rounding(answer: Fraction, error: Fraction, places: int) -> bool:

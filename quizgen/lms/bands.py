@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from quizgen.formula.printing import decimal_places, fixed
-from quizgen.kinds.tolerance import accepts, place_unit
+from quizgen.kinds.tolerance import accepts
 from quizgen.model.question import Tolerance
+from quizgen.support.numbers import decimal_places, fixed, place_unit
 
 _MOST_PLACES = 400  # past the smallest number that an LMS can hold
 

@@ -20,7 +20,6 @@ from quizgen.documents.markup.latex import portable
 from quizgen.documents.markup.writer import printable
 from quizgen.documents.pictures import media_type, png_bytes
 from quizgen.figures.figure import Figure, Image
-from quizgen.formula.arithmetic import round_half_away
 from quizgen.kinds.boxes import Box, NumberBox
 from quizgen.lms.bands import bands, decimal_text, places_needed
 from quizgen.lms.caveats import Caveats
@@ -29,6 +28,7 @@ from quizgen.lms.pools import Dealt, Pool, share_out
 from quizgen.model.exam import Exam
 from quizgen.model.question import Part
 from quizgen.support.errors import Problem
+from quizgen.support.numbers import round_half_away
 
 _FILES = "%24IMS-CC-FILEBASE%24/"
 _PLACES = 4  # Canvas's answer box rounds to these

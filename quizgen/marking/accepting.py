@@ -12,7 +12,7 @@ from quizgen.kinds.choice import shows
 from quizgen.kinds.kind import FULL_CREDIT, WRONG, Judgement
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key, Option, Variant
-from quizgen.reading.readings import Picks
+from quizgen.reading import Picks
 
 ACCEPTED = Judgement("correct", FULL_CREDIT, note="Your teacher accepts this answer too.")
 

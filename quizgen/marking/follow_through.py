@@ -14,11 +14,11 @@ from quizgen.kinds.kind import FULL_CREDIT, WRONG, Judgement
 from quizgen.kinds.numeric import NumericKind, in_range
 from quizgen.model.question import Part, Question
 from quizgen.model.sheet import Answer, Key, Variant
+from quizgen.support.numbers import FORMULA_NOISE
 
 Numbers = tuple[Fraction, ...]
 
 _MOST_COMBINATIONS = 16
-_SAME = Fraction(1, 10**12)
 
 
 class Earlier(NamedTuple):
@@ -45,7 +45,7 @@ def routes(question: Question) -> Mapping[str, tuple[tuple[Part, tuple[str, ...]
 
     def ways(part: Part) -> Iterator[tuple[Part, tuple[str, ...]]]:
         for way in (part, *(replace(part, answer=route) for route in part.routes)):
-            uses = question.graph.reach(way.formulas, stop_at=numeric)
+            uses = question.graph.dependencies(way.formulas, stop_at=numeric)
             if part.name in numeric and (names := tuple(name for name in numeric if name in uses)):
                 yield way, names
 
@@ -70,7 +70,7 @@ def leads_to_key(way: Part, key: Key, scope: Scope) -> bool:
         return False
     found, wanted = answer.numbers if answer else (), key.answer.numbers
     return len(found) == len(wanted) and all(
-        abs(a - b) <= _SAME * max(abs(b), _SAME) for a, b in zip(found, wanted, strict=True)
+        abs(a - b) <= FORMULA_NOISE * max(abs(b), FORMULA_NOISE) for a, b in zip(found, wanted, strict=True)
     )
 
 
@@ -96,7 +96,7 @@ def supposing(scope: Scope, answers: Sequence[tuple[Part, Key, Numbers]]) -> Sco
         for part, key, numbers in answers
         if (kind := numeric_kind(part))
     }
-    return scope.supposing(values, is_exact=False)
+    return scope.with_values(values, is_exact=False)
 
 
 def follow_any_route(

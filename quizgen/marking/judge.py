@@ -13,7 +13,7 @@ from quizgen.model.exam import DecimalMark
 from quizgen.model.question import Part
 from quizgen.model.sheet import Key, Variant
 from quizgen.model.submission import Response
-from quizgen.reading.readings import Blank, Context, Number, Unsure
+from quizgen.reading import Blank, Context, Number, Unsure
 
 _BLANK = Judgement("blank")
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
-from quizgen.formula.arithmetic import leading_place
 from quizgen.formula.chance import Stream
 from quizgen.formula.evaluate import Scope
-from quizgen.formula.graph import Graph
-from quizgen.formula.parse import Formula
+from quizgen.formula.parse import Formula, Graph
 from quizgen.formula.values import FormulaError, Value
 from quizgen.support.errors import QuizgenError
+from quizgen.support.numbers import leading_place
 
 LogBase = Literal["e", 2, 10]
 

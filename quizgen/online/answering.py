@@ -13,7 +13,7 @@ from quizgen.online import storage as online
 from quizgen.online import timing
 from quizgen.online.links import current_sitting
 from quizgen.online.storage import Seat, Typed
-from quizgen.reading.readings import Blank, Unsure
+from quizgen.reading import Blank, Unsure
 from quizgen.store.database import Store, now
 from quizgen.store.marks import mark_stored, stored_answers
 from quizgen.store.sheets import one_sheet

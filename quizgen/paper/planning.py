@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from quizgen.formula.arithmetic import round_half_away
 from quizgen.kinds import KINDS
 from quizgen.kinds.tolerance import accepts
 from quizgen.model.question import Part
@@ -15,6 +14,7 @@ from quizgen.model.results import Item
 from quizgen.model.sheet import Key, Sheet
 from quizgen.model.slots import Slot, as_one
 from quizgen.paper.geometry import ANSWERS, Field, Layout, Shape
+from quizgen.support.numbers import round_half_away
 
 # The columns that a grid may have, besides the sign. With few steps, a wider grid tells little.
 COLUMNS = (7, 9, 12)

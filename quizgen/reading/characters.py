@@ -1,4 +1,4 @@
-"""Brings the characters of every keyboard down to one plain spelling."""
+"""Normalises the characters of every keyboard to one plain spelling."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ import unicodedata
 from quizgen.reading.doubts import Doubt
 from quizgen.reading.latex import from_latex
 
-LONGEST_ANSWER = 500
+MAX_LENGTH = 500
 
 _SPELLINGS = {
     "-": "−‐‑‒–—―⁃˗﹘﹣➖",
@@ -46,28 +46,35 @@ _FRACTION = re.compile(rf"(?:(?<![\d.,])(\d+) ?)?([¼-¾⅐-⅞↉]|[{_RAISED}]+
 _BLANK = re.compile(r"[\s?¿_.'\"ー-]*")
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _QUOTED = re.compile(r"""(\*\*|__|[*"'`])(.+)\1|'(.+)|="(.+)\"""", re.DOTALL)
+_ACCENTS = {"\u0302": "_hat", "\u0304": "_bar", "\u0305": "_bar", "\u0303": "_tilde"}
+_GREEK = {
+    code: " " + unicodedata.name(chr(code)).split()[-1].lower().replace("lamda", "lambda")
+    for code in range(ord("α"), ord("ω") + 1)
+}
+_SPELLED_OUT = _GREEK | {ord(accent): name for accent, name in _ACCENTS.items()}
 
 
 def is_blank(text: str) -> bool:
-    """Whether the text is empty, or only a dash, a question mark or the like."""
+    """Returns whether the text is empty, or only a dash, a question mark or the like."""
     if text[:1].isdigit():
         return False
     text = text.strip()
-    return len(text) <= LONGEST_ANSWER and _BLANK.fullmatch(tidy(text)) is not None
+    return len(text) <= MAX_LENGTH and _BLANK.fullmatch(normalise_unicode(text)) is not None
 
 
-def plain_text(text: str, longest: int = LONGEST_ANSWER) -> str:
-    """The text without Unicode variants, LaTeX or surrounding quotes."""
+def plain_text(text: str, longest: int = MAX_LENGTH) -> str:
+    """Returns the text without Unicode variants, LaTeX or surrounding quotes."""
     text = text.strip()
     if len(text) > longest:
         raise Doubt(f"It is longer than {longest} characters.")
-    text = from_latex(tidy(text))
+    text = from_latex(normalise_unicode(text))
     if quoted := _QUOTED.fullmatch(text):
         text = (quoted[2] or quoted[3] or quoted[4]).strip()
     return text
 
 
-def tidy(text: str) -> str:
+def normalise_unicode(text: str) -> str:
+    """Replaces Unicode digits, signs, fractions, superscripts and spaces with their ASCII forms."""
     if not (text.isascii() and text.isprintable()):
         text = "".join(map(_visible, text.translate(_PLAIN)))
         text = re.sub("^[⁻¯ーｰ](?=[0-9.])", "-", text)
@@ -75,11 +82,11 @@ def tidy(text: str) -> str:
         text = _FRACTION.sub(_fraction, text)
         text = _SUPERSCRIPT.sub(_superscript, text)
         text = _SUBSCRIPT.sub(lambda match: f"_{match[1]} {match[2]}".rstrip(), text)
-        text = _compatible(text)
+        text = _nfkc(text)
     return _SPACES.sub(" ", text).strip()
 
 
-def _compatible(text: str) -> str:
+def _nfkc(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_PLAIN)
 
 
@@ -93,9 +100,16 @@ def _visible(character: str) -> str:
 
 
 def _fraction(match: re.Match[str]) -> str:
-    fraction = _compatible(match[2])
+    fraction = _nfkc(match[2])
     return f"({match[1]}+{fraction})" if match[1] else f"({fraction})"
 
 
 def _superscript(match: re.Match[str]) -> str:
-    return "^(" + _compatible(re.sub("[·˙⋅]", ".", match[0]).replace("ᐟ", "/")) + ")"
+    return "^(" + _nfkc(re.sub("[·˙⋅]", ".", match[0]).replace("ᐟ", "/")) + ")"
+
+
+def spell_out(text: str) -> str:
+    """Writes `η` as `eta` and `ŷ` as `y_hat`, the way variables are named."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).translate(_SPELLED_OUT))

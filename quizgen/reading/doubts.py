@@ -1,27 +1,28 @@
-"""How a reader gives up, and how it tries each meaning of an ambiguous text."""
+"""The readers' exceptions and limits, and the search through the meanings of an ambiguous text."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
-DEEPEST = 40
+MAX_DEPTH = 40
 TOO_DEEP = "Its brackets are nested too deeply."
-MOST_READINGS = 12
-MOST_SUGGESTIONS = 4
+OUT_OF_BOUNDS = "It has a number that is too large or too small to work out."
+_MAX_READINGS = 12
+_MAX_SUGGESTIONS = 4
 
 
 class Doubt(Exception):
-    """Raised inside a reader, and turned into `Unsure` at its door."""
+    """Raised when a text cannot be read for certain. Each `read_` function returns it as `Unsure`."""
 
     def __init__(self, reason: str, *suggestions: str) -> None:
         self.reason = reason
         self.suggestions = suggestions
 
     def usable_suggestions(self, reads: Callable[[str], object]) -> tuple[str, ...]:
-        """Those that `reads` takes without doubt."""
+        """Returns the suggestions that `reads` accepts without raising `Doubt`."""
         usable = []
-        for suggestion in list(dict.fromkeys(self.suggestions))[:MOST_SUGGESTIONS]:
+        for suggestion in list(dict.fromkeys(self.suggestions))[:_MAX_SUGGESTIONS]:
             try:
                 reads(suggestion)
             except Doubt:
@@ -39,6 +40,8 @@ class Disagreement(Doubt):
 
 
 class Ambiguity(NamedTuple):
+    """A notation that has several meanings, such as `1/2x`."""
+
     reason: str
     meanings: int = 2
 
@@ -50,14 +53,15 @@ class Choices:
         self.taken = dict(settled)
 
     def meaning(self, ambiguity: Ambiguity) -> int:
+        """Returns which meaning this reading takes, counted from 0."""
         return self.taken.setdefault(ambiguity, 0)
 
 
-def every_reading(read: Callable[[Choices], T]) -> tuple[list[T], list[Ambiguity]]:
-    """Read a text once for each mix of meanings. Gives those that hold together, and what was ambiguous."""
+def all_readings(read: Callable[[Choices], T]) -> tuple[list[T], list[Ambiguity]]:
+    """Reads a text once for each mix of meanings. Returns the consistent readings and the ambiguities."""
     readings: list[T] = []
     disagreements: list[Disagreement] = []
-    met: dict[Ambiguity, int] = {}
+    ambiguities: dict[Ambiguity, int] = {}
     waiting = [Choices()]
     for choices in waiting:
         known = len(choices.taken)
@@ -65,12 +69,12 @@ def every_reading(read: Callable[[Choices], T]) -> tuple[list[T], list[Ambiguity
             readings.append(read(choices))
         except Disagreement as disagreement:
             disagreements.append(disagreement)
-        met |= choices.taken
+        ambiguities |= choices.taken
         taken = list(choices.taken.items())
         for index, (ambiguity, _) in enumerate(taken[known:], known):
             waiting += [Choices([*taken[:index], (ambiguity, n)]) for n in range(1, ambiguity.meanings)]
-        if len(waiting) > MOST_READINGS:
+        if len(waiting) > _MAX_READINGS:
             raise Doubt("It can be read in many ways. Brackets and * signs would settle it.")
     if not readings:
         raise disagreements[0]
-    return readings, list(met)
+    return readings, list(ambiguities)

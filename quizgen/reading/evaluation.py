@@ -1,4 +1,4 @@
-"""Works out a tree in bounded time: exactly while it is rational, and in `decimal` after that."""
+"""Evaluates a tree in bounded time: exactly while it is rational, and to a fixed precision after that."""
 
 import decimal
 import math
@@ -8,18 +8,17 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from quizgen.reading import functions
-from quizgen.reading.doubts import Doubt
-from quizgen.reading.numerals import LARGEST_EXPONENT, OUT_OF_BOUNDS
+from quizgen.formula.precision import MAX_EXPONENT, SPARE_DIGITS, compute, decimal_context, to_decimal
+from quizgen.reading.doubts import OUT_OF_BOUNDS, Doubt
 from quizgen.reading.tree import Binary, Node, Numeral, Symbol
 
 Real: TypeAlias = Fraction | Decimal
 
 _DIGITS = 40
-_SPARE_DIGITS = 6  # left off the result, so that ln(e^2) is exactly 2
-_MOST_BITS = 3600  # of an exact numerator or denominator: about 1e1083
-_MOST_EFFORT = 10 * 1000**2  # each function costs the square of the digits it is worked to
-_LARGEST_FACTORIAL = 450
+_MAX_BITS = 3600  # of an exact numerator or denominator: about 1e1083
+_MAX_EFFORT = 10 * 1000**2  # each function costs the square of the digits it is worked to
+_MAX_FACTORIAL = 450
+_MAX_ANGLE = 10**6  # the argument of a trigonometric or hyperbolic function
 _EXACT: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -31,23 +30,26 @@ _NO_VARIABLES: Mapping[str, Fraction] = {}
 
 
 class ZeroOverZero(Doubt):
+    """The text divides zero by zero, which a student may rightly call undefined."""
+
     def __init__(self) -> None:
         super().__init__("It divides zero by zero.", "undefined")
 
 
 def evaluate(node: Node, variables: Mapping[str, Fraction] = _NO_VARIABLES) -> Fraction:
+    """Returns a tree's value, to 34 digits if it is irrational. Raises `Doubt` if it has none."""
     if isinstance(node, Numeral):
         return node.value
     try:
         evaluator = _Evaluator(variables, _DIGITS)
         value = evaluator.attempt(node)
         if value is None:
-            # As in 1 - 1/(1 + exp(-100)): what cancelled took with it the digits that matter.
-            digits = 2 * _DIGITS + min(evaluator.spread, LARGEST_EXPONENT)
+            # As in 1 - 1/(1 + exp(-100)): the subtraction lost the digits that matter.
+            digits = 2 * _DIGITS + min(evaluator.spread, MAX_EXPONENT)
             value = _Evaluator(variables, digits).value(node)
         if isinstance(value, Fraction):
             return value
-        return Fraction(*functions.precision_of(_DIGITS - _SPARE_DIGITS).plus(value).as_integer_ratio())
+        return Fraction(*decimal_context(_DIGITS - SPARE_DIGITS).plus(value).as_integer_ratio())
     except (decimal.Overflow, decimal.Underflow):
         raise Doubt(OUT_OF_BOUNDS) from None
     except decimal.DecimalException:
@@ -55,15 +57,18 @@ def evaluate(node: Node, variables: Mapping[str, Fraction] = _NO_VARIABLES) -> F
 
 
 class _Evaluator:
+    """Evaluates at one precision, and records whether that was too low."""
+
     def __init__(self, variables: Mapping[str, Fraction], digits: int) -> None:
         self.variables = variables
-        self.precision = functions.precision_of(digits)
+        self.digits = digits
+        self.context = decimal_context(digits)
         self.effort = 0
         self.cancelled = False  # whether nearly equal numbers were subtracted
         self.spread = 0  # the most orders of magnitude between two numbers that were added
 
     def attempt(self, node: Node) -> Real | None:
-        """The value, or None if it needs more digits."""
+        """Returns the value, or None if it needs more digits."""
         try:
             value = self.value(node)
         except Doubt:
@@ -78,15 +83,13 @@ class _Evaluator:
         if isinstance(node, Binary):
             if node.operator != "^":
                 return self.arithmetic(node.operator, self.value(node.left), self.value(node.right))
-            if node.left == ("e", True):
+            if node.left == Symbol("e", constant=True):
                 return self.function("exp", self.value(node.right))
             return self.power(self.value(node.left), self.value(node.right))
         if isinstance(node, Symbol):
-            return (
-                functions.constant(node.name, self.precision.prec)
-                if node.constant
-                else self.variables[node.name]
-            )
+            if not node.constant:
+                return self.variables[node.name]
+            return compute("exp", self.digits, Decimal(1)) if node.name == "e" else compute("pi", self.digits)
         if len(node.arguments) == 1:
             return self.function(node.function, self.value(node.arguments[0]))
         values = [self.value(argument) for argument in node.arguments]
@@ -95,9 +98,7 @@ class _Evaluator:
         return (max if node.function == "max" else min)(values, key=self.inexact)
 
     def inexact(self, value: Real) -> Decimal:
-        if isinstance(value, Decimal):
-            return value
-        return self.precision.divide(*value.as_integer_ratio())
+        return value if isinstance(value, Decimal) else to_decimal(value, self.digits)
 
     def arithmetic(self, sign: str, left: Real, right: Real) -> Real:
         if sign == "/" and not right:
@@ -105,34 +106,35 @@ class _Evaluator:
         if isinstance(left, Decimal) or isinstance(right, Decimal):
             left, right = self.inexact(left), self.inexact(right)
             if sign == "*":
-                return self.precision.multiply(left, right)
+                return self.context.multiply(left, right)
             if sign == "/":
-                return self.precision.divide(left, right)
+                return self.context.divide(left, right)
             return self.add(left, right if sign == "+" else right.copy_negate())
         exact = _EXACT[sign](left, right)
-        return exact if _bits(exact) <= _MOST_BITS else self.inexact(exact)
+        return exact if _bits(exact) <= _MAX_BITS else self.inexact(exact)
 
     def add(self, left: Decimal, right: Decimal) -> Decimal:
-        total = self.precision.add(left, right)
+        """Adds, and records how many digits were lost. A sum that is only rounding error is zero."""
+        total = self.context.add(left, right)
         if not left or not right:
             return total
         self.spread = max(self.spread, abs(left.adjusted() - right.adjusted()))
-        lost = left.adjusted() - total.adjusted() if total else self.precision.prec
+        lost = left.adjusted() - total.adjusted() if total else self.digits
         self.cancelled |= lost > 3
-        return Decimal(0) if lost > self.precision.prec - _SPARE_DIGITS else total
+        return Decimal(0) if lost > self.digits - SPARE_DIGITS else total
 
     def power(self, base: Real, exponent: Real) -> Real:
         if not base and exponent <= 0:
             raise Doubt("It divides by zero." if exponent else "It raises zero to the power zero.")
         if isinstance(exponent, Fraction):
             top, bottom = exponent.as_integer_ratio()
-            if bottom == 1 and isinstance(base, Fraction) and abs(top) * _bits(base) <= _MOST_BITS:
+            if bottom == 1 and isinstance(base, Fraction) and abs(top) * _bits(base) <= _MAX_BITS:
                 return base**top
             if bottom > 1 and bottom % 2 and base < 0:  # an odd root
                 size = self.power(self.function("abs", base), exponent)
                 return self.function("-", size) if top % 2 else size
         self.spend(2)
-        return self.precision.power(self.inexact(base), self.inexact(exponent))
+        return compute("power", self.digits, self.inexact(base), self.inexact(exponent))
 
     def function(self, name: str, value: Real) -> Real:
         if name == "-" or (name == "abs" and value < 0):
@@ -144,18 +146,33 @@ class _Evaluator:
         if name == "cbrt":
             return self.power(value, Fraction(1, 3))
         self.spend(1)
-        argument = self.inexact(value)
-        if name in functions.LOGARITHMS:
-            if argument <= 0:
-                raise Doubt("It takes the logarithm of zero or of a negative number.")
-            self.add(argument, Decimal(-1))  # near 1, a logarithm loses as many digits as this does
-        elif argument:
-            self.spread = max(self.spread, -argument.adjusted())
-        return functions.apply(name, argument, self.precision.prec)
+        x = self.inexact(value)
+        if name in ("ln", "log2", "log10"):
+            return self.logarithm(name, x)
+        if x:
+            self.spread = max(self.spread, -x.adjusted())
+        if name not in ("exp", "sqrt") and x.copy_abs() > _MAX_ANGLE:
+            raise Doubt(OUT_OF_BOUNDS)
+        return self.trigonometric(name, x) if name in ("sin", "cos", "tan") else compute(name, self.digits, x)
+
+    def logarithm(self, name: str, x: Decimal) -> Decimal:
+        if x <= 0:
+            raise Doubt("It takes the logarithm of zero or of a negative number.")
+        self.add(x, Decimal(-1))  # near 1, a logarithm loses as many digits as this does
+        natural = compute("ln", self.digits, x)
+        if name == "ln":
+            return natural
+        return self.context.divide(natural, compute("ln", self.digits, Decimal(name.removeprefix("log"))))
+
+    def trigonometric(self, name: str, x: Decimal) -> Decimal:
+        noise = x.copy_abs().scaleb(3 - self.digits)  # sin(pi) is zero, though pi was rounded
+        values = compute("sin", self.digits, x), compute("cos", self.digits, x)
+        sine, cosine = (value if value.copy_abs() > noise else Decimal(0) for value in values)
+        return sine if name == "sin" else cosine if name == "cos" else self.context.divide(sine, cosine)
 
     def spend(self, calls: int) -> None:
-        self.effort += calls * self.precision.prec**2
-        if self.effort > _MOST_EFFORT:
+        self.effort += calls * self.digits**2
+        if self.effort > _MAX_EFFORT:
             raise Doubt("It is too long to work out.")
 
 
@@ -165,7 +182,7 @@ def _bits(value: Fraction) -> int:
 
 
 def _small_count(value: Real) -> int:
-    if value > _LARGEST_FACTORIAL:
+    if value > _MAX_FACTORIAL:
         raise Doubt(OUT_OF_BOUNDS)
     if value < 0 or value != int(value):
         raise Doubt(_NO_VALUE)

@@ -1,4 +1,4 @@
-"""The grammar of arithmetic and formulas.
+"""Parses arithmetic and formulas, by this grammar.
 
     sum     = product (("+" | "-") product)*
     product = signed (("*" | "/" | ":" | nothing) signed)*
@@ -11,11 +11,10 @@ Where people disagree about what a text means, as with `1/2x`, the parser asks i
 
 import re
 
-from quizgen.reading.doubts import DEEPEST, TOO_DEEP, Ambiguity, Choices, Doubt, NotMathematics
-from quizgen.reading.names import Names
-from quizgen.reading.readings import Context
-from quizgen.reading.tokens import Token, tokenise
+from quizgen.reading.doubts import MAX_DEPTH, TOO_DEEP, Ambiguity, Choices, Doubt, NotMathematics
+from quizgen.reading.tokens import Names, Token, tokenise
 from quizgen.reading.tree import Binary, Call, Node, Numeral, Symbol, integer
+from quizgen.reading.types import Context
 
 DIVISOR = Ambiguity("It is not clear how much lies under the division sign.")
 EXPONENT = Ambiguity("It is not clear where the exponent ends.")
@@ -32,14 +31,17 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 def parse(text: str, names: Names, context: Context, choices: Choices) -> Node:
+    """Returns the text's tree, or raises `Doubt`."""
     parser = _Parser(tokenise(text, names, context, choices), text, context, choices)
     node = parser.sum()
     if parser.next.kind != "end":
-        raise parser.stuck()
+        raise parser.syntax_error()
     return node
 
 
 class _Parser:
+    """A recursive descent parser, with a method for each rule of the grammar."""
+
     def __init__(self, tokens: list[Token], text: str, context: Context, choices: Choices) -> None:
         self.tokens, self.text, self.context, self.choices = tokens, text, context, choices
         self.position = 0
@@ -56,7 +58,7 @@ class _Parser:
     def ahead(self, steps: int) -> Token:
         return self.tokens[self.position + steps]
 
-    def stuck(self) -> Doubt:
+    def syntax_error(self) -> Doubt:
         text = self.text
         unclosed = sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
         if unclosed:
@@ -94,7 +96,7 @@ class _Parser:
         return isinstance(left, Numeral) and self.choices.meaning(COLON) == 1
 
     def factor_follows(self) -> bool:
-        """Whether a product is implied here."""
+        """Returns whether a product is implied here."""
         kind = self.next.kind
         if kind == "numeral":
             before = self.ahead(-1)
@@ -128,7 +130,7 @@ class _Parser:
         return Binary("/", above, below)
 
     def is_coefficient(self) -> bool:
-        """Whether a fraction just read stands apart from what follows, as in `1/2 ln 2` or `3/8log2(3/8)`."""
+        """Returns whether a fraction just read stands apart, as in `1/2 ln 2` or `3/8log2(3/8)`."""
         above, slash, below = self.ahead(-3), self.ahead(-2), self.ahead(-1)
         if not (above.kind == below.kind == "numeral" and slash.kind == "/") or slash.spaced:
             return False
@@ -136,14 +138,14 @@ class _Parser:
         return repeated or (self.next.spaced and self.next.kind in ("function", "("))
 
     def is_stacked(self, slash: Token, above: Node) -> bool:
-        """As in `1 / 3/4` and `1/2/3/4`, which may divide by a fraction."""
+        """Returns whether the divisor may be a fraction, as in `1 / 3/4` and `1/2/3/4`."""
         return (slash.spaced and not self.next.spaced) or (
             isinstance(above, Binary) and above.operator == "/"
         )
 
     def signed(self) -> Node:
         self.depth += 1
-        if self.depth > DEEPEST:
+        if self.depth > MAX_DEPTH:
             raise Doubt(TOO_DEEP)
         if self.next.kind == "-":
             self.take()
@@ -159,7 +161,7 @@ class _Parser:
     def power(self) -> Node:
         node = self.atom()
         if self.next.kind in ("%", "‰"):
-            node = _per(self.take().kind, node)
+            node = _percent_or_permille(self.take().kind, node)
         elif self.next.kind == "!":
             self.take()
             node = Call("!", (node,))
@@ -193,12 +195,12 @@ class _Parser:
         if token.kind == "function":
             return self.call()
         if token.kind != "|" or self.between_bars:
-            raise self.stuck()
+            raise self.syntax_error()
         self.take()
         self.between_bars = True
         node = self.sum()
         if self.next.kind != "|":
-            raise self.stuck()
+            raise self.syntax_error()
         self.take()
         self.between_bars = False
         return Call("abs", (node,))
@@ -211,7 +213,7 @@ class _Parser:
             self.take()
             nodes.append(self.sum())
         if self.next.text != closer:
-            raise self.stuck()
+            raise self.syntax_error()
         self.take()
         self.between_bars = between_bars
         return tuple(nodes)
@@ -235,28 +237,28 @@ class _Parser:
         return node if power is None else Binary("^", node, power)
 
     def power_of_function(self, function: str) -> Node | None:
-        """As in `sin^2(x)`. In `exp^2` the sign only introduces the argument."""
+        """Parses the power in `sin^2(x)`. In `exp^2` the sign only introduces the argument."""
         self.take()
         if function == "exp":
             return None
         if self.next.kind != "numeral" and not (self.next.kind == "(" and self.ahead(2).kind == ")"):
-            raise self.stuck()
+            raise self.syntax_error()
         token = self.take()
         if token.node is not None:
             return token.node
         inner = self.next.node
         if inner is None:
-            raise self.stuck()
+            raise self.syntax_error()
         self.take()
         self.take()
         return inner
 
     def base(self, function: str) -> Node | str:
-        """The base of a logarithm, or the name of the function that has it."""
+        """Parses the base of a logarithm. Returns it, or the name of the function that has it."""
         if self.next.kind == "_":
             self.take()
             if self.next.kind == "function":
-                raise self.stuck()
+                raise self.syntax_error()
             node = self.atom()
         elif self.next.kind == "numeral" and not self.next.spaced and self.argument_follows_base():
             node = self.atom()
@@ -289,7 +291,7 @@ class _Parser:
         return node
 
 
-def _per(sign: str, node: Node) -> Node:
+def _percent_or_permille(sign: str, node: Node) -> Node:
     places = 2 if sign == "%" else 3
     if isinstance(node, Numeral) and node.places is not None and node.text[-1].isdigit():
         return Numeral(node.value / 10**places, node.text + sign, node.places + places)

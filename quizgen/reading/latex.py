@@ -2,7 +2,7 @@
 
 import re
 
-from quizgen.reading.doubts import DEEPEST, TOO_DEEP, Doubt
+from quizgen.reading.doubts import MAX_DEPTH, TOO_DEEP, Doubt
 
 RECURS = "\u0305"  # the combining overline, which follows each digit of a recurring decimal
 
@@ -46,6 +46,7 @@ _WRAPPED = re.compile(r"(\$\$?)([^$]*)\1")
 
 
 def from_latex(text: str) -> str:
+    """Returns the text with its LaTeX rewritten in plain signs and brackets."""
     if "\\" not in text and "{" not in text and "$" not in text:
         return text
     text = _WRAPPED.sub(r"\2", text).replace("{,}", ",").replace("{.}", ".")
@@ -64,6 +65,8 @@ def _mixed_number(match: re.Match[str]) -> str:
 
 
 class _Rewriter:
+    """Consumes LaTeX a command or a character at a time."""
+
     def __init__(self, text: str) -> None:
         self.pieces: list[str] = _PIECE.findall(text)[::-1]
         self.in_matrix = False
@@ -80,7 +83,7 @@ class _Rewriter:
         return "".join(parts)
 
     def rewrite(self, piece: str, depth: int) -> str:
-        if depth > DEEPEST:
+        if depth > MAX_DEPTH:
             raise Doubt(TOO_DEEP)
         if piece == "{":
             inside = self.until("}", depth + 1)

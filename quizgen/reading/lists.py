@@ -2,14 +2,13 @@
 
 import re
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from quizgen.reading.characters import is_blank, plain_text
-from quizgen.reading.doubts import DEEPEST, TOO_DEEP, Doubt
-from quizgen.reading.labels import refuse_disorder
-from quizgen.reading.number import number_in
-from quizgen.reading.readings import Blank, Context, Numbers, Unsure
+from quizgen.reading.doubts import MAX_DEPTH, TOO_DEEP, Doubt
+from quizgen.reading.number import parse_number
 from quizgen.reading.remarks import (
+    CHANGES_MEANING,
     STEPS_DISAGREE,
     is_name,
     outside_brackets,
@@ -17,7 +16,7 @@ from quizgen.reading.remarks import (
     without_precision,
 )
 from quizgen.reading.spreadsheets import refuse_dates, refuse_errors
-from quizgen.reading.words import CHANGES_MEANING
+from quizgen.reading.types import Blank, Context, Numbers, Unsure
 
 _COMMAS = "Its commas may be decimal marks or may separate the numbers."
 _ROWS = re.compile(r"(?:,? ?[;\n])+")
@@ -39,14 +38,22 @@ _RUN_TOGETHER = re.compile(r"-?[0-9.]+(?:( ?[-/] ?)-?[0-9.]+)(?:\1-?[0-9.]+)+")
 _SIGNED_RUN = re.compile(r"[-+]?[0-9.]+(?: [-+][0-9.]+)+")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
+_NAME = r"[^\W\d]\w*"
+_LABEL = re.compile(
+    rf"\(((?:{_NAME}[,;] ?)+{_NAME})\) ?[=≈:]"  # (FPR, TPR) = ...
+    rf"|({_NAME})\)? ?[=≈:]"
+    rf"|(?<=[0-9%] )({_NAME})(?=[,;)]|$)"  # 0.25 FPR
+)
+_NUMBERED = re.compile(r"([^\W\d]+)([0-9]+)")
+
 
 def read_numbers(text: str, context: Context, width: int, asked: str = "") -> Blank | Unsure | Numbers:
-    """Read items of `width` coordinates each. `asked` is the question, which may name them in their order."""
+    """Reads items of `width` coordinates. `asked` is the question, which may name them in their order."""
     if is_blank(text):
         return Blank()
     try:
         numbers = _numbers(text, context, width)
-        refuse_disorder(plain_text(text), asked)
+        _check_label_order(plain_text(text), asked)
         return numbers
     except Doubt as doubt:
         return Unsure(doubt.reason, doubt.usable_suggestions(lambda other: _numbers(other, context, width)))
@@ -70,7 +77,7 @@ def _numbers(text: str, context: Context, width: int) -> Numbers:
         text = re.sub(r"(?m)^[0-9]+[.)] ", "", text)
     text = "\n".join(without_enumerator(line.strip()) for line in text.split("\n"))
     text = without_precision(text).rstrip(".,; ").removesuffix(" respectively")
-    if max(accumulate(map(_depth_change, text), initial=0)) > DEEPEST:
+    if max(accumulate(map(_depth_change, text), initial=0)) > MAX_DEPTH:
         raise Doubt(TOO_DEEP)
     if _EMPTY.fullmatch(text):
         return Numbers((), "none")
@@ -78,7 +85,7 @@ def _numbers(text: str, context: Context, width: int) -> Numbers:
     if not rows:
         raise Doubt("No number was found in it.")
     read = [[_coordinate(item, rows, context) for item in row] for row in rows]
-    shown = _joined([[shown for _, shown in row] for row in read])
+    shown = _list_text([[shown for _, shown in row] for row in read])
     return Numbers(tuple(tuple(value for value, _ in row) for row in read), shown)
 
 
@@ -88,7 +95,7 @@ def _rows(text: str, context: Context, width: int) -> list[list[str]]:
 
 
 def _forms(text: str) -> list[str]:
-    """Both lists of `w = [1/5, 1/2] = [0.2, 0.5]`."""
+    """Returns both lists of `w = [1/5, 1/2] = [0.2, 0.5]`."""
     forms = _split(_EQUALS, text)
     if len(forms) > 2 and _is_label(forms[0]):
         del forms[0]
@@ -107,17 +114,17 @@ def _is_label(text: str) -> bool:
     return names and not CHANGES_MEANING.search(text)
 
 
-def _joined(rows: list[list[str]]) -> str:
+def _list_text(rows: list[list[str]]) -> str:
     return ", ".join(row[0] if len(row) == 1 else f"({', '.join(row)})" for row in rows)
 
 
 def _coordinate(text: str, rows: list[list[str]], context: Context) -> tuple[Fraction, str]:
     try:
-        number = number_in(text, context)
+        number = parse_number(text, context)
     except Doubt as doubt:
-        percentages = [_joined([[f"{item}%" for item in row] for row in rows])]
+        percentages = [_list_text([[f"{item}%" for item in row] for row in rows])]
         repairs = [
-            _joined([[other if item == text else item for item in row] for row in rows])
+            _list_text([[other if item == text else item for item in row] for row in rows])
             for other in doubt.suggestions
         ]
         suggestions = percentages if doubt.suggestions == (f"{text}%",) else repairs
@@ -128,7 +135,7 @@ def _coordinate(text: str, rows: list[list[str]], context: Context) -> tuple[Fra
 
 
 def _without_label(text: str) -> str:
-    """Drop the `w =` of `w = [1, 2]`, but leave `w1 = 1, w2 = 2` for each item to deal with."""
+    """Drops the `w =` of `w = [1, 2]`, but leaves the labels of `w1 = 1, w2 = 2` on their items."""
     signs = list(outside_brackets(_EQUALS, text))
     if signs:
         label, rest = text[: signs[0].start()].strip(), text[signs[0].end() :].strip()
@@ -150,7 +157,7 @@ def _depth_change(character: str) -> int:
 
 
 def _unwrapped(text: str) -> str:
-    """The text without a pair of brackets that holds all of it."""
+    """Returns the text without a pair of brackets that holds all of it."""
     if text[:1] == "<" and text[-1:] == ">":
         return text[1:-1].strip()
     if not text or _CLOSERS.get(text[0]) != text[-1]:
@@ -161,7 +168,7 @@ def _unwrapped(text: str) -> str:
 
 
 def _items(text: str, context: Context, alone: bool = True) -> list[str]:
-    """Cut at the strongest separator. What lies between strong separators may hold a decimal comma."""
+    """Splits at the strongest separator. What lies between strong separators may hold a decimal comma."""
     bracketed = False
     while (inside := _unwrapped(text)) != text:
         text, bracketed = inside, True
@@ -188,7 +195,7 @@ def _between_commas(text: str, context: Context) -> list[str]:
 
 
 def _refuse_uneven_commas(pieces: list[str], context: Context) -> None:
-    """`0,2, 0,5` has decimal commas, but `1,2, 3` may only lack a space."""
+    """Raises `Doubt` for `1,2, 3`, which may only lack a space. `0,2, 0,5` has decimal commas."""
     pairs = [piece for piece in pieces if re.fullmatch(r"-?[0-9]+,[0-9]+", piece)]
     if not pairs or context.decimal_mark == ",":
         return
@@ -252,23 +259,53 @@ def _points(text: str, context: Context, width: int) -> list[list[str]]:
     rows = [_coordinates(_without_label(piece), context, width) for piece in pieces]
     if any(len(row) != width for row in rows):
         flat = [item for row in rows for item in row]
-        grouped = _joined([flat[start : start + width] for start in range(0, len(flat), width)])
+        grouped = _list_text([flat[start : start + width] for start in range(0, len(flat), width)])
         raise Doubt(f"Each point needs {width} coordinates, in brackets.", grouped)
     return rows
 
 
 def _holds_points(text: str) -> bool:
-    """Whether it has a bracket with a separator inside, or is rows of a matrix."""
+    """Returns whether the text has a bracket with a separator inside, or is rows of a matrix."""
     inner = re.search(r"[(\[{](?:[^()\[\]{}]|\([^()]*\))*?(?:[,;|]|[0-9.] +-?[0-9.])", text)
     rows = _split(_ROWS, text)
     return inner is not None or (len(rows) > 1 and all(re.search(", |[0-9] -?[0-9]", row) for row in rows))
 
 
 def _coordinates(text: str, context: Context, width: int) -> list[str]:
-    """The number of coordinates is known, which settles `(0,5)` and `(0,5; 1)`."""
+    """Splits one point. The number of coordinates is known, which settles `(0,5)` and `(0,5; 1)`."""
     inside = _unwrapped(text)
     for separator in (re.compile(r"[;|]"), _SPACED_COMMA, _SPACE, _COMMA):
         pieces = _split(separator, inside)
         if len(pieces) == width and all(pieces) and not any(piece.endswith(",") for piece in pieces):
             return pieces
     return _items(text, context)
+
+
+def _simplified(text: str) -> str:
+    return re.sub(r"[_{}]", "", text).casefold()
+
+
+def _check_label_order(text: str, asked: str) -> None:
+    """Raises `Doubt` if labels suggest another order, since a list is marked by position alone.
+
+    Labels must count up, as in `w1, w2` and `x, y`, or be in the order in which `asked` names them.
+    """
+    labels = [
+        name for match in _LABEL.findall(text) for name in re.findall(_NAME, _simplified("".join(match)))
+    ]
+    names = list(dict.fromkeys(labels))
+    if len(names) < 2:
+        return
+    last_named = {name: at for at, name in enumerate(re.findall(_NAME, _simplified(asked)))}
+
+    def follows(first: str, second: str) -> bool:
+        a, b = _NUMBERED.fullmatch(first), _NUMBERED.fullmatch(second)
+        if a and b and a[1] == b[1]:
+            return int(a[2]) < int(b[2])
+        if first in last_named and second in last_named:
+            return last_named[first] < last_named[second]
+        return len(first) == len(second) == 1 and ord(second) - ord(first) == 1
+
+    is_regular = labels == names * (len(labels) // len(names))  # each point names its coordinates alike
+    if not (is_regular and all(follows(*pair) for pair in pairwise(names))):
+        raise Doubt("Its labels may not be in the order that the question asks for.")

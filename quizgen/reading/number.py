@@ -7,17 +7,16 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from quizgen.reading import spreadsheets
-from quizgen.reading.chains import Value, as_percentage
-from quizgen.reading.characters import LONGEST_ANSWER, is_blank, plain_text
-from quizgen.reading.doubts import Doubt, NotMathematics, every_reading
-from quizgen.reading.numerals import SEPARATOR
-from quizgen.reading.readings import Blank, Context, Number, Unsure
-from quizgen.reading.remarks import conclusion, links_of
+from quizgen.reading.characters import MAX_LENGTH, is_blank, plain_text
+from quizgen.reading.doubts import Doubt, NotMathematics, all_readings
+from quizgen.reading.remarks import conclusion, split_clauses
 from quizgen.reading.spellings import likely_meant, respelled
-from quizgen.reading.tree import Numeral, with_value, written
-from quizgen.reading.working import marked_value, value_of
+from quizgen.reading.tokens import SEPARATOR
+from quizgen.reading.tree import Numeral, to_text, with_value
+from quizgen.reading.types import Blank, Context, Number, Unsure
+from quizgen.reading.working import Evaluated, as_percentage, marked_value, parse_value
 
-_LONGEST_PLAIN = 70
+_MAX_PLAIN_LENGTH = 70
 _DECIMAL = re.compile(r"(-?(?:0|[1-9][0-9]{0,3}))(?:\.([0-9]{1,30}))?")
 _COMMA_DECIMAL = re.compile(r"0,[0-9]{1,30}")
 _PERCENTAGE = re.compile(r"((?:0|[1-9][0-9]?)(?:\.[0-9]{1,30}|,[0-9]{1,2})?) ?%")
@@ -27,30 +26,32 @@ _ARITHMETIC = re.compile(
     r"(?:[-+*/^)0-9]|(?<![0-9)])\(|\.(?=[0-9])| [-+] |exp\(|ln\(|sqrt\(|e(?![a-z])|pi)++"
 )
 # Except for these: dates, a value given twice, bold type, plus or minus, and exponents without a ^.
-_NEEDS_A_LOOK = re.compile(
+_ONLY_LOOKS_ARITHMETIC = re.compile(
     r"[-/.0-9]+(?: - [/.0-9]+)?|\*.*|[0-9.]*\+-[0-9.]+|.*\+ ?e-.*|-?[0-9.]+(?:\*10-|e\^\(?-)[0-9]+\)?"
 )
 _SPAN = re.compile(r"([0-9.]+) ?- ?([0-9.]+)%?")
 
 
 def read_number(text: str, context: Context) -> Blank | Unsure | Number:
+    """Reads one number, which may come with a label, working, a unit or a remark."""
     if is_blank(text):
         return Blank()
     try:
-        return number_in(text, context)
+        return parse_number(text, context)
     except Doubt as doubt:
-        return Unsure(doubt.reason, doubt.usable_suggestions(lambda other: number_in(other, context)))
+        return Unsure(doubt.reason, doubt.usable_suggestions(lambda other: parse_number(other, context)))
 
 
-def number_in(text: str, context: Context) -> Number:
-    if len(text) <= _LONGEST_PLAIN and (plain := _plain_number(text, context.high == 1, context.whole)):
+def parse_number(text: str, context: Context) -> Number:
+    """Reads as `read_number` does, but raises `Doubt` where that returns `Unsure`."""
+    if len(text) <= _MAX_PLAIN_LENGTH and (plain := _plain_number(text, context.high == 1, context.whole)):
         return plain
     value = _value(text, context)
     if value is None:
         return Number(None, "undefined")
-    if not _fits(value.number, context):
-        _refuse_misfit(text, value, context)
-    shown = written(value.node)
+    if not _in_range(value.number, context):
+        _refuse_likely_slip(text, value, context)
+    shown = to_text(value.node)
     if value.places is not None and _DECIMAL.fullmatch(shown):
         return Number(value.number, shown)
     return Number(value.number, with_value(shown, value.number))
@@ -58,7 +59,7 @@ def number_in(text: str, context: Context) -> Number:
 
 @lru_cache(maxsize=8192)
 def _plain_number(text: str, is_share: bool, is_count: bool) -> Number | None:
-    """Most answers are a plain decimal or fraction, and need none of the rest."""
+    """Reads a plain decimal, fraction or percentage quickly, as most answers are one of those."""
     if match := _DECIMAL.fullmatch(text):
         whole, decimals = match.groups("")
         numerator, denominator = int(whole + decimals), 10 ** len(decimals)
@@ -77,49 +78,49 @@ def _plain_number(text: str, is_share: bool, is_count: bool) -> Number | None:
     return None
 
 
-def _value(text: str, context: Context) -> Value | None:
-    readings: list[Value] | list[Value | None]
-    if len(text) <= LONGEST_ANSWER and _ARITHMETIC.fullmatch(text) and not _NEEDS_A_LOOK.fullmatch(text):
-        readings, met = every_reading(lambda choices: value_of(text, context, choices))
+def _value(text: str, context: Context) -> Evaluated | None:
+    readings: list[Evaluated] | list[Evaluated | None]
+    if len(text) <= MAX_LENGTH and _ARITHMETIC.fullmatch(text) and not _ONLY_LOOKS_ARITHMETIC.fullmatch(text):
+        readings, ambiguities = all_readings(lambda choices: parse_value(text, context, choices))
     else:
         plain = respelled(text, context)
-        links = conclusion(links_of(plain))
+        clauses = conclusion(split_clauses(plain))
         try:
-            readings, met = every_reading(lambda choices: marked_value(links, context, choices))
+            readings, ambiguities = all_readings(lambda choices: marked_value(clauses, context, choices))
         except NotMathematics as doubt:
             raise Doubt(doubt.reason, *likely_meant(plain)) from None
     if len(readings) == 1:
         return readings[0]
     values = list({value.number: value for value in reversed(readings) if value}.values())[::-1]
-    if met == [SEPARATOR]:
-        values = [value for value in values if _fits(value.number, context)] or values
+    if ambiguities == [SEPARATOR]:
+        values = [value for value in values if _in_range(value.number, context)] or values
     if len(values) > 1:
-        raise Doubt(met[0].reason, *(_without_doubt(value) for value in values))
+        raise Doubt(ambiguities[0].reason, *(_suggestion(value) for value in values))
     return values[0] if values else None
 
 
-def _without_doubt(value: Value) -> str:
-    """`1.040` would be doubted again as a count, so it is offered as `1.04`."""
-    text = written(value.node)
+def _suggestion(value: Evaluated) -> str:
+    """Returns text that reads without doubt: `1.04` for `1.040`, which would be doubted again as a count."""
+    text = to_text(value.node)
     return text.rstrip("0").rstrip(".") if re.fullmatch(r"-?[0-9]+\.[0-9]+", text) else text
 
 
-def _fits(number: Fraction, context: Context) -> bool:
+def _in_range(number: Fraction, context: Context) -> bool:
     if context.whole and number.denominator > 1:
         return False
     return (context.low is None or number >= context.low) and (context.high is None or number <= context.high)
 
 
-def _refuse_misfit(text: str, value: Value, context: Context) -> None:
-    """A value outside the range is just wrong, unless it has a likely cause other than a wrong answer."""
+def _refuse_likely_slip(text: str, value: Evaluated, context: Context) -> None:
+    """Raises `Doubt` if a value outside the range has a likely cause other than a wrong answer."""
     node, number = value
     plain = isinstance(node, Numeral) and node.text[-1].isdigit()
     if context.high == 1 and 1 < number <= 100:
         reason = "It may be a percentage without its % sign."
         if plain:
-            raise Doubt(reason, f"{written(node)}%")
+            raise Doubt(reason, f"{to_text(node)}%")
         if share := as_percentage(value):
-            raise Doubt(reason, written(share.node))
+            raise Doubt(reason, to_text(share.node))
     if plain and number.denominator == 1 and number.numerator in spreadsheets.DATE_SERIALS:
         raise spreadsheets.serial_doubt(number.numerator)
     if number < 0 and (span := _SPAN.fullmatch(plain_text(text))):
@@ -128,5 +129,5 @@ def _refuse_misfit(text: str, value: Value, context: Context) -> None:
         raise Doubt("Its dash may be a bullet or a minus sign.", bullet[1], f"-{bullet[1]}")
     if context.decimal_mark and "," in text:
         other = _value(text, replace(context, decimal_mark="," if context.decimal_mark == "." else "."))
-        if other and _fits(other.number, context):
-            raise Doubt(SEPARATOR.reason, _without_doubt(other), _without_doubt(value))
+        if other and _in_range(other.number, context):
+            raise Doubt(SEPARATOR.reason, _suggestion(other), _suggestion(value))

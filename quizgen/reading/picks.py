@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase
 
-from quizgen.reading.chains import Value, is_rounding
-from quizgen.reading.characters import LONGEST_ANSWER, is_blank, plain_text, tidy
+from quizgen.reading.characters import MAX_LENGTH, is_blank, normalise_unicode, plain_text
 from quizgen.reading.doubts import Choices, Doubt
-from quizgen.reading.number import number_in
-from quizgen.reading.readings import Blank, Context, Picks, Unsure
+from quizgen.reading.number import parse_number
 from quizgen.reading.remarks import without_explanation
 from quizgen.reading.spreadsheets import refuse_dates, refuse_errors
-from quizgen.reading.working import value_of
+from quizgen.reading.types import Blank, Context, Picks, Unsure
+from quizgen.reading.working import Evaluated, is_rounding, parse_value
 
 Words = tuple[str, ...]
 
@@ -36,7 +35,7 @@ _NOT_AN_OPTION = "It is not the letter or the text of an option."
 
 
 def read_picks(text: str, options: Sequence[str]) -> Blank | Unsure | Picks:
-    """`options` are the texts on the sheet, which letters them from A."""
+    """Reads the chosen options. `options` are the texts on the sheet, which letters them from A."""
     if is_blank(text):
         return Blank()
     options = tuple(options)
@@ -52,11 +51,11 @@ def _letters(positions: frozenset[int]) -> str:
 
 
 def _positions(text: str, options: Words) -> frozenset[int]:
-    if len(text) <= LONGEST_ANSWER and _KEY.fullmatch(text):  # capitals are the sheet's letters first of all
+    if len(text) <= MAX_LENGTH and _KEY.fullmatch(text):  # capitals are the sheet's letters first of all
         positions = frozenset(ascii_uppercase.index(letter) for letter in text if letter.isalpha())
         if max(positions) < len(options):
             return positions
-    text = plain_text(text, LONGEST_ANSWER + sum(map(len, options)))
+    text = plain_text(text, MAX_LENGTH + sum(map(len, options)))
     refuse_errors(text)
     if labelled := re.fullmatch(r"\(?[a-z]\) ?([A-Z](?:[, ]+[A-Z])*)", text):
         raise Doubt("Its first letter may be an option or the label of the part.", labelled[1])
@@ -69,7 +68,7 @@ def _positions(text: str, options: Words) -> frozenset[int]:
             return found.pop()
     if 0 < len(set(text) & set(ascii_uppercase[: len(options)])) == len(text):  # capitals, in any order
         return frozenset(map(ascii_uppercase.index, text))
-    raise _explain(trimmed, texts)
+    raise _no_match_doubt(trimmed, texts)
 
 
 def _words(text: str) -> Words:
@@ -84,7 +83,7 @@ def _option_words(option: str) -> Words:
     try:
         return _words(plain_text(option.replace("\n", " "), len(option)))
     except Doubt:
-        return _words(tidy(option))
+        return _words(normalise_unicode(option))
 
 
 def _position(word: str, count: int) -> int | None:
@@ -93,7 +92,7 @@ def _position(word: str, count: int) -> int | None:
 
 
 def _by_words(words: Words, texts: tuple[Words, ...]) -> set[frozenset[int]]:
-    """Each set of options that the words could be a list of."""
+    """Returns each set of options that the words could be a list of."""
     whole = {frozenset({n}) for n, text in enumerate(texts) if text == words and text}
     if whole and (len(words) > 1 or _position(words[0], len(texts)) is None):
         return whole
@@ -109,7 +108,7 @@ def _by_words(words: Words, texts: tuple[Words, ...]) -> set[frozenset[int]]:
 
 
 def _picks_at(words: Words, start: int, texts: tuple[Words, ...]) -> Iterator[tuple[int, frozenset[int]]]:
-    """Each pick that could start here, with where it ends."""
+    """Yields each pick that could start here, with where it ends."""
 
     def separated(end: int) -> bool:
         return end == len(words) or words[end] in _SEPARATORS
@@ -144,7 +143,7 @@ def _picks_at(words: Words, start: int, texts: tuple[Words, ...]) -> Iterator[tu
 
 
 def _by_value(text: str, options: Words) -> set[frozenset[int]]:
-    """The numeric option that a number stands for, in whatever form it is typed."""
+    """Returns the numeric options that a number stands for, in whatever form it is typed."""
     values = [_option_value(option) for option in options]
     if not any(values):
         return set()
@@ -157,11 +156,11 @@ def _by_value(text: str, options: Words) -> set[frozenset[int]]:
     return set()
 
 
-def _options_equal_to(text: str, values: list[Value | None]) -> list[int]:
+def _options_equal_to(text: str, values: list[Evaluated | None]) -> list[int]:
     if _NOT_ONE_VALUE.search(text):
         return []
     try:
-        number = number_in(text, Context()).value
+        number = parse_number(text, Context()).value
     except Doubt:
         return []
     if number is None:
@@ -175,17 +174,17 @@ def _options_equal_to(text: str, values: list[Value | None]) -> list[int]:
 
 
 @lru_cache(maxsize=4096)
-def _option_value(option: str) -> Value | None:
+def _option_value(option: str) -> Evaluated | None:
     choices = Choices()
     try:
-        value = value_of(plain_text(option), Context(decimal_mark="."), choices)
+        value = parse_value(plain_text(option), Context(decimal_mark="."), choices)
     except Doubt:
         return None
     return None if choices.taken else value
 
 
-def _explain(text: str, texts: tuple[Words, ...]) -> Doubt:
-    """Say why nothing fits."""
+def _no_match_doubt(text: str, texts: tuple[Words, ...]) -> Doubt:
+    """Returns the `Doubt` that says why no option fits."""
     words, count = _words(text), len(texts)
     if not words:
         return Doubt(_NOT_AN_OPTION)

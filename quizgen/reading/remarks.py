@@ -1,23 +1,42 @@
-"""Cuts an answer into the links of a chain, and takes labels, units and remarks off each."""
+"""Splits an answer into clauses, and takes labels, units and remarks off each."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from quizgen.reading.doubts import Doubt
-from quizgen.reading.words import CHANGES_MEANING, CHANGES_SIZE, UNDEFINED
 
 QUALIFIED = "It has a word or sign that may change its meaning."
 STEPS_DISAGREE = "Its steps do not agree with each other."
 TWO_ANSWERS = "It gives more than one answer."
 
+UNDEFINED = re.compile(
+    r"(?i)undefined|undef|not defined|indeterminate|nan|not a number|dne|does(?: not|n't) exist|ill-defined"
+)
+# A label or a remark that holds one of these is not skipped.
+CHANGES_MEANING = re.compile(
+    r"(?i)[<>≤≥≠±¬∞]|!=|=/=|/=|\+/?-(?= ?[0-9.]+$)|n't\b"
+    r"|\b(?:not|no(?!\.? of)|never|neither|nor|isnt|cannot|except|nicht|pas|не"
+    r"|less|more|fewer|greater|smaller|larger|bigger|higher|lower|least(?! squares)|most"
+    r"|above|below|under(?! the)|between|up to"
+    r"|but|too|wrong|wait|instead|actually|unless|either|otherwise|ignore)\b"
+)
+# These make a number another number, so they cannot be in a remark, though they can be in a label.
+CHANGES_SIZE = re.compile(
+    r"(?i)[%‰]|\b(?:half|halved|twice|doubled?|triple|times|minus|plus|negative|negated|neg|squared|cubed|root"
+    r"|inverse|inverted|reciprocal|complement|opposite|percentage|hundred|thousand|million|billion|dozen|tenth"
+    r"|hundredth|thousandth|third|quarter|over|undefined|infinity|inf|ln|log|exp|sqrt|pi|or)s?\b"
+)
 
-class Link(NamedTuple):
+
+class Clause(NamedTuple):
+    """A piece of an answer between two joiners, such as `27/28` in `P = 27/28 = 0.964`."""
+
     text: str
-    joint: str  # what follows it: "=", "or", "and", "so", or "" at the end
+    joiner: str  # what follows it: "=", "or", "and", "so", or "" at the end
 
 
-_JOINT = re.compile(
+_JOINER = re.compile(
     r"(?i)(?P<then>(?:=>|-+>|→)(?= ?[^\W\d][\w ]*(?:\([^()]*\))? ?[=≈]))"
     r"|(?P<equals>=>|-+>|→|:=|~=|=~|=+|[≈~]|\b(?:is|equal to|equals?|gives|was|be|i\.e\.|ie)(?!\w)"
     r"|(?<=[^\W\d]) ?:(?! ?\()|:(?= *\n))"
@@ -85,7 +104,7 @@ _VALUE_THEN_NAME = re.compile(
 
 
 def without_explanation(text: str) -> str:
-    """Drop `because ...`, unless that goes on to offer something else."""
+    """Drops `because ...`, unless that goes on to offer something else."""
     explanation = _EXPLANATION.search(text)
     if explanation and not re.search(
         r"(?i)\b(?:or|but|also|actually|wait|instead|so|answer)\b", explanation[0]
@@ -95,16 +114,17 @@ def without_explanation(text: str) -> str:
 
 
 def without_enumerator(text: str) -> str:
-    """Drop the `a)` or `Q1a:` that was copied from the sheet."""
+    """Drops the `a)` or `Q1a:` that was copied from the sheet."""
     return _ENUMERATOR.sub("", text)
 
 
 def without_precision(text: str) -> str:
-    """Drop `(3 d.p.)` and the like."""
+    """Drops `(3 d.p.)` and the like."""
     return _PRECISION.sub("", text)
 
 
 def outside_brackets(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """Yields the pattern's matches that are not inside brackets."""
     depth = position = 0
     for match in pattern.finditer(text):
         before = text[position : match.start()]
@@ -114,48 +134,51 @@ def outside_brackets(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[s
             yield match
 
 
-def links_of(text: str) -> list[Link]:
+def split_clauses(text: str) -> list[Clause]:
+    """Splits at `=`, `or`, `and`, `so` and the like. Raises `Doubt` if a word such as `not` is there."""
     text = without_precision(without_explanation(without_enumerator(text)))
     text = _COLON_LABEL.sub(r"\1=", _ELLIPSIS.sub("", text)).removesuffix(" or so")
     if CHANGES_MEANING.search(
         re.sub(r"\([^()]*[|=][^()]*\)|[Pp]r?\([^()]*\)|=>|-+>", "", UNDEFINED.sub("", text))
     ):
         raise Doubt(QUALIFIED)
-    links: list[Link] = []
+    clauses: list[Clause] = []
     start = 0
-    for match in outside_brackets(_JOINT, text):
-        joint = {"equals": "=", "then": "so"}.get(str(match.lastgroup), str(match.lastgroup))
+    for match in outside_brackets(_JOINER, text):
+        joiner = {"equals": "=", "then": "so"}.get(str(match.lastgroup), str(match.lastgroup))
         if piece := text[start : match.start()].strip():
-            links.append(Link(piece, joint))
-        elif links and links[-1].joint == "and":  # a new line or a comma, then `=` or `so`
-            links[-1] = Link(links[-1].text, joint)
+            clauses.append(Clause(piece, joiner))
+        elif clauses and clauses[-1].joiner == "and":  # a new line or a comma, then `=` or `so`
+            clauses[-1] = Clause(clauses[-1].text, joiner)
         if match[0].lower().rstrip(".").endswith(("answer", "ans")):
-            links.append(Link("answer", "="))
+            clauses.append(Clause("answer", "="))
         start = match.end()
     if piece := _ENDING.sub("", text[start:]).strip():
-        links.append(Link(piece, ""))
-    return links
+        clauses.append(Clause(piece, ""))
+    return clauses
 
 
-def conclusion(links: list[Link]) -> list[Link]:
-    """The last statement, if it is plainly the result of those before it. Otherwise all the links.
+def conclusion(clauses: list[Clause]) -> list[Clause]:
+    """Returns the last statement if it is plainly the result of those before it, or else all the clauses.
 
     It is plain after `so` or `answer`, as in `P = 0.5, R = 0.3, so F1 = 0.375`, and when it uses an earlier
     statement, as in `z = 4.8; p = 1/(1+e^-4.8)`.
     """
-    starts = [index for index in range(2, len(links) - 1) if links[index - 1].joint != "="]
-    if not starts or any(link.joint == "or" for link in links):
-        return links
-    working, last = links[: starts[-1]], links[starts[-1] :]
+    starts = [index for index in range(2, len(clauses) - 1) if clauses[index - 1].joiner != "="]
+    if not starts or any(clause.joiner == "or" for clause in clauses):
+        return clauses
+    working, last = clauses[: starts[-1]], clauses[starts[-1] :]
     label = last[0].text
-    if not (is_name(working[0].text) and is_name(label)) or any(link.text == label for link in working):
-        return links
-    if any(link.joint != "=" for link in last[:-1]):
-        return links
-    several = any(link.joint == "and" for link in working)
-    announced = working[-1].joint == "so" and (several or label != "answer")
+    if not (is_name(working[0].text) and is_name(label)) or any(clause.text == label for clause in working):
+        return clauses
+    if any(clause.joiner != "=" for clause in last[:-1]):
+        return clauses
+    several = any(clause.joiner == "and" for clause in working)
+    announced = working[-1].joiner == "so" and (several or label != "answer")
     return (
-        last if announced or any(_uses(step.text, link.text) for step in last for link in working) else links
+        last
+        if announced or any(_uses(step.text, clause.text) for step in last for clause in working)
+        else clauses
     )
 
 
@@ -165,8 +188,8 @@ def _uses(step: str, earlier: str) -> bool:
     return re.search(rf"(?<![\w.]){re.escape(earlier)}(?![\w.])", step) is not None
 
 
-def bare(text: str) -> str:
-    """One link without the words around its value."""
+def without_remarks(text: str) -> str:
+    """Returns a clause without the words around its value."""
     text = _INNER_UNIT.sub("", text)
     while True:
         shorter = _AFTER.sub("", _ENDING.sub("", _BEFORE.sub("", text)))
@@ -177,7 +200,7 @@ def bare(text: str) -> str:
 
 
 def without_aside(text: str) -> str:
-    """Drop a closing remark in brackets."""
+    """Drops a closing remark in brackets."""
     aside = _ASIDE.search(text)
     if aside and is_remark(aside[1]) and re.search(r"[0-9)%‰]$|[a-z]{5}$", text[: aside.start()]):
         return text[: aside.start()]
@@ -185,17 +208,18 @@ def without_aside(text: str) -> str:
 
 
 def is_name(text: str) -> bool:
+    """Returns whether the text could be a label, such as `recall` or `P(y)`."""
     return _NAME.fullmatch(text) is not None
 
 
 def is_remark(text: str) -> bool:
-    """Whether it is only words, and none of them bears on the value."""
+    """Returns whether the text is only words, none of which bears on the value."""
     words = re.fullmatch(r"[^\W\d](?:[^\W\d]|[ .,'!-])*", text) and re.search(r"[^\W\d]{3}", text)
     return bool(words) and not CHANGES_SIZE.search(text)
 
 
-def can_be_skipped(link: Link) -> bool:
-    """Whether a link that is not arithmetic is a label, a formula in symbols or a remark."""
-    if link.joint == "=":
-        return bool(re.search(r"[^\W\d]", link.text)) and not _VALUE_THEN_NAME.fullmatch(link.text)
-    return is_remark(link.text)
+def can_be_skipped(clause: Clause) -> bool:
+    """Returns whether a clause that is not arithmetic is a label, a formula in symbols or a remark."""
+    if clause.joiner == "=":
+        return bool(re.search(r"[^\W\d]", clause.text)) and not _VALUE_THEN_NAME.fullmatch(clause.text)
+    return is_remark(clause.text)

@@ -1,13 +1,13 @@
-"""Ways to write one number that the grammar would miss, or would read as something else."""
+"""Rewrites ways to write a number that the grammar would miss or misread, such as `two thirds`."""
 
 import re
+from fractions import Fraction
 
 from quizgen.reading import spreadsheets
 from quizgen.reading.characters import plain_text
 from quizgen.reading.doubts import Doubt
-from quizgen.reading.numerals import recurring_as_fractions, recurring_value
-from quizgen.reading.readings import Context
-from quizgen.reading.words import CHANGES_SIZE, UNDEFINED, words_as_signs
+from quizgen.reading.remarks import CHANGES_SIZE, UNDEFINED
+from quizgen.reading.types import Context
 
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
@@ -27,8 +27,8 @@ _RESPELLINGS = [
         (rf"(?i)\b({UNDEFINED.pattern[4:]}) \((?!or ).*\)\.?$", r"\1"),
     )
 ]
-# Each has a pattern for the end of a link, a reason, and what may have been meant.
-_TRAPS = [
+# Each has a pattern for the end of a clause, a reason, and what may have been meant.
+_AMBIGUOUS = [
     (re.compile(rf"(?:^|(?<=[=≈:])) ?{pattern}$"), reason, meanings)
     for pattern, reason, meanings in (
         (r"(-?[0-9]+), ([0-9]+%?)", "It may be one decimal or more than one answer.", (r"\1.\2",)),
@@ -50,17 +50,60 @@ _DEGREES = re.compile(r"(?i)(?:sin|cos|tan).*(?:°|deg)")
 _OTHER_UNIT = {"e": re.compile(r"(?i)(?<![a-z])bits?\b"), 2: re.compile(r"(?i)(?<![a-z])nats?\b")}
 _LONE_NUMBER = re.compile(r"(?<![\w.,])-?[0-9]*[.,]?[0-9]+(?:/[0-9]+| ?%)?")
 _HAS_WORD = re.compile("[A-Za-z]{3}|[0-9] [a-z]{2} ")
+_RECURRING = re.compile(
+    r"(?<![0-9.,])([0-9]*)[.,]([0-9]*)"
+    r"(?:([0-9][\u0305\u0304\u0307](?:[0-9]*[\u0305\u0304\u0307])*)(?![0-9])"
+    r"|(?<=[.,])\(([0-9]+)\)"
+    r"|([0-9]) ?\(?(?:recurring|repeating|repeated)\b\)?)"
+)
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_PARTS = "half third quarter fifth sixth seventh eighth ninth tenth"
+_VALUES = {word: n for n, word in enumerate(_SMALL.split())} | {"nought": 0}
+_VALUES |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
+_DENOMINATORS = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4, "halve": 2}
+_DIGIT = "|".join(["nought", *_SMALL.split()[:10]])
+_COUNT = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{_DIGIT}))?|nought|{_SMALL.replace(' ', '|')})"
+_FRACTION = re.compile(
+    rf"(?i)(?<!\w)(?:(an?|{_COUNT})[- ]({'|'.join(_DENOMINATORS)})s?|^half)(?=\.?$| ?[=(])"
+)
+_NUMBER = re.compile(rf"(?i)\b({_COUNT})\b(?: point((?: (?:{_DIGIT})\b)+))?(?![- ](?:vs|hot|versus)\b)")
+
+_NUMERAL = r"[0-9]+(?:[.,][0-9]+)?"
+_SIGNS = [
+    (re.compile(pattern, re.IGNORECASE), sign)
+    for pattern, sign in (
+        (r" ?(?<![a-z])(?:per ?cent|pct|prozent|procent|pour ?cent|por ?ci?ento|per ?cento)\b", "%"),
+        (r" ?\bper ?mille?\b", "‰"),
+        (
+            rf"(?<![^ =(])(?<![-+*/^] )({_NUMERAL}) (?:out of|of|in|over) ({_NUMERAL})(?! ?[-+*/^0-9])",
+            r"\1/\2",
+        ),
+        (r"(?<=[0-9)]) divided by ", " / "),
+        (r"(?<=[0-9)]) (?:times|multiplied by) (?=[-0-9(.])", "*"),
+        (r"(?<=[0-9)e]) to the power(?: of)? ", "^"),
+        (r"(?<=[0-9)]) squared\b", "^2"),
+        (r"(?<=[0-9)]) cubed\b", "^3"),
+        (r"(?<=[0-9)]) plus (?=[0-9(.])", " + "),
+        (r"(?:\bminus|(?:^|(?<=[=:] )|(?<=is ))(?:negative|neg)) (?=[0-9(.])", "-"),
+        (r"\b(?:the )?(?:square )?root(?: of)? ?(?=[0-9(.])(?<!cube root )(?<!cube root of )", "sqrt "),
+    )
+]
 
 
 def respelled(text: str, context: Context) -> str:
-    """The answer in plain digits and signs, with its labels and remarks still on."""
+    """Returns the answer in plain digits and signs, with its labels and remarks still on."""
     persian = _PERSIAN_SLASH.fullmatch(text)
     text = plain_text(text)
     if persian:
         raise Doubt("Its slash may be a decimal mark or a division.", text.replace("/", "."), text)
     spreadsheets.refuse_errors(text)
     spreadsheets.refuse_dates(text)
-    _refuse_traps(text)
+    _refuse_ambiguous(text)
     other_unit = _OTHER_UNIT.get(context.log_base)
     if other_unit and other_unit.search(text):
         raise Doubt("Its unit is not the one that the question uses.", other_unit.sub("", text).strip())
@@ -70,8 +113,8 @@ def respelled(text: str, context: Context) -> str:
     return words_as_signs(text) if _HAS_WORD.search(text) else text
 
 
-def _refuse_traps(text: str) -> None:
-    for pattern, reason, meanings in _TRAPS:
+def _refuse_ambiguous(text: str) -> None:
+    for pattern, reason, meanings in _AMBIGUOUS:
         if match := pattern.search(text):
             raise Doubt(reason, *map(match.expand, meanings))
     if match := _MAYBE_RECURRING.fullmatch(text):
@@ -86,7 +129,7 @@ def _refuse_traps(text: str) -> None:
 
 
 def likely_meant(text: str) -> list[str]:
-    """The one number in a text that has unknown words, or a number with a letter typed for a digit."""
+    """Suggests the one number among unknown words, or a digit where a letter was typed."""
     if re.fullmatch(r"[-0-9.,/OolI]+", text) and re.search("[0-9]", text):
         return [text.translate(str.maketrans("OolI", "0011"))]
     if re.fullmatch(r"[0-9]+\\[0-9]+", text):
@@ -95,3 +138,48 @@ def likely_meant(text: str) -> list[str]:
     rest = _LONE_NUMBER.sub("", text)
     alone = len(numbers) == 1 and not re.search(r"[-+*/^(0-9]", rest)
     return numbers if alone and not CHANGES_SIZE.search(rest) else []
+
+
+def recurring_as_fractions(text: str) -> str:
+    """Rewrites `0.(3)`, `0.16̇` and `0.3 recurring` as fractions."""
+    return _RECURRING.sub(_recurring, text)
+
+
+def _recurring(match: re.Match[str]) -> str:
+    whole, fixed = match[1], match[2]
+    if match[5] and fixed.strip(match[5]):
+        raise Doubt("It does not say which digits recur.")
+    cycle = re.sub("[^0-9]", "", match[3] or match[4] or match[5])
+    return f"({recurring_value(whole, fixed, cycle)})"
+
+
+def recurring_value(whole: str, fixed: str, cycle: str) -> Fraction:
+    """Returns the value of the digits `whole.fixed`, followed by `cycle` for ever."""
+    return (int(whole + fixed or "0") + Fraction(int(cycle), 10 ** len(cycle) - 1)) / int(10 ** len(fixed))
+
+
+def words_as_signs(text: str) -> str:
+    """Rewrites English numbers and operators, such as `three out of four`, in digits and signs."""
+    text = re.sub(r"(?i)(?<=\w) and a half\b", " 1/2", text)
+    text = re.sub(
+        r"(?i)^point (?=[a-z])", "zero point ", re.sub(r"(?i)^(?:a|one) hundred\b(?! and)", "100", text)
+    )
+    text = _FRACTION.sub(_fraction, text)
+    text = _NUMBER.sub(_number, text)
+    for pattern, sign in _SIGNS:
+        text = pattern.sub(sign, text)
+    return text
+
+
+def _count(words: str) -> int:
+    return sum(_VALUES.get(word, 1) for word in re.split("[- ]", words.casefold()))
+
+
+def _fraction(match: re.Match[str]) -> str:
+    denominator = _DENOMINATORS.get((match[2] or "half").casefold())
+    return f"{_count(match[1] or 'one')}/{denominator}" if match[0].isascii() else match[0]
+
+
+def _number(match: re.Match[str]) -> str:
+    decimals = "".join(str(_count(word)) for word in (match[2] or "").split())
+    return f"{_count(match[1])}.{decimals}".rstrip(".") if match[0].isascii() else match[0]

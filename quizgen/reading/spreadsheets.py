@@ -46,11 +46,13 @@ _NOT_MONTHS = re.compile(r"decim|mark|marg|pro(?!s|$)|out.|sub.|sets|gene|magn|m
 
 
 def refuse_errors(text: str) -> None:
+    """Raises `Doubt` for an error value such as `#DIV/0!`."""
     if _ERROR.fullmatch(text):
         raise Doubt("It is a spreadsheet's error message. What was typed may have been lost.")
 
 
 def refuse_dates(text: str) -> None:
+    """Raises `Doubt` for a date or a time, and suggests the fraction that may have been typed."""
     text = text.lower()
     if not text.isascii():
         decomposed = unicodedata.normalize("NFD", text.replace("й", "\0"))
@@ -63,11 +65,13 @@ def refuse_dates(text: str) -> None:
 
 
 def date_doubt(first: int, second: int) -> Doubt:
+    """Returns the `Doubt` for a date that has this day and month, in either order."""
     low, high = sorted((first, second))
     return Doubt(DATE, f"{low}/{high}", f"{high}/{low}") if low else Doubt(DATE)
 
 
 def serial_doubt(serial: int) -> Doubt:
+    """Returns the `Doubt` for a date that is shown as its serial number."""
     day = date(1899, 12, 30) + timedelta(days=serial)
     return date_doubt(day.day, day.month)
 

@@ -3,11 +3,10 @@
 import re
 import unicodedata
 
-from quizgen.reading.characters import is_blank, plain_text, tidy
+from quizgen.reading.characters import is_blank, normalise_unicode, plain_text, spell_out
 from quizgen.reading.doubts import Doubt
-from quizgen.reading.names import spell_out
-from quizgen.reading.readings import Blank, Term, Unsure
 from quizgen.reading.spreadsheets import refuse_errors
+from quizgen.reading.types import Blank, Term, Unsure
 
 _OPENING = re.compile(
     r"(?:(?:i think|i believe|i would say|id say)(?: that)? )?"
@@ -26,6 +25,7 @@ _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "
 
 
 def read_term(text: str) -> Blank | Unsure | Term:
+    """Reads a term, without an opening such as `I think it is`."""
     if is_blank(text):
         return Blank()
     try:
@@ -38,11 +38,11 @@ def read_term(text: str) -> Blank | Unsure | Term:
 
 
 def normalise_term(text: str) -> str:
-    """The words that matter, in lower case, without accents, and with a space between each."""
+    """Returns the words that matter, in lower case, without accents, and with a space between each."""
     try:
         return _words(plain_text(text))
     except Doubt:
-        return _words(tidy(text))
+        return _words(normalise_unicode(text))
 
 
 def _words(text: str) -> str:
@@ -57,5 +57,5 @@ def _words(text: str) -> str:
 
 
 def _in_one_alphabet(word: re.Match[str]) -> str:
-    """A Cyrillic letter inside a Latin word is a slip between keyboard layouts."""
+    """Replaces Cyrillic look-alikes in a Latin word, which are slips between keyboard layouts."""
     return word[0].translate(_LOOK_ALIKES) if re.search("[a-z]", word[0]) else word[0]

@@ -1,18 +1,80 @@
-"""Cuts plain text into numerals, names and signs."""
+"""Splits plain text into numerals, names and signs."""
 
 import re
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from quizgen.reading.doubts import Ambiguity, Choices, Doubt, NotMathematics
-from quizgen.reading.names import Names, spell_out
-from quizgen.reading.numerals import numeral
-from quizgen.reading.readings import Context
-from quizgen.reading.tree import Binary, Node, Symbol, integer
+from quizgen.formula.precision import MAX_EXPONENT
+from quizgen.reading.characters import spell_out
+from quizgen.reading.doubts import OUT_OF_BOUNDS, Ambiguity, Choices, Doubt, NotMathematics
+from quizgen.reading.tree import Binary, Node, Numeral, Symbol, integer
+from quizgen.reading.types import Context
 
-MOST_TOKENS = 500
+_OWN_NAMES = "exp ln log lg sqrt cbrt abs sin cos tan tanh sinh cosh max min binomial"
+FUNCTIONS = {name: name for name in _OWN_NAMES.split()} | {
+    "√": "sqrt",
+    "∛": "cbrt",
+    "ld": "log2",
+    "lb": "log2",
+    "loge": "ln",
+    "comb": "binomial",
+    "ncr": "binomial",
+}
+
+_MAX_TOKENS = 500
 RAISED_DOT = Ambiguity("Its raised dot may be a decimal point or may mean times.")
 LETTER_E = Ambiguity("Its e may be the number e or may mean a power of ten.")
+
+SEPARATOR = Ambiguity("Its comma or point may be a decimal mark or may separate thousands.")
+
+_THOUSANDS = re.compile(
+    r"(?P<whole>[1-9][0-9]{0,2}(?P<separator>[., '])[0-9]{3}(?:(?P=separator)[0-9]{3})*"
+    r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})"  # lakhs and crores
+    r"(?:(?P<mark>[.,])(?P<decimals>[0-9]+))?"
+)
+_ONE_GROUP = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_DECIMAL = re.compile(r"([0-9]*)[.,]([0-9]+)")
+_SURE_DECIMAL_COMMA = re.compile(r"(?<![0-9.,])(?:0,[0-9]+|[0-9]+,(?:[0-9]{1,2}|[0-9]{4,}))(?![0-9]|,[0-9])")
+
+
+class Names:
+    """The names that an answer may use: functions, constants, and the variables in any spelling."""
+
+    def __init__(self, variables: tuple[str, ...]) -> None:
+        self.variables: dict[str, list[str]] = {}
+        for variable in variables:
+            self.variables.setdefault(_name_key(variable).lower(), []).append(variable)
+        # With variables p and i, `pi` is their product.
+        self.constants = {"e"} if {"p", "i"} <= self.variables.keys() else {"e", "pi"}
+        spellings = {name: re.escape(name) for name in (*FUNCTIONS, *self.constants)}
+        spellings |= {name: "_?".join(map(re.escape, name)) for name in self.variables if name}
+        self.pattern = "|".join(spellings[name] for name in sorted(spellings, key=len, reverse=True))
+
+    def meaning(self, text: str) -> Symbol | str:
+        """Returns the variable or constant that a name stands for, or the function's usual name."""
+        bare = _name_key(text)
+        lower = bare.lower()
+        candidates = self.variables.get(lower, [])
+        exact = [name for name in candidates if name == text] or [
+            name for name in candidates if _name_key(name) == bare
+        ]
+        if exact:
+            return Symbol(exact[0])
+        if text in self.constants or (lower in self.constants and not candidates):
+            return Symbol(lower, constant=True)
+        if len(candidates) > 1:
+            raise Doubt(f"“{text}” could be {' or '.join(candidates)}.")
+        return Symbol(candidates[0]) if candidates else FUNCTIONS[lower]
+
+
+@lru_cache(maxsize=256)
+def names_for(variables: tuple[str, ...]) -> Names:
+    return Names(variables)
+
+
+def _name_key(name: str) -> str:
+    return spell_out(name).replace("_", "").strip()
 
 
 class Token(NamedTuple):
@@ -57,6 +119,7 @@ def _scanner(names: Names) -> re.Pattern[str]:
 
 
 def tokenise(text: str, names: Names, context: Context, choices: Choices) -> list[Token]:
+    """Returns the text's tokens, then three end tokens so that the parser can look ahead."""
     text = spell_out(text).replace("е", "e")  # the Cyrillic letter
     if _NEEDS_REWRITING.search(text):
         text = _rewritten(text, names, choices)
@@ -68,19 +131,20 @@ def tokenise(text: str, names: Names, context: Context, choices: Choices) -> lis
         elif digits:
             if exponent and "e" in names.variables:
                 raise Doubt("Its e may be the question's symbol or may mean a power of ten.")
-            tokens += _numeral(digits, exponent, bool(space), text, context, choices)
+            tokens += _numeral_tokens(digits, exponent, bool(space), text, context, choices)
         elif name:
-            tokens.append(_name(name, bool(space), names, tokens))
+            tokens.append(_name_token(name, bool(space), names, tokens))
         elif whole:
             tokens.append(_mixed_number(whole, above, below, bool(space), tokens))
         else:
-            raise NotMathematics(_unknown(other, text, names))
-    if len(tokens) > MOST_TOKENS:
+            raise NotMathematics(_unknown_word_reason(other, text, names))
+    if len(tokens) > _MAX_TOKENS:
         raise Doubt("It is too long to work out.")
     return [*tokens, _END, _END, _END]
 
 
 def _rewritten(text: str, names: Names, choices: Choices) -> str:
+    """Rewrites notations such as `2 x 3`, `5C2` and `log(x, 2)` as the grammar has them."""
     text = _MODULE.sub("", text)
     if "x" not in names.variables:
         text = _TIMES.sub("*", text)
@@ -104,22 +168,24 @@ def _has_raised_point(text: str, choices: Choices) -> bool:
     return likely and "." not in text and choices.meaning(RAISED_DOT) == 0
 
 
-def _numeral(
+def _numeral_tokens(
     digits: str, exponent: str, spaced: bool, text: str, context: Context, choices: Choices
 ) -> list[Token]:
     if exponent and _is_constant_e(digits, exponent, text, choices):
         return [
-            Token("numeral", digits, spaced, numeral(digits, 0, text, context, choices)),
+            Token("numeral", digits, spaced, _parse_numeral(digits, 0, text, context, choices)),
             Token("symbol", "e", False, Symbol("e", constant=True)),
             _SIGN_TOKENS[exponent[1]],
             Token("numeral", exponent[2], False, integer(int(exponent[2]))),
         ]
     power = int(exponent[1:]) if exponent else 0
-    return [Token("numeral", digits + exponent, spaced, numeral(digits, power, text, context, choices))]
+    return [
+        Token("numeral", digits + exponent, spaced, _parse_numeral(digits, power, text, context, choices))
+    ]
 
 
 def _is_constant_e(digits: str, exponent: str, text: str, choices: Choices) -> bool:
-    """Tell the 2e+1 of `e^2/(e^2+2e+1)` from the 2e+1 that is twenty."""
+    """Tells the 2e+1 of `e^2/(e^2+2e+1)` from the 2e+1 that is twenty."""
     if len(exponent) != 3 or exponent[:2] not in ("e+", "e-") or not digits.isdigit() or digits == "1":
         return False
     if text.lstrip("-") == digits + exponent:
@@ -129,7 +195,7 @@ def _is_constant_e(digits: str, exponent: str, text: str, choices: Choices) -> b
     return _CONSTANT_E.search(text) is not None and choices.meaning(LETTER_E) == 0
 
 
-def _name(text: str, spaced: bool, names: Names, before: list[Token]) -> Token:
+def _name_token(text: str, spaced: bool, names: Names, before: list[Token]) -> Token:
     meaning = names.meaning(text)
     if isinstance(meaning, str):
         return Token("function", meaning, spaced)
@@ -147,9 +213,52 @@ def _mixed_number(whole: str, above: str, below: str, spaced: bool, before: list
     return Token("numeral", f"{whole} {above}/{below}", spaced, node)
 
 
-def _unknown(piece: str, text: str, names: Names) -> str:
+def _unknown_word_reason(piece: str, text: str, names: Names) -> str:
     word = next((word for word in re.findall(r"[^\W\d]\w*", text) if piece in word), piece)
     if names.variables and word[0].isalpha():
         symbols = ", ".join(name for spellings in names.variables.values() for name in spellings)
         return f"“{word[:30]}” is not one of the question's symbols ({symbols})."
     return f"“{word[:30]}” is not understood."
+
+
+def _parse_numeral(digits: str, exponent: int, text: str, context: Context, choices: Choices) -> Numeral:
+    """Reads `digits`, which stand somewhere in `text`, with their decimal mark and thousands separators."""
+    whole, decimals = (digits, "") if digits.isdigit() else _split_digits(digits, text, context, choices)
+    if abs(exponent) > MAX_EXPONENT:
+        raise Doubt(OUT_OF_BOUNDS)
+    places = len(decimals) - exponent
+    figures = int(whole + decimals)
+    value = Fraction(figures, 10**places) if places > 0 else Fraction(figures * 10**-places)
+    shown = (whole.lstrip("0") or "0") + (f".{decimals}" if decimals else "")
+    if exponent:
+        shown += f"{'' if decimals else '.0'}e{exponent}"
+    return Numeral(value, shown, places)
+
+
+def _split_digits(digits: str, text: str, context: Context, choices: Choices) -> tuple[str, str]:
+    """Returns the digits before the decimal mark and those after it."""
+    decimal = _DECIMAL.fullmatch(digits)
+    if decimal and not (
+        _ONE_GROUP.fullmatch(digits) and _separates_thousands(digits, text, context, choices)
+    ):
+        return decimal[1], decimal[2]
+    grouped = _THOUSANDS.fullmatch(digits)
+    if not grouped or grouped["mark"] == (grouped["separator"] or ","):
+        raise Doubt(
+            f"“{digits}” is not one number.", re.sub("[' ]", ".", text) if " " not in digits else text
+        )
+    return re.sub("[^0-9]", "", grouped["whole"]), grouped["decimals"] or ""
+
+
+def _separates_thousands(digits: str, text: str, context: Context, choices: Choices) -> bool:
+    if "." in digits:
+        # The sheets print decimal points, so only a count gives cause to doubt one.
+        doubtful = context.whole and context.decimal_mark != "." and digits == text
+        if doubtful and (context.decimal_mark == "," or not digits.endswith("000")):
+            return choices.meaning(SEPARATOR) == 1
+        return False
+    if _SURE_DECIMAL_COMMA.search(text):
+        return False
+    if context.decimal_mark:
+        return context.decimal_mark == "."
+    return choices.meaning(SEPARATOR) == 1

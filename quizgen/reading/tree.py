@@ -1,9 +1,9 @@
-"""The tree that the grammar builds, and how it is shown."""
+"""The tree that the grammar builds, and its text."""
 
-from decimal import Context as Precision
-from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
+
+from quizgen.support.numbers import six_figures
 
 
 class Numeral(NamedTuple):
@@ -31,63 +31,56 @@ class Call(NamedTuple):
 Node: TypeAlias = Numeral | Symbol | Binary | Call
 
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
-_STRENGTH = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
-_SIX_FIGURES = Precision(prec=6)
+_PRECEDENCE = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "^": _POWER}
 
 
 def integer(value: int) -> Numeral:
     return Numeral(Fraction(value), str(value))
 
 
-def written(node: Node) -> str:
-    """The tree as text that has only one meaning."""
-    return _written(node)[0]
+def to_text(node: Node) -> str:
+    """Returns the tree as text that has only one meaning."""
+    return _text_and_precedence(node)[0]
 
 
-def _written(node: Node) -> tuple[str, int]:
+def _text_and_precedence(node: Node) -> tuple[str, int]:
     if isinstance(node, Numeral):
         return node.text, _ATOM if node.text[-1] not in "%‰" and "e" not in node.text else _POWER
     if isinstance(node, Symbol):
         return node.name, _ATOM
     if isinstance(node, Call):
-        return _written_call(node)
+        return _call_text(node)
     operator = node.operator
-    strength = _STRENGTH[operator]
-    left, left_strength = _written(node.left)
-    right, right_strength = _written(node.right)
+    precedence = _PRECEDENCE[operator]
+    left, left_precedence = _text_and_precedence(node.left)
+    right, right_precedence = _text_and_precedence(node.right)
     stacked = operator == "/" and isinstance(node.left, Binary) and node.left.operator == "/"
-    if left_strength < strength or stacked or (operator == "^" and left_strength == _POWER):
+    if left_precedence < precedence or stacked or (operator == "^" and left_precedence == _POWER):
         left = f"({left})"
     misleading = (operator == "/" and right[-1] in "%‰") or (operator == "^" and right == "1" and left != "e")
-    if right_strength <= strength or right[0] == "-" or misleading:
+    if right_precedence <= precedence or right[0] == "-" or misleading:
         right = f"({right})"
-    return (f"{left} {operator} {right}" if strength == _SUM else left + operator + right), strength
+    return (f"{left} {operator} {right}" if precedence == _SUM else left + operator + right), precedence
 
 
-def _written_call(node: Call) -> tuple[str, int]:
-    first, strength = _written(node.arguments[0])
+def _call_text(node: Call) -> tuple[str, int]:
+    first, precedence = _text_and_precedence(node.arguments[0])
     if node.function == "-":
-        power_of_numeral = strength == _POWER and first[0].isdigit() and "^" in first
-        return (f"-({first})" if strength < _POWER or power_of_numeral else f"-{first}"), _PRODUCT
+        power_of_numeral = precedence == _POWER and first[0].isdigit() and "^" in first
+        return (f"-({first})" if precedence < _POWER or power_of_numeral else f"-{first}"), _PRODUCT
     if node.function == "!":
         return f"({first})!", _POWER
-    return f"{node.function}({', '.join([first, *map(written, node.arguments[1:])])})", _ATOM
+    return f"{node.function}({', '.join([first, *map(to_text, node.arguments[1:])])})", _ATOM
 
 
 def with_value(text: str, value: Fraction) -> str:
-    """Such as `27/28 ≈ 0.964286` or `3/8 = 0.375`."""
-    numerator, denominator = value.as_integer_ratio()
-    if denominator == 1 and abs(numerator) < 10**15:
-        digits, exact = str(numerator), True
-    else:
-        rounded = _SIX_FIGURES.divide(Decimal(numerator), Decimal(denominator)).normalize(_SIX_FIGURES)
-        digits = format(rounded, "f" if -6 <= rounded.adjusted() < 6 else "e").replace("e+", "e")
-        exact = rounded.as_integer_ratio() == (numerator, denominator)
+    """Appends the value, as in `27/28 ≈ 0.964286` or `3/8 = 0.375`."""
+    digits, exact = six_figures(value)
     return text if text == digits else f"{text} {'=' if exact else '≈'} {digits}"
 
 
 def constant_parts(node: Node) -> list[Node]:
-    """The largest branches that hold no variable."""
+    """Returns the largest branches that hold no variable."""
     if isinstance(node, Numeral | Symbol):
         return [node] if isinstance(node, Numeral) or node.constant else []
     branches = (node.left, node.right) if isinstance(node, Binary) else node.arguments

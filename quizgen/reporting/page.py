@@ -5,7 +5,6 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from quizgen.documents.layouts import Layouts
-from quizgen.formula.arithmetic import round_half_away
 from quizgen.model.exam import Exam
 from quizgen.model.sheet import Sheet
 from quizgen.reporting.charts import histogram, stack
@@ -18,6 +17,7 @@ from quizgen.reporting.statistics.reliability import LEAST_FOR_RELIABILITY
 from quizgen.reporting.statistics.summary import Summary
 from quizgen.reporting.statistics.suspects import LEAST_FOR_KEY_CHECK
 from quizgen.reporting.statistics.topics import SECURE, STRUGGLING
+from quizgen.support.numbers import round_half_away
 
 _LEAST_STUDENTS = {
     "advice": LEAST_FOR_ADVICE,

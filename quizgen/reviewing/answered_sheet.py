@@ -6,8 +6,6 @@ from fractions import Fraction
 
 import msgspec
 
-from quizgen.formula.arithmetic import round_half_away
-from quizgen.formula.printing import marks_number
 from quizgen.kinds import KINDS
 from quizgen.marking.judge import read_response
 from quizgen.marking.mark import mark_sheet
@@ -16,11 +14,11 @@ from quizgen.model.question import Part
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import Key, Sheet, SheetQuestion
 from quizgen.model.submission import Override, Response
-from quizgen.reading import Context, Number, read_number
-from quizgen.reading.readings import Blank, Unsure
+from quizgen.reading import Blank, Context, Number, Unsure, read_number
 from quizgen.store.database import Store
 from quizgen.store.marks import stored_answers, stored_overrides
 from quizgen.support.errors import QuizgenError
+from quizgen.support.numbers import marks_number, round_half_away
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +57,7 @@ class AnsweredSheet:
         facts = (response.text, response.doubt, response.picture, key.answer, key.options, str(part.marks))
         return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:10]
 
-    def supposing(self, override: Override) -> PartResult:
+    def with_values(self, override: Override) -> PartResult:
         question, _, _ = self.find(override.label)
         overrides = self.overrides | {override.label: override}
         trial = replace(self, sheet=replace(self.sheet, questions=(question,)), overrides=overrides)
@@ -68,7 +66,7 @@ class AnsweredSheet:
     def is_decided(self, label: str) -> bool:
         decision = self.overrides.get(label)
         is_current = decision is not None and decision.typed == self.response(label).text
-        return is_current and self.supposing(self.overrides[label]).marks is not None
+        return is_current and self.with_values(self.overrides[label]).marks is not None
 
     def with_reading(self, label: str, text: str, reason: str) -> Override:
         _, part, key = self.find(label)

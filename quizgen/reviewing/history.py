@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Literal
 
-from quizgen.formula.printing import json_number
 from quizgen.marking.mark import answers_that_count, mark_sheet, overrides_in_force
 from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult
@@ -16,6 +15,7 @@ from quizgen.store.database import Store
 from quizgen.store.imports import withdrawals_of
 from quizgen.store.revisions import all_revisions, first_revision_of, sheet_before
 from quizgen.store.submissions import overrides_of, submissions_of
+from quizgen.support.numbers import json_number
 
 Kind = Literal["submission", "withdrawal", "regrade", "override"]
 

@@ -148,7 +148,7 @@ def _suggestions(script: AnsweredSheet, result: PartResult) -> Iterator[Suggesti
     )
     for text in dict.fromkeys((*result.suggestions, *as_typed)):
         try:
-            then = script.supposing(script.with_reading(result.label, text, ""))
+            then = script.with_values(script.with_reading(result.label, text, ""))
         except QuizgenError:
             continue
         yield Suggestion(text, then.verdict, then.marks)

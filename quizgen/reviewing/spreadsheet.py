@@ -10,12 +10,13 @@ from quizgen.classfiles.marks import RESULTS_FOLDER
 from quizgen.classfiles.matching import fold
 from quizgen.classfiles.tables.files import read_tables
 from quizgen.classfiles.tables.table import excerpt
-from quizgen.classfiles.tables.writing import Cell, csv_bytes, rounded
+from quizgen.classfiles.tables.writing import Cell, csv_bytes
 from quizgen.documents.explanations import plain_key, plain_question
 from quizgen.model.results import Verdict
 from quizgen.reviewing.queue import BLANK, FULL, Case, Decided, Decision, Group, Pending, decide
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, refusing_os_errors, write_file
+from quizgen.support.numbers import rounded_decimal
 
 DECISIONS = "right, wrong, blank, 'read' and what was meant (read 0.75), or 'mark' and a mark (mark 0.5)"
 _HEADINGS = (
@@ -70,7 +71,7 @@ def _rows(folder: AnyPath, group: Group) -> Iterator[list[Cell]]:
 def _about(case: Case) -> dict[str, Cell]:
     return {
         "key": plain_key(case.key, case.part),
-        "out_of": rounded(case.part.marks),
+        "out_of": rounded_decimal(case.part.marks),
         "suggestions": "; ".join(f"read {each.text} ({each.verdict})" for each in case.suggestions),
         "earlier": "; ".join(f"{each.label}: {each.typed[:60]} ({each.verdict})" for each in case.earlier),
         "question": plain_question(case.question, case.part),

@@ -12,9 +12,9 @@ from werkzeug.wrappers import Response as Reply
 
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.wording import load_wording
-from quizgen.formula.printing import marks_number
 from quizgen.online.answering import LONGEST_ANSWER
 from quizgen.support.errors import Problem
+from quizgen.support.numbers import marks_number
 from quizgen.support.resources import TEMPLATES
 
 P = ParamSpec("P")

@@ -141,7 +141,7 @@ def slow_machine(monkeypatch):
 
 
 def test_slow_algebra_is_stopped_within_a_few_operations(generate, slow_machine, monkeypatch):
-    monkeypatch.setattr("quizgen.formula.values._SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr("quizgen.formula.values._SECONDS_BETWEEN_CHECKS", 0)
     front = f'[parts.x]\nask = "?"\nanswer = "{"sigmoid(" * 6}1{")" * 6}"'
     assert "more than 3 seconds" in generate(front)
 

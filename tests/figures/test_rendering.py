@@ -15,7 +15,7 @@ from PIL import Image, ImageFilter
 
 from quizgen.documents.pictures import png_bytes
 from quizgen.figures import FIGURES
-from quizgen.figures.lettering import text_width
+from quizgen.figures.drawing import text_width
 from tests.figures import gallery
 from tests.figures.svg_reading import LAYOUTS, NAMESPACE, svg
 

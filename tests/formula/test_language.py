@@ -12,12 +12,12 @@ from scipy.stats import chisquare
 from quizgen.formula.arithmetic import approximate
 from quizgen.formula.chance import Stream
 from quizgen.formula.evaluate import Scope
-from quizgen.formula.graph import Graph
 from quizgen.formula.irrational import to_sympy
-from quizgen.formula.parse import parse_formula
-from quizgen.formula.printing import exact_text, fixed, latex
+from quizgen.formula.parse import Graph, parse_formula
+from quizgen.formula.printing import exact_text, latex
 from quizgen.formula.values import UNDEFINED, FormulaError
 from quizgen.reading import Context, read_number
+from quizgen.support.numbers import fixed
 
 
 def value(source, stream=None, **known):

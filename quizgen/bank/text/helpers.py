@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from quizgen.formula import printing
-from quizgen.formula.arithmetic import approximate, leading_place, round_half_away
+from quizgen.formula.arithmetic import approximate
 from quizgen.formula.values import (
     UNDEFINED,
     FormulaError,
@@ -15,6 +15,8 @@ from quizgen.formula.values import (
     need_text,
     need_whole,
 )
+from quizgen.support import numbers
+from quizgen.support.numbers import leading_place, round_half_away
 
 
 def need_places(places: Value) -> int:
@@ -27,7 +29,7 @@ def fixed(x: Value, places: Value = 3) -> Value:
     """A number, or each in a list, rounded to some decimal places, with trailing zeros kept."""
     if type(x) is tuple:
         return tuple(fixed(item, places) for item in x)
-    return "undefined" if x is UNDEFINED else printing.fixed(approximate(x), need_places(places))
+    return "undefined" if x is UNDEFINED else numbers.fixed(approximate(x), need_places(places))
 
 
 def percent(x: Value, places: Value = None) -> str:

@@ -132,7 +132,7 @@ class Page:
 
     def _slice(self, items: Value, *bounds: Value) -> Value:
         start, stop, step = (None if bound is None else need_whole(bound) for bound in bounds)
-        return self.scope.budget.admit(need_list(items)[start : stop : step or None])
+        return self.scope.budget.charge_for(need_list(items)[start : stop : step or None])
 
     def _item(self, container: Value, key: Value) -> Value:
         return item_of(container, key)
@@ -141,13 +141,13 @@ class Page:
         return calculate(sign, left, right, self.scope.budget)
 
     def _list(self, *items: Value) -> Value:
-        return self.scope.budget.admit(items)
+        return self.scope.budget.charge_for(items)
 
     def _concatenate(self, *items: Value) -> str:
         return "".join(map(plain, self._list(*items)))
 
     def _table(self, *sides: Value) -> Value:
-        return self.scope.budget.admit(dict(zip(map(need_text, sides[::2]), sides[1::2], strict=True)))
+        return self.scope.budget.charge_for(dict(zip(map(need_text, sides[::2]), sides[1::2], strict=True)))
 
     def _call(self, name: str, /, *arguments: Value, **options: Value) -> Value:
         if name not in TEXT_FUNCTIONS:
@@ -157,13 +157,13 @@ class Page:
             if options:
                 raise FormulaError(f"give {name}() its values in order, without names.")
             return calls.call(name, list(arguments), self.scope.budget, None)
-        self.scope.budget.admit((arguments, options))
+        self.scope.budget.charge_for((arguments, options))
         try:
             if name in FIGURES:
                 self.scope.budget.spend(_STEPS_PER_FIGURE)
-                self.scope.budget.watch_the_clock()
+                self.scope.budget.check_time()
                 return self._figure(FIGURES[name](*_as_rational(arguments), **_as_rational(options)))
-            return self.scope.budget.admit(function(*arguments, **options))
+            return self.scope.budget.charge_for(function(*arguments, **options))
         except ValueError as error:
             raise FormulaError(f"in {name}(): {error}") from None
         except TypeError:

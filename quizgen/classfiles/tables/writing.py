@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 # Text that already starts with apostrophes gains one more, so that reading can always take one off.
@@ -22,14 +21,6 @@ def escape(text: str) -> str:
 
 def unescape(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
-
-
-def rounded(number: Fraction, places: int = 4) -> Decimal:
-    """Rounded half up, as a teacher would, and without trailing zeros."""
-    if number.denominator == 1:
-        return Decimal(number.numerator)
-    scale: int = 10**places
-    return Decimal((number * scale * 2 + 1) // 2) / scale
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]], *, byte_order_mark: bool = True) -> bytes:

@@ -10,10 +10,10 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
-from quizgen.formula.arithmetic import round_half_away
 from quizgen.kinds.boxes import NumberBox, TextBox
 from quizgen.kinds.tolerance import accepts
 from quizgen.lms.bands import Band, bands, decimal_text, places_needed
+from quizgen.support.numbers import round_half_away
 
 _SPARE_PLACES = 6  # beyond those asked for, up to which an answer is judged exactly as quizgen would
 _PERCENT_PLACES = 5  # as many as Moodle stores

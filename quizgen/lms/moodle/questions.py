@@ -15,7 +15,6 @@ from quizgen.documents.markup.html import HtmlWriter
 from quizgen.documents.markup.writer import printable
 from quizgen.documents.pictures import picture_bytes
 from quizgen.figures.figure import Figure, Image
-from quizgen.formula.printing import marks_number
 from quizgen.kinds import KINDS
 from quizgen.kinds.boxes import NumberBox
 from quizgen.lms.caveats import Caveats
@@ -27,6 +26,7 @@ from quizgen.model.exam import Exam
 from quizgen.model.sheet import SheetQuestion
 from quizgen.model.slots import in_rows
 from quizgen.support.errors import Problem
+from quizgen.support.numbers import marks_number
 
 _FILES = "@@PLUGINFILE@@/"
 _MOST_WEIGHT = 99_999  # of a question, in Moodle's database
