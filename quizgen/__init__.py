@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from quizgen.api.export import export
     from quizgen.api.feedback import Feedback, feedback
     from quizgen.api.generate import Generated, generate
-    from quizgen.api.grade import Graded, grade
+    from quizgen.api.grade import grade
     from quizgen.api.questions import Solved, SolvedPart, list_questions, solve
     from quizgen.api.report import Reported, report
     from quizgen.api.scan import Scanned, scan
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from quizgen.documents.options import Exported
     from quizgen.model.exam import Student
     from quizgen.model.results import PartResult, SheetResult
+    from quizgen.store.marks import Graded
 
 __version__ = "0.1.0"
 __all__ = [

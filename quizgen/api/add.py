@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.api.generate import students_for
-from quizgen.api.grade import grade_store
 from quizgen.classfiles.answer_files import answer_form, answers_csv, answers_xlsx
-from quizgen.classfiles.marks import MARKS_FILE
+from quizgen.classfiles.marks import MARKS_FILE, update_marks
 from quizgen.classfiles.matching import SheetRow, fold
 from quizgen.classfiles.roster import LONGEST_CELL
 from quizgen.documents.export import write_documents
@@ -54,6 +53,7 @@ def add(
     """Adds one student, those of a roster who have no sheet yet, or some copies."""
     wanted, notices = _wanted(student, roster, copies)
     with open_store(Path(folder)) as store:
+        store.check_all()
         formats = tuple(x for x in FORMATS if any(store.folder.glob(f"sheets/*.{x}")))
         with store.transaction():
             newcomers, known, problems = _sort_out(wanted, list(sheet_rows(store)))
@@ -78,7 +78,7 @@ def add(
         if student and known and not rows:
             problems.append(Problem(f"{student.id} already has a sheet, {known[0]}. Nothing was added."))
         if rows and (store.folder / MARKS_FILE).exists():
-            problems += grade_store(store, progress=progress).problems
+            problems += update_marks(store, progress=progress).problems
     return Added(
         tuple((code, who) for code, who, _ in rows),
         formats,

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from quizgen.api.feedback import feedback
 from quizgen.api.generate import generate
-from quizgen.api.grade import Graded, grade
+from quizgen.api.grade import grade
 from quizgen.api.report import report
 from quizgen.authoring.files import EXAM_FILE, ROSTER_FILE, STARTER
 from quizgen.classfiles.tables.writing import csv_bytes
 from quizgen.formula.chance import Stream
 from quizgen.generation.simulation import simulated_answers
 from quizgen.store.database import open_store
+from quizgen.store.marks import Graded
 from quizgen.store.sheets import all_sheets
 from quizgen.support.files import AnyPath, refusing_os_errors, unused_name, write_file
 from quizgen.support.progress import Progress

@@ -56,6 +56,7 @@ def export(
         raise QuizgenError("this may hold the class's answers. Choose another name.", out)
     look = PrintOptions(optional_path(templates), listed_paths(fonts), paper, large_print)
     with open_store(Path(folder)) as store:
+        store.check_all()
         named = listed(students)
         request = ExportRequest(
             format, find_sheets(store, named), optional_path(out), look, pending, jobs, progress, bool(named)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from quizgen.api.grade import grade_store
+from quizgen.classfiles.marks import update_marks
 from quizgen.classfiles.matching import find_sheets
 from quizgen.model.results import SheetResult
 from quizgen.model.submission import Override
@@ -58,6 +58,7 @@ def override(
     if not (reason := reason.strip()):
         raise QuizgenError("give a reason. It is kept with the mark.")
     with open_store(Path(folder)) as store:
+        store.check_all()
         with store.transaction():
             (code,) = find_sheets(store, [student])
             script = AnsweredSheet.load(store, one_sheet(store, code))
@@ -73,7 +74,7 @@ def override(
             if script.overrides.get(label) != decision:
                 add_override(store, decision)
             after = AnsweredSheet.load(store, script.sheet).marked()
-        return Overridden(label, script.marked(), after, grade_store(store).problems)
+        return Overridden(label, script.marked(), after, update_marks(store).problems)
 
 
 @refusing_os_errors
@@ -88,7 +89,7 @@ def regrade(
     """Without `apply`, nothing is stored. With `previewed`, it is refused unless it still does just that."""
     with open_store(Path(folder)) as store:
         if apply and request.undo and any(each.undoes == request.undo for each in all_revisions(store)):
-            grade_store(store)  # this will be refused, but a killed run may have left marks.csv behind
+            update_marks(store)  # this will be refused, but a killed run may have left marks.csv behind
         with store.transaction(write=apply):
             proposal = propose(store, request)
             exam = _exam_after(store, proposal)
@@ -100,5 +101,5 @@ def regrade(
                 regraded = replace(regraded, number=len(all_revisions(store)))
         # Even when there was nothing to store: a run that was killed may have left marks.csv behind.
         return (
-            replace(regraded, problems=grade_store(store, progress=progress).problems) if apply else regraded
+            replace(regraded, problems=update_marks(store, progress=progress).problems) if apply else regraded
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from quizgen.api.grade import Graded, grade_store
+from quizgen.classfiles.marks import update_marks
 from quizgen.classfiles.matching import directory_of
 from quizgen.paper.importing import file_pages
 from quizgen.paper.scan.assigning import read_assignments
@@ -14,6 +14,7 @@ from quizgen.paper.scan.reader import Outcome, Reader
 from quizgen.paper.scan.readings import PageReading, PageSource, PrintedCode
 from quizgen.paper.storage import load_printed, scanned_pages
 from quizgen.store.database import open_store
+from quizgen.store.marks import Graded
 from quizgen.support.arguments import listed
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, refusing_os_errors
@@ -43,6 +44,7 @@ def scan(
     Each of `assign` gives the printed code of a page with a damaged QR code: "scans.pdf:3=K7M3PXD/1".
     """
     with open_store(Path(folder)) as store:
+        store.check_all()
         printed = load_printed(store)
         if not printed.layouts:
             message = (
@@ -57,7 +59,7 @@ def scan(
         outcomes = list(tracked(reading, len(sources), "Reading pages", progress))
         problems += [outcome.result for outcome in outcomes if isinstance(outcome.result, Problem)]
         filed = file_pages(store, outcomes, directory)
-        graded = grade_store(store, progress=progress)
+        graded = update_marks(store, progress=progress)
     graded = replace(
         graded,
         problems=(*problems, *filed.problems, *graded.problems),

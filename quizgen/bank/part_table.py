@@ -56,11 +56,11 @@ def formula(written: object, place: str) -> Formula:
     return parse_formula(str(written), place)
 
 
-def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | None) -> Part:
+def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | None, check: bool) -> Part:
     place = f"parts.{name}"
-    table = _shared_keys(raw, place)
+    table = _shared_keys(raw, place, check)
     kind = KINDS[table.kind]
-    own = {key: value for key, value in raw.items() if key not in _PartTable.__struct_fields__}
+    own = {key: value for key, value in raw.items() if key in kind.own_keys.__struct_fields__}
     low, high = _range(table, f"{place}.range")
     options = enumerate(table.options, 1)
     part = Part(
@@ -68,7 +68,7 @@ def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | Non
         kind=table.kind,
         ask=Text(table.ask, f"{place}.ask"),
         answer=None if table.answer is None else formula(table.answer, f"{place}.answer"),
-        marks=amount(table.marks, f"{place}.marks", MAX_MARKS),
+        marks=amount(table.marks, f"{place}.marks", MAX_MARKS) if check else Fraction(table.marks),
         tolerance=Tolerance(),
         follow_through=Fraction(1),
         mistakes=tuple(
@@ -88,13 +88,13 @@ def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | Non
     return table.applied(question.applied(kind.complete(part, raw.keys()), ""), place)
 
 
-def _shared_keys(raw: Table, place: str) -> _PartTable:
+def _shared_keys(raw: Table, place: str, check: bool) -> _PartTable:
     """Reads the keys that kinds share, and refuses any key that this part's kind does not take."""
     if not isinstance(raw, dict):
         raise QuizgenError("this must be a table of keys and values.", place=place)
     takes = {name: {*_ALWAYS, *x.shared_keys, *x.own_keys.__struct_fields__} for name, x in KINDS.items()}
     known = set().union(*takes.values())
-    for key in raw.keys() - known:
+    for key in raw.keys() - known if check else ():
         raise QuizgenError(
             f"there is no such key here. {suggest(key, sorted(known))}", place=f"{place}.{key}"
         )
@@ -103,7 +103,7 @@ def _shared_keys(raw: Table, place: str) -> _PartTable:
     if table.kind not in KINDS:
         message = f"{table.kind!r} is not allowed. Choose from: {', '.join(map(repr, KINDS))}."
         raise QuizgenError(message, place=f"{place}.kind")
-    for key in raw.keys() - takes[table.kind]:
+    for key in raw.keys() - takes[table.kind] if check else ():
         kinds = " or ".join(f'"{name}"' for name, keys in takes.items() if key in keys)
         raise QuizgenError(
             f"this does nothing here. Remove it, or set kind = {kinds}.", place=f"{place}.{key}"

@@ -55,7 +55,7 @@ class _ExampleTable(msgspec.Struct):
 
 
 @lru_cache(maxsize=256)
-def split_file(text: str) -> tuple[FrontMatter, Text, Text]:
+def split_file(text: str, check: bool = True) -> tuple[FrontMatter, Text, Text]:
     """The front matter, the body and the solution."""
     opening = _FENCE.search(text)
     closing = opening and _FENCE.search(text, opening.end())
@@ -68,10 +68,10 @@ def split_file(text: str) -> tuple[FrontMatter, Text, Text]:
         return text.count("\n", 0, position) + 1
 
     padding = "\n" * (line(opening.end()) - 1)  # so that TOML errors give the file's line numbers
-    front = read_table(parse_toml(padding + text[opening.end() : closing.start()]), FrontMatter, "")
+    front = read_table(parse_toml(padding + text[opening.end() : closing.start()], check), FrontMatter, "")
     heading = _SOLUTION.search(text, closing.end())
     end, start = heading.span() if heading else (len(text), len(text))
-    if near := _NEARLY_SOLUTION.search(text, closing.end(), end):
+    if check and (near := _NEARLY_SOLUTION.search(text, closing.end(), end)):
         raise QuizgenError("write this heading as '## Solution'.", place=f"line {line(near.start())}")
     return (
         front,
@@ -80,15 +80,20 @@ def split_file(text: str) -> tuple[FrontMatter, Text, Text]:
     )
 
 
-def parse_question(source: Source) -> Question:
+def parse_question(source: Source, check: bool = True) -> Question:
+    """Returns the question. An issued one is read without `check`, so a newer rule cannot lock it out.
+
+    Every rule that building a question does not need must therefore depend on `check`.
+    """
     with in_file(source.file):
-        front, body, solution = split_file(source.text)
-        if not 1 <= len(front.parts) <= MAX_PARTS:
+        front, body, solution = split_file(source.text, check)
+        if check and not 1 <= len(front.parts) <= MAX_PARTS:
             raise QuizgenError(f"give from 1 to {MAX_PARTS} parts.", place="parts")
-        parts = tuple(read_part(name, raw, front, front.log_base) for name, raw in front.parts.items())
+        parts = tuple(read_part(name, raw, front, front.log_base, check) for name, raw in front.parts.items())
         draws = {name: formula(raw, f"draw.{name}") for name, raw in front.draw.items()}
         named = {name: formula(raw, f"let.{name}") for name, raw in front.let.items()}
-        _check_definitions(front, {name for part in parts for name in part.variables})
+        if check:
+            _check_definitions(front, {name for part in parts for name in part.variables})
         graph = Graph(draws | named | {part.name: part.answer for part in parts if part.answer})
         question = Question(
             source=source,
@@ -108,9 +113,10 @@ def parse_question(source: Source) -> Question:
             body=body,
             solution=solution,
         )
-        _check_uses(question)
-        _check_order_of_parts(question)
-        _check_examples(question)
+        if check:
+            _check_uses(question)
+            _check_order_of_parts(question)
+            _check_examples(question)
     return question
 
 

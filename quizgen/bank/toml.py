@@ -69,13 +69,14 @@ def in_file(file: object) -> Iterator[None]:
         raise QuizgenError(error.problem.message, error.problem.file or file, error.problem.place) from None
 
 
-def parse_toml(text: str) -> Table:
+def parse_toml(text: str, check: bool = True) -> Table:
     if found := _LONG_KEY.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise QuizgenError(_TOO_DEEP, place=f"line {line}")
     try:
         table = tomllib.loads(text, parse_float=Decimal)
-        _check_values(table, "")
+        if check:
+            _check_values(table, "")
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rstrip(")").rpartition(" (at ")
         raise QuizgenError(f"not valid TOML ({cause}). {_cure(text, cause, place)}", place=place) from None

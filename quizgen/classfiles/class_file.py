@@ -46,6 +46,7 @@ def _read(tables: list[Table], directory: Directory) -> Intake:
         tuple(problem for intake in intakes for problem in intake.problems),
         (*skipped, *(notice for intake in intakes for notice in intake.notices)),
         tuple(attempt for intake in intakes for attempt in intake.attempts),
+        intakes[0].is_form,
     )
 
 

@@ -6,21 +6,29 @@ same change nothing, whatever has come in since. Rows that differ replace the ol
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.classfiles.class_file import read_class_file
 from quizgen.classfiles.matching import FROM_MOODLE, Directory, directory_of
 from quizgen.lms.moodle.importing import import_attempts
-from quizgen.model.submission import Submission
+from quizgen.marking.counting import standing
+from quizgen.model.submission import Received, Submission
 from quizgen.store.database import Store
-from quizgen.store.imports import add_imported, standing_imports, standing_submissions, withdraw
 from quizgen.store.moodle import attempt_codes, set_aside_codes
-from quizgen.store.submissions import Received, submissions_of, submitted_codes
+from quizgen.store.submissions import add_submissions, origins_of, submissions_of, submitted_codes, withdraw
 from quizgen.support.errors import Problem
 
 
-def import_files(store: Store, files: Sequence[Path]) -> tuple[tuple[Problem, ...], tuple[Problem, ...]]:
-    """Returns what was refused, and notices."""
+@dataclass(frozen=True, slots=True)
+class Imported:
+    problems: tuple[Problem, ...] = ()  # input that was refused
+    notices: tuple[Problem, ...] = ()
+    form_sheet: str | None = None  # the code, if all that was given is one student's text form
+
+
+def import_files(store: Store, files: Sequence[Path]) -> Imported:
+    """Stores the answers in the files, in one transaction."""
     directory = directory_of(store)
     intakes = [read_class_file(path, directory) for path in files]
     notices = [notice for intake in intakes for notice in intake.notices]
@@ -44,31 +52,37 @@ def import_files(store: Store, files: Sequence[Path]) -> tuple[tuple[Problem, ..
                 new, replaced = _changes(store, origin, rows) if code in known else (rows, [])
                 fresh += new
                 if replaced:
-                    withdraw(store, [each.id for each in replaced])
+                    withdraw(store, [old.id for old in replaced])
                     notices += _edit_notice(directory, rows, replaced)
-            add_imported(store, origin, fresh)
+            add_submissions(store, fresh, origin)
         for code in contested:
             notices += _repeat_notice(store, directory, code)
         if attempts := [attempt for intake in intakes for attempt in intake.attempts]:
             refused, assumed = import_attempts(store, attempts)
             problems += refused
             notices += assumed
-    return tuple(problems), tuple(notices)
+    form = intakes[0].submissions if len(intakes) == 1 and intakes[0].is_form else ()
+    return Imported(tuple(problems), tuple(notices), form[0].sheet if form else None)
 
 
 def _origin(path: Path, folder: Path) -> str:
-    """By path, as two tutors may each send an answers.csv. A file in the exam's folder moves with it."""
+    """Returns a digest of the file's path, as two tutors may each send an answers.csv.
+
+    The path of a file in the exam's folder is relative, so that the folder can be moved.
+    """
     path, folder = path.resolve(), folder.resolve()
     place = path.relative_to(folder) if path.is_relative_to(folder) else path
     return hashlib.sha256(place.as_posix().encode("utf-8", "surrogatepass")).hexdigest()[:24]
 
 
 def _changes(store: Store, origin: str, rows: list[Submission]) -> tuple[list[Submission], list[Received]]:
-    """Which of one sheet's rows are new, and which stored submissions they replace."""
-    stored = {each.id: each for each in submissions_of(store, rows[0].sheet)}
+    """Returns which of one sheet's rows are new, and which stored submissions they replace."""
+    stored = {old.id: old for old in submissions_of(store, rows[0].sheet)}
     by_origin: dict[str, list[Received]] = {}
     last_namesake = None
-    for id, its_origin in standing_imports(store, rows[0].sheet).items():
+    for id, its_origin in origins_of(store, rows[0].sheet).items():
+        if stored[id].withdrawn:
+            continue
         by_origin.setdefault(its_origin, []).append(stored[id])
         if stored[id].submission.file == rows[0].file:
             last_namesake = its_origin
@@ -80,11 +94,14 @@ def _changes(store: Store, origin: str, rows: list[Submission]) -> tuple[list[Su
 
 
 def _edits(before: list[Received], rows: list[Submission]) -> tuple[list[Submission], list[Received]]:
-    """What the file gave for parts that it no longer mentions still stands: it may be filled in by stages."""
+    """Returns the new rows of a file that was imported before, and the submissions that they replace.
+
+    What it gave for parts that it no longer mentions still stands: it may be filled in by stages.
+    """
     labels = _labels(*rows)
-    held = [each for each in before if _labels(each.submission) <= labels]
-    others = (each for each in before if each not in held and _labels(each.submission) & labels)
-    overwritten = held and any(each.id > held[0].id for each in others)
+    held = [old for old in before if _labels(old.submission) <= labels]
+    others = (old for old in before if old not in held and _labels(old.submission) & labels)
+    overwritten = held and any(other.id > held[0].id for other in others)
     same = 0 if overwritten else _rows_in_common(held, rows)
     return rows[same:], held[same:]
 
@@ -94,9 +111,9 @@ def _labels(*submissions: Submission) -> set[str]:
 
 
 def _rows_in_common(held: Sequence[Received], rows: Sequence[Submission]) -> int:
-    """How many say the same from the start, wherever in the file they now are."""
-    for count, (each, row) in enumerate(zip(held, rows, strict=False)):
-        if (set(each.submission.responses), each.submission.submitted) != (set(row.responses), row.submitted):
+    """Returns how many rows say the same from the start, wherever in the file they now are."""
+    for count, (old, row) in enumerate(zip(held, rows, strict=False)):
+        if (set(old.submission.responses), old.submission.submitted) != (set(row.responses), row.submitted):
             return count
     return min(len(held), len(rows))
 
@@ -104,7 +121,7 @@ def _rows_in_common(held: Sequence[Received], rows: Sequence[Submission]) -> int
 def _edit_notice(
     directory: Directory, rows: Sequence[Submission], replaced: Sequence[Received]
 ) -> Iterator[Problem]:
-    before = {x.label: x.text for each in replaced for x in each.submission.responses}
+    before = {x.label: x.text for old in replaced for x in old.submission.responses}
     after = {x.label: x.text for row in rows for x in row.responses}
     if changed := [label for label, text in before.items() if text.strip() and text != after[label]]:
         yield Problem(
@@ -116,17 +133,17 @@ def _edit_notice(
 
 
 def _repeat_notice(store: Store, directory: Directory, code: str) -> Iterator[Problem]:
-    standing = [x.submission for x in standing_submissions(store, code) if not x.submission.is_empty]
-    labels = [response.label for submission in standing for response in submission.responses]
+    given = [x for x in standing(submissions_of(store, code)) if not x.is_empty]
+    labels = [response.label for submission in given for response in submission.responses]
     if len(set(labels)) == len(labels):  # one submission, or several for different parts
         return
-    *earlier, latest = standing
+    *earlier, latest = given
     blank = {x.label for x in latest.responses if not x.text.strip() and not x.doubt}
     lost = dict.fromkeys(
-        x.label for each in earlier for x in each.responses if x.label in blank and x.text.strip()
+        x.label for old in earlier for x in old.responses if x.label in blank and x.text.strip()
     )
     message = (
-        f"{directory.describe(code)} has {len(standing)} submissions. This one is the latest and counts; "
+        f"{directory.describe(code)} has {len(given)} submissions. This one is the latest and counts; "
         f"the one before ({', '.join(filter(None, (earlier[-1].file, earlier[-1].place)))}) is kept."
     )
     if lost:

@@ -13,14 +13,29 @@ from quizgen.classfiles.tables.writing import Cell, add_worksheet, csv_bytes, wo
 from quizgen.marking.grades import Grades, count_grades, possible_grades
 from quizgen.model.exam import Exam
 from quizgen.model.results import Item, SheetResult
+from quizgen.store.database import Store
+from quizgen.store.marks import Graded, grade_store
+from quizgen.store.sheets import sheet_codes
 from quizgen.support.errors import Problem
 from quizgen.support.files import os_refusal, write_file
 from quizgen.support.numbers import rounded_decimal
+from quizgen.support.progress import Progress
 
 RESULTS_FOLDER = Path("results")
 MARKS_FILE = RESULTS_FOLDER / "marks.csv"
 SPREADSHEET_FILE = RESULTS_FOLDER / "marks.xlsx"
 REPORT_FILE = RESULTS_FOLDER / "report.html"
+
+
+def update_marks(store: Store, tolerance: Fraction | None = None, progress: Progress | None = None) -> Graded:
+    """Marks the class and writes results/marks.csv. Whatever changes a mark ends with this."""
+    # In one transaction, or these marks could replace the newer ones of another command.
+    with store.transaction(write=False):
+        graded = grade_store(store, tolerance, progress)
+        by_code = {result.sheet: result for result in (*graded.students, *graded.absent)}
+        results = [by_code[code] for code in sheet_codes(store) if code in by_code]
+        problems = write_or_report(store.folder / MARKS_FILE, marks_csv(results, store.exam))
+    return replace(graded, problems=problems)
 
 
 def write_or_report(path: Path, content: bytes) -> tuple[Problem, ...]:

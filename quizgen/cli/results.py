@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from quizgen.api.grade import Graded
 from quizgen.classfiles.marks import MARKS_FILE
 from quizgen.cli.console import print_table, say
 from quizgen.cli.terminal import command_line
 from quizgen.model.results import PartResult, SheetResult
+from quizgen.store.marks import Graded
 from quizgen.support.numbers import json_number, marks_number
 from quizgen.support.text import count
 

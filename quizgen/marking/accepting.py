@@ -19,7 +19,7 @@ ACCEPTED = Judgement("correct", FULL_CREDIT, note="Your teacher accepts this ans
 
 @dataclass(frozen=True, slots=True)
 class Extra:
-    """A formula in the question's values, or one of its statements. The field names are stored."""
+    """A formula in the question's values, or one of its statements."""
 
     formula: str | None = None
     statement: int | None = None  # its position in Part.statements

@@ -21,7 +21,6 @@ class AmendedPart(Part):
     extras: tuple[Extra, ...] = ()
 
 
-# The field names of these two are part of the stored format.
 @dataclass(frozen=True, slots=True)
 class NewTolerance:
     places: int | None = None

@@ -14,7 +14,8 @@ _SETTINGS = ("tolerance", "follow_through")
 
 def corrected_question(question: Question, source: Source) -> Question:
     """What the exam set for the question stands, except where the correction itself changes a setting."""
-    written, corrected = parse_question(question.source), parse_question(source)
+    # Both were checked when their files were read, and may since have been stored.
+    written, corrected = parse_question(question.source, check=False), parse_question(source, check=False)
     before, after = ([f"{x.name} ({x.kind})" for x in each.parts] for each in (written, corrected))
     if before != after:
         raise QuizgenError(

@@ -13,34 +13,9 @@ from quizgen.model.exam import DecimalMark
 from quizgen.model.question import Part
 from quizgen.model.results import Item, PartResult, SheetResult, Verdict
 from quizgen.model.sheet import Sheet, SheetQuestion
-from quizgen.model.submission import Override, Response, Submission
+from quizgen.model.submission import Override, Response
 
 _item = lru_cache(maxsize=4096)(Item)  # one object for the whole class
-
-
-def answers_that_count(submissions: Iterable[Submission]) -> dict[str, Response]:
-    """By label, from submissions given oldest first.
-
-    An untouched row of a class file says nothing. Nor does an empty cell about what came by another route:
-    a teacher may type in only the answers of a page that was lost.
-    """
-    answers: dict[str, Response] = {}
-    by_other_routes: dict[str, Response] = {}
-    for submission in submissions:
-        if submission.route != "file":
-            by_other_routes |= {each.label: each for each in submission.responses}
-            answers |= {each.label: each for each in submission.responses}
-        elif not submission.is_empty:
-            for each in submission.responses:
-                is_given = each.text.strip() or each.doubt
-                answers[each.label] = each if is_given else by_other_routes.get(each.label, each)
-    return answers
-
-
-def overrides_in_force(decisions: Iterable[Override]) -> dict[str, Override]:
-    """By label, from decisions given oldest first."""
-    latest = {decision.label: decision for decision in decisions}
-    return {label: x for label, x in latest.items() if x.marks is not None or x.read_as is not None}
 
 
 def mark_sheet(

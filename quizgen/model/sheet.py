@@ -28,8 +28,7 @@ def _parsed(digits: tuple[str, ...]) -> tuple[Fraction, ...]:
     return tuple(Fraction(*ratio) for ratio in ratios)
 
 
-# Answer, Option and Key are structs because a class has hundreds of thousands, decoded from exam.db
-# as they stand. Their field names are therefore part of the stored format.
+# Answer, Option and Key are structs because a class has hundreds of thousands.
 class Answer(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     exact: str  # text that a student could type
     # Each number as a ratio, or to 30 digits if it is irrational. A number or a count has one, a list

@@ -38,6 +38,16 @@ class Submission:
 
 
 @dataclass(frozen=True, slots=True)
+class Received:
+    """A submission that has been stored."""
+
+    id: int  # a later one has a higher id
+    at: str
+    submission: Submission
+    withdrawn: str | None = None  # when it stopped counting, because its file no longer holds it
+
+
+@dataclass(frozen=True, slots=True)
 class Override:
     """A teacher's decision on one answer: a mark, or what the student meant. With neither, a withdrawal."""
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from quizgen.marking.counting import hand_in_blanks, standing
 from quizgen.marking.judge import read_response
 from quizgen.model.exam import DecimalMark, Exam, Paper
 from quizgen.model.results import SheetResult
@@ -15,9 +16,9 @@ from quizgen.online.links import current_sitting
 from quizgen.online.storage import Seat, Typed
 from quizgen.reading import Blank, Unsure
 from quizgen.store.database import Store, now
-from quizgen.store.marks import mark_stored, stored_answers
+from quizgen.store.marks import mark_stored
 from quizgen.store.sheets import one_sheet
-from quizgen.store.submissions import add_submissions
+from quizgen.store.submissions import add_submissions, submissions_of
 from quizgen.support.errors import QuizgenError
 
 MOST_CHANGES = 20_000  # to one sheet's answers; every change is kept, so a script could fill the disk
@@ -56,13 +57,13 @@ class Visit:
 
     @property
     def may_see_questions(self) -> bool:
-        """An absent student may yet sit this very sheet."""
+        """Whether the sheet may be shown. An absent student may yet sit it, so is not shown it."""
         return self.state in ("open", "handed_in") or (self.state == "closed" and bool(self.answers))
 
     @property
     def next_stamp(self) -> int:
-        """Later than every answer that the student can see, and earlier than any typed from now on."""
-        return max([int(self.now * 1000), *(each.stamp + 1 for each in self.answers.values())])
+        """A stamp later than every answer that the student sees, and earlier than any typed from now on."""
+        return max([int(self.now * 1000), *(answer.stamp + 1 for answer in self.answers.values())])
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,13 +123,12 @@ def hand_in(store: Store, secret: str) -> Receipt:
 
 
 def _blanks(store: Store, code: str) -> list[Response]:
-    """An empty sheet is a zero, not an absence. But it must not wipe out answers that came on paper."""
-    elsewhere = stored_answers(store, code)
-    return [Response(label, "") for label, _, _ in one_sheet(store, code).parts() if label not in elsewhere]
+    labels = (label for label, _, _ in one_sheet(store, code).parts())
+    return hand_in_blanks(standing(submissions_of(store, code)), labels)
 
 
 def released_result(store: Store, secret: str) -> SheetResult | None:
-    """The student's marks, once feedback is released and if they sat the exam."""
+    """Returns the student's marks, once feedback is released and if they sat the exam."""
     with store.transaction(write=False):
         current = visit(store, secret)
         result = mark_stored(store, current.sheet) if current.state == "released" else None

@@ -6,6 +6,7 @@ from dataclasses import astuple, dataclass
 import msgspec
 
 from quizgen.store.database import Store
+from quizgen.store.records import RESPONSES
 
 _SEATS = """SELECT sheet, secret, extra_minutes, extra_given, handed_in, last_saved, changes
     FROM online_seats"""
@@ -54,14 +55,14 @@ def save_sitting(store: Store, sitting: Sitting) -> None:
 
 
 def seat_by_secret(store: Store, secret: str) -> Seat | None:
-    """A sheet that a Moodle attempt has replaced has no seat: answers saved to it would not count."""
+    """Returns the seat, unless a Moodle attempt has replaced its sheet, whose answers would not count."""
     query = f"{_SEATS} WHERE secret = ? AND sheet NOT IN (SELECT sheet FROM set_aside)"
     row = store.connection.execute(query, (secret,)).fetchone()
     return Seat(*row) if row else None
 
 
 def all_seats(store: Store) -> dict[str, Seat]:
-    """By sheet code."""
+    """Returns the seats by sheet code."""
     return {row[0]: Seat(*row) for row in store.connection.execute(_SEATS)}
 
 
@@ -93,6 +94,7 @@ def update_seat(store: Store, seat: Seat) -> None:
 
 
 def typed_answers(store: Store, code: str) -> dict[str, Typed]:
+    store.check_sheet(code)
     rows = store.connection.execute("SELECT label, text, stamp FROM online_answers WHERE sheet = ?", (code,))
     return {label: Typed(text, stamp) for label, text, stamp in rows}
 
@@ -115,9 +117,6 @@ def answered_counts(store: Store) -> dict[str, int]:
 
 
 def answered_elsewhere(store: Store) -> set[str]:
-    """The sheets with answers from a file, Moodle or a scan."""
-    rows = store.connection.execute(
-        """SELECT DISTINCT sheet FROM submissions WHERE route != 'web' AND EXISTS
-        (SELECT 1 FROM responses WHERE submission = id AND (trim(text) != '' OR doubt != ''))"""
-    )
-    return {code for (code,) in rows}
+    """Returns the codes of the sheets with answers from a file, Moodle or a scan."""
+    rows = store.connection.execute("SELECT sheet, responses FROM submissions WHERE route != 'web'")
+    return {code for code, text in rows if any(x.text.strip() or x.doubt for x in RESPONSES.decode(text))}

@@ -21,7 +21,7 @@ _Job = tuple[Callable[[Store], Any], Future[Any]]
 
 
 class Writer:
-    """While it is entered, exam.db is in WAL mode, so that commands can read as students write."""
+    """Saves answers. While it is entered, exam.db is in WAL mode, so commands can read as students write."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -30,6 +30,7 @@ class Writer:
 
     def __enter__(self) -> Self:
         with open_store(self._folder) as store:
+            store.check_all()
             store.connection.execute("PRAGMA journal_mode = WAL")
         self._thread.start()
         self.run(lambda store: store.exam)  # connects now, or each page would set up the log afresh
@@ -44,7 +45,7 @@ class Writer:
             store.connection.execute("PRAGMA journal_mode = DELETE")
 
     def run(self, job: Callable[[Store], T]) -> T:
-        """All of the job is stored, or none of it."""
+        """Runs a job on the writing thread and returns its result. All of it is stored, or none."""
         future: Future[T] = Future()
         self._jobs.put((job, future))
         return future.result()
@@ -65,7 +66,7 @@ class Writer:
                 batch = self._next_batch()
 
     def _next_batch(self) -> list[_Job]:
-        """Empty when it is time to stop."""
+        """Returns the jobs that are waiting, or none when it is time to stop."""
         batch: list[_Job] = []
         with suppress(Empty):
             while job := self._jobs.get(block=not batch):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from quizgen.classfiles.matching import FROM_MOODLE, Directory
-from quizgen.marking.mark import answers_that_count
+from quizgen.marking.counting import scan_changes, scanned_answers, standing, typed_answers
 from quizgen.model.submission import Response, Submission
 from quizgen.paper.geometry import PageId
 from quizgen.paper.scan.collating import Collated, collate
@@ -13,9 +13,8 @@ from quizgen.paper.scan.reader import Outcome
 from quizgen.paper.scan.readings import PageReading, Scan
 from quizgen.paper.storage import load_printed, put_scan, scanned_pages, scans_of
 from quizgen.store.database import Store
-from quizgen.store.imports import standing_submissions
 from quizgen.store.marks import stored_overrides
-from quizgen.store.submissions import add_submissions
+from quizgen.store.submissions import add_submissions, submissions_of
 from quizgen.support.errors import Problem
 
 
@@ -28,7 +27,7 @@ class Filed:
 
 
 def file_pages(store: Store, outcomes: Sequence[Outcome], directory: Directory) -> Filed:
-    """All or nothing. Filing the same pages again changes nothing."""
+    """Stores the pages and their answers in one transaction. The same pages again change nothing."""
     filed = Filed()
     with store.transaction():
         layouts = load_printed(store).layouts
@@ -73,17 +72,15 @@ def _put_scans(store: Store, outcomes: Sequence[Outcome], directory: Directory, 
 
 
 def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: Filed) -> None:
-    history = [each.submission for each in standing_submissions(store, code)]
-    before = answers_that_count(each for each in history if each.route == "scan")
-    typed = answers_that_count(each for each in history if each.route != "scan")
-    typed = {label: response for label, response in typed.items() if response.text.strip()}
+    history = standing(submissions_of(store, code))
+    before, typed = scanned_answers(history), typed_answers(history)
     if collated.is_empty and not collated.missing:
         # The spare sheet of an absent student looks just like this, and absence is not a zero.
         message = "Nothing is marked on this answer sheet. If it was handed in, check the paper."
         filed.notices.append(Problem(message if before else f"{message} No mark was given.", place=who))
         if not before:
             return
-    submissions = _changes(code, collated, before, typed)
+    submissions = _new_submissions(code, collated, history)
     add_submissions(store, submissions)
     new = [response for submission in submissions for response in submission.responses]
     decided = stored_overrides(store, code)
@@ -97,29 +94,29 @@ def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: 
     )
 
 
-def _changes(
-    code: str, collated: Collated, before: Mapping[str, Response], typed: Collection[str]
-) -> list[Submission]:
+def _new_submissions(code: str, collated: Collated, history: Sequence[Submission]) -> list[Submission]:
+    """Returns a submission for each page that changes an answer."""
+    read = list(_responses(collated))
+    new = set(scan_changes(history, (response for _, _, response in read)))
     changes: dict[tuple[str, str], list[Response]] = defaultdict(list)
-    for file, place, response in _wanted(collated):
-        # A blank or a missing page does not displace what came in by another route.
-        yields = not (response.text or response.picture) and response.label in typed
-        if response != before.get(response.label) and (response.label in before or not yields):
+    for file, place, response in read:
+        if response in new:
             changes[file, place].append(response)
-    return [Submission(code, "scan", *where, tuple(new)) for where, new in changes.items()]
+    return [Submission(code, "scan", *where, tuple(responses)) for where, responses in changes.items()]
 
 
 def _displaced(
     new: Sequence[Response], typed: Mapping[str, Response], decided: Collection[str]
 ) -> Iterator[str]:
-    if labels := [each.label for each in new if each.label in typed and typed[each.label].text != each.text]:
+    if labels := [x.label for x in new if x.label in typed and typed[x.label].text != x.text]:
         yield f"The scan replaces different answers to {', '.join(labels)}, which stay on record."
     # An override follows the text of an answer, so it would not notice new handwriting.
-    if labels := [each.label for each in new if each.label in decided and each.picture]:
+    if labels := [x.label for x in new if x.label in decided and x.picture]:
         yield f"The scan shows new marks for {', '.join(labels)}, which you had already decided. Look again."
 
 
-def _wanted(collated: Collated) -> Iterator[tuple[str, str, Response]]:
+def _responses(collated: Collated) -> Iterator[tuple[str, str, Response]]:
+    """Yields each answer with its file and place, and a doubt for each answer on a missing page."""
     for scan, response in collated.answers:
         yield scan.file, scan.place, response
     for number, labels in collated.missing.items():

@@ -4,19 +4,14 @@ import secrets
 from collections import defaultdict
 from functools import cache
 
-import msgspec
-
-from quizgen.model.submission import Response
-from quizgen.paper.geometry import Layout, PageId, layout_id
+from quizgen.paper.geometry import Field, Layout, PageId, Shape, layout_id
 from quizgen.paper.scan.readings import PageReading, PrintedLayouts, Scan
 from quizgen.store.database import Store
-
-_LAYOUT = msgspec.json.Decoder(Layout)
-_RESPONSES = msgspec.json.Decoder(tuple[Response, ...])
+from quizgen.store.records import PAGES, FieldRecord, ShapeRecord, decode_responses, encode_responses
 
 
 def claim_exam_id(store: Store) -> str:
-    """What tells this exam's pages from another's. It is not made from the seed, which it could betray."""
+    """Returns the id printed on this exam's pages. It is random: one made from the seed could betray that."""
     store.connection.execute(
         "INSERT INTO paper_exam SELECT ? WHERE NOT EXISTS (SELECT * FROM paper_exam)",
         (secrets.token_hex(4).upper(),),
@@ -29,14 +24,28 @@ def _exam_id(store: Store) -> str:
 
 
 def add_layout(store: Store, code: str, layout: Layout) -> None:
+    pages = PAGES.encode([list(map(_field_record, page)) for page in layout])
     store.connection.execute(
         "INSERT OR IGNORE INTO paper_layouts (sheet, id, pages) VALUES (?, ?, ?)",
-        (code, layout_id(layout), msgspec.json.encode(layout).decode("utf-8")),
+        (code, layout_id(layout), pages),
     )
 
 
+def _field_record(field: Field) -> FieldRecord:
+    shape = ShapeRecord(field.shape.kind, field.shape.size, field.shape.undefined, field.shape.scale)
+    return FieldRecord(field.label, field.x, field.y, shape)
+
+
+def _decode_layout(pages: str) -> Layout:
+    def load(field: FieldRecord) -> Field:
+        shape = Shape(field.shape.kind, field.shape.size, field.shape.undefined, field.shape.scale)
+        return Field(field.label, field.x, field.y, shape)
+
+    return tuple(tuple(map(load, page)) for page in PAGES.decode(pages))
+
+
 def load_printed(store: Store) -> PrintedLayouts:
-    decode = cache(_LAYOUT.decode)  # most sheets share a layout
+    decode = cache(_decode_layout)  # most sheets share a layout
     layouts: dict[str, dict[str, Layout]] = defaultdict(dict)
     rows = store.connection.execute("SELECT sheet, id, pages FROM paper_layouts ORDER BY position DESC")
     for code, name, pages in rows:
@@ -45,8 +54,8 @@ def load_printed(store: Store) -> PrintedLayouts:
 
 
 def put_scan(store: Store, scan: Scan) -> None:
-    """A picture is stored once. Storing it again corrects the page that it was assigned to."""
-    page, responses = scan.reading.page, msgspec.json.encode(scan.reading.responses).decode("utf-8")
+    """Stores a picture once. Storing it again corrects the page that it was assigned to."""
+    page, responses = scan.reading.page, encode_responses(scan.reading.responses)
     store.connection.execute(
         """INSERT OR REPLACE INTO paper_scans (digest, file, place, sheet, layout, page, responses)
         VALUES (?, ?, ?, ?, ?, ?, ?)""",
@@ -55,14 +64,15 @@ def put_scan(store: Store, scan: Scan) -> None:
 
 
 def scanned_pages(store: Store) -> dict[str, PageId]:
-    """Which page each stored picture shows, by its digest."""
+    """Returns which page each stored picture shows, by its digest."""
     exam = _exam_id(store)
     rows = store.connection.execute("SELECT digest, sheet, layout, page FROM paper_scans")
     return {digest: PageId(exam, *page) for digest, *page in rows}
 
 
 def scans_of(store: Store, code: str) -> list[Scan]:
-    """Oldest first."""
+    """Returns a sheet's scans, oldest first."""
+    store.check_sheet(code)
     exam = _exam_id(store)
     rows = store.connection.execute(
         """SELECT digest, file, place, layout, page, responses FROM paper_scans
@@ -70,6 +80,6 @@ def scans_of(store: Store, code: str) -> list[Scan]:
         (code,),
     )
     return [
-        Scan(digest, file, place, PageReading(PageId(exam, code, layout, page), _RESPONSES.decode(responses)))
+        Scan(digest, file, place, PageReading(PageId(exam, code, layout, page), decode_responses(responses)))
         for digest, file, place, layout, page, responses in rows
     ]

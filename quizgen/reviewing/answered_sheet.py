@@ -92,7 +92,7 @@ class AnsweredSheet:
 
 
 def read_amount(written: Fraction | float | str, what: str) -> Fraction:
-    """A number of at least 0, exactly as written: 0.1 is one tenth."""
+    """Returns a number of at least 0, exactly as written: 0.1 is one tenth."""
     reading = read_number(str(written), Context())
     if not isinstance(reading, Number) or reading.value is None or reading.value < 0:
         raise QuizgenError(f"{what} must be a number of at least 0, such as 0.01, not '{written}'.")

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Literal
 
-from quizgen.marking.mark import answers_that_count, mark_sheet, overrides_in_force
+from quizgen.marking.counting import answers_that_count, overrides_in_force
+from quizgen.marking.mark import mark_sheet
 from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import Sheet
 from quizgen.model.submission import Override, Submission
 from quizgen.reviewing.part_names import items_on
 from quizgen.store.database import Store
-from quizgen.store.imports import withdrawals_of
 from quizgen.store.revisions import all_revisions, first_revision_of, sheet_before
 from quizgen.store.submissions import overrides_of, submissions_of
 from quizgen.support.numbers import json_number
@@ -80,14 +80,14 @@ def _gist(result: PartResult) -> PartResult:
 
 
 def _steps(store: Store, sheet: Sheet) -> Iterator[_Step]:
-    withdrawn, items = withdrawals_of(store, sheet.code), dict(items_on(sheet))
+    items = dict(items_on(sheet))
     for each in sorted(submissions_of(store, sheet.code), key=lambda each: each.id):
         labels, origin = frozenset(x.label for x in each.submission.responses), _origin(each.submission)
         is_draft = each.submission.route == "web" and len(labels) < len(items)
         yield _Step(each.at, "submission", each.id, f"Answers: {origin}", labels, is_draft=is_draft)
-        if each.id in withdrawn:
+        if each.withdrawn:
             yield _Step(
-                withdrawn[each.id],
+                each.withdrawn,
                 "withdrawal",
                 each.id,
                 f"Replaced by an edit of the file: {origin}",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from quizgen.api.grade import grade_store
+from quizgen.classfiles.marks import update_marks
 from quizgen.generation.texts import KeyText, PartText, QuestionText
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.follow_through import parents
@@ -159,6 +159,8 @@ def decide(folder: AnyPath, decisions: Iterable[Decision], *, write_marks: bool 
     """Each decision is stored for all its answers or refused for all, whatever becomes of the others."""
     count, problems = 0, []
     with open_store(Path(folder), verify=write_marks) as store:
+        if write_marks:
+            store.check_all()
         with store.transaction():
             codes = set(sheet_codes(store))
             for decision in decisions:
@@ -171,7 +173,7 @@ def decide(folder: AnyPath, decisions: Iterable[Decision], *, write_marks: bool 
                     add_override(store, override)
                 count += len(overrides)
         if write_marks:
-            problems += grade_store(store).problems
+            problems += update_marks(store).problems
     return Decided(count, tuple(problems))
 
 

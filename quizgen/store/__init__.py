@@ -1,1 +1,1 @@
-"""exam.db. All SQL lives here."""
+"""exam.db and practice.db: their formats, migrations and stored types, and reading and writing them."""

@@ -3,54 +3,26 @@
 import hashlib
 import sqlite3
 from dataclasses import replace
-from fractions import Fraction
-from typing import Any
 
 import msgspec
 
 from quizgen.bank.question_file import parse_question
 from quizgen.generation.stored_values import decode_values, encode_values
-from quizgen.marking.accepting import Extra
 from quizgen.marking.amendments import rules_of, with_rules
-from quizgen.model.exam import DecimalMark, Entry, Exam, Paper
-from quizgen.model.question import Question, Source, Tolerance
+from quizgen.model.exam import Entry, Exam
+from quizgen.model.question import Question, Source
+from quizgen.store.records import (
+    SETTINGS,
+    EntryRecord,
+    ExamRecord,
+    ExtraRecord,
+    PaperRecord,
+    PartRecord,
+    QuestionRecord,
+    ToleranceRecord,
+)
 
 _REMEMBERED_EXAMS = 8
-
-
-class _StoredPart(msgspec.Struct, omit_defaults=True):
-    marks: Fraction
-    tolerance: Tolerance
-    follow_through: Fraction
-    stated: tuple[str, ...]
-    is_credited: bool = False
-    extras: tuple[Extra, ...] = ()
-
-
-class _StoredQuestion(msgspec.Struct):
-    source: str  # the digest
-    parts: tuple[_StoredPart, ...]
-
-
-class _StoredEntry(msgspec.Struct):
-    questions: tuple[_StoredQuestion, ...]
-    count: int
-    pinned: dict[str, Any]
-
-
-class _StoredExam(msgspec.Struct):
-    paper: Paper
-    entries: tuple[_StoredEntry, ...]
-    tolerance: Tolerance
-    shuffle: bool
-    decimal_mark: DecimalMark | None
-    boundaries: dict[str, Fraction]
-    templates: dict[str, str]
-    fonts: tuple[str, ...]
-
-
-_ENCODER = msgspec.json.Encoder(enc_hook=str)
-_DECODER = msgspec.json.Decoder(_StoredExam, dec_hook=lambda kind, text: kind(text))
 
 # By their settings, which name each source by its digest. A server opens the store on every request.
 _remembered: dict[str, Exam] = {}
@@ -70,30 +42,30 @@ def is_same(exam: Exam, other: Exam) -> bool:
 
 def _settings(exam: Exam) -> str:
     entries = tuple(
-        _StoredEntry(
-            tuple(_stored_question(x) for x in entry.questions),
+        EntryRecord(
+            tuple(_question_record(x) for x in entry.questions),
             entry.count,
             encode_values(entry.pinned),
         )
         for entry in exam.entries
     )
-    stored = _StoredExam(
-        paper=exam.paper,
+    stored = ExamRecord(
+        paper=PaperRecord.of(exam.paper),
         entries=entries,
-        tolerance=exam.tolerance,
+        tolerance=ToleranceRecord.of(exam.tolerance),
         shuffle=exam.shuffle,
         decimal_mark=exam.decimal_mark,
         boundaries=dict(exam.boundaries),
         templates=dict(exam.templates),
         fonts=exam.fonts,
     )
-    return _ENCODER.encode(stored).decode("utf-8")
+    return SETTINGS.encode(stored)
 
 
 def load(connection: sqlite3.Connection, settings: str) -> Exam:
     if exam := _remembered.get(settings):
         return exam
-    stored = _DECODER.decode(settings)
+    stored = SETTINGS.decode(settings)
     entries = tuple(
         Entry(
             tuple(_load_question(connection, x) for x in entry.questions),
@@ -102,8 +74,16 @@ def load(connection: sqlite3.Connection, settings: str) -> Exam:
         )
         for entry in stored.entries
     )
-    fields: dict[str, Any] = {**msgspec.structs.asdict(stored), "entries": entries}
-    exam = Exam(**fields)
+    exam = Exam(
+        paper=stored.paper.load(),
+        entries=entries,
+        tolerance=stored.tolerance.load(),
+        shuffle=stored.shuffle,
+        decimal_mark=stored.decimal_mark,
+        boundaries=stored.boundaries,
+        templates=stored.templates,
+        fonts=stored.fonts,
+    )
     if len(_remembered) >= _REMEMBERED_EXAMS:
         _remembered.clear()
     _remembered[settings] = exam
@@ -123,15 +103,16 @@ def _save_source(connection: sqlite3.Connection, source: Source) -> None:
     )
 
 
-def _stored_question(question: Question) -> _StoredQuestion:
-    parts = (
-        _StoredPart(x.marks, x.tolerance, x.follow_through, tuple(sorted(x.stated)), *rules_of(x))
-        for x in question.parts
-    )
-    return _StoredQuestion(_digest(question.source), tuple(parts))
+def _question_record(question: Question) -> QuestionRecord:
+    parts = []
+    for part in question.parts:
+        is_credited, extras = rules_of(part)
+        settings = (ToleranceRecord.of(part.tolerance), part.follow_through, tuple(sorted(part.stated)))
+        parts.append(PartRecord(part.marks, *settings, is_credited, tuple(map(ExtraRecord.of, extras))))
+    return QuestionRecord(_digest(question.source), tuple(parts))
 
 
-def _load_question(connection: sqlite3.Connection, stored: _StoredQuestion) -> Question:
+def _load_question(connection: sqlite3.Connection, stored: QuestionRecord) -> Question:
     row = connection.execute(
         "SELECT question, text FROM sources WHERE digest = ?", (stored.source,)
     ).fetchone()
@@ -139,12 +120,12 @@ def _load_question(connection: sqlite3.Connection, stored: _StoredQuestion) -> Q
     source = row and Source(row[0], f"{row[0]}.md (the exam's copy)", row[1], images)
     if not source or _digest(source) != stored.source:
         raise sqlite3.DatabaseError("a question is missing or has been altered")
-    question = parse_question(source)
+    question = parse_question(source, check=False)
     parts = (
         replace(
-            with_rules(part, x.is_credited, x.extras),
+            with_rules(part, x.is_credited, tuple(map(ExtraRecord.load, x.extras))),
             marks=x.marks,
-            tolerance=x.tolerance,
+            tolerance=x.tolerance.load(),
             follow_through=x.follow_through,
             stated=frozenset(x.stated),
         )

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from quizgen.marking.counting import standing
 from quizgen.model.sheet import Sheet
+from quizgen.model.submission import Submission
 from quizgen.store.database import Store
 from quizgen.store.sheets import add_sheet
+from quizgen.store.submissions import submissions_of
 
 
 def issued_codes(store: Store) -> list[str]:
-    """Of the sheets that quizgen drew, whether or not they have been set aside."""
+    """Returns the codes of the sheets that quizgen drew, whether or not they have been set aside."""
     query = "SELECT code FROM sheets WHERE code NOT IN (SELECT sheet FROM moodle_attempts) ORDER BY position"
     return [code for (code,) in store.connection.execute(query)]
 
@@ -29,7 +32,7 @@ def attempt_sheet(store: Store, student: str, variants: Sequence[str]) -> str | 
 
 
 def add_attempt_sheet(store: Store, sheet: Sheet, variants: Sequence[str]) -> None:
-    """It is set aside until `put_in_force` says otherwise."""
+    """Stores an attempt's sheet, set aside until `put_in_force` is called for it."""
     assert sheet.student is not None
     student = sheet.student.id
     add_sheet(store, replace(sheet, student=replace(sheet.student, id="")))
@@ -39,14 +42,10 @@ def add_attempt_sheet(store: Store, sheet: Sheet, variants: Sequence[str]) -> No
     )
 
 
-def attempts_of(store: Store, student: str) -> list[tuple[str, str | None]]:
-    """The sheet and the time of each, oldest first, in the order that `submissions_of` has."""
-    rows = store.connection.execute(
-        """SELECT sheet, submitted FROM moodle_attempts JOIN submissions USING (sheet) WHERE student = ?
-        ORDER BY min(coalesce(submitted, received), received), submitted, id""",
-        (student,),
-    )
-    return list(rows)
+def attempts_of(store: Store, student: str) -> list[Submission]:
+    """Returns a student's attempts, oldest first."""
+    codes = store.connection.execute("SELECT sheet FROM moodle_attempts WHERE student = ?", (student,))
+    return standing(received for (code,) in codes.fetchall() for received in submissions_of(store, code))
 
 
 def put_in_force(store: Store, student: str, code: str) -> None:

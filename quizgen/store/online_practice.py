@@ -7,31 +7,16 @@ from pathlib import Path
 
 import msgspec
 
-from quizgen.store.database import connected
-from quizgen.support.errors import QuizgenError
+from quizgen.store import schema
+from quizgen.store.migrations import open_database
+from quizgen.store.records import ATTEMPT, AttemptRecord
 
 MOST_PER_BROWSER = 500
 MOST_IN_ALL = 50_000
 
-_APPLICATION_ID = int.from_bytes(b"qpra", "big")
-_SCHEMA = f"""
-    BEGIN IMMEDIATE;
-    PRAGMA application_id = {_APPLICATION_ID};
-    PRAGMA user_version = 1;
-    CREATE TABLE IF NOT EXISTS attempts (
-        id INTEGER PRIMARY KEY,
-        browser TEXT NOT NULL,
-        question TEXT NOT NULL,
-        seed TEXT NOT NULL,
-        attempt TEXT NOT NULL,  -- JSON
-        UNIQUE (browser, question, seed)
-    );
-    COMMIT;
-"""
-
 
 class Attempt(msgspec.Struct, frozen=True):
-    """The work on one variant. The field names are part of the stored format."""
+    """The work on one variant."""
 
     question: str
     seed: str
@@ -40,24 +25,28 @@ class Attempt(msgspec.Struct, frozen=True):
     revealed: bool = False  # the solution has been shown
 
 
-_DECODER = msgspec.json.Decoder(Attempt)
+def _encode(attempt: Attempt) -> str:
+    return ATTEMPT.encode(
+        AttemptRecord(attempt.question, attempt.seed, attempt.answers, attempt.first_tries, attempt.revealed)
+    )
+
+
+def _decode(text: str) -> Attempt:
+    record = ATTEMPT.decode(text)
+    return Attempt(record.question, record.seed, record.answers, record.first_tries, record.revealed)
 
 
 @contextmanager
 def open_progress(path: Path) -> Iterator[sqlite3.Connection]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with connected(path, "rwc") as connection:
-        if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-            if connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-                raise QuizgenError("holds something other than practice. Give --progress another file.", path)
-            connection.executescript(_SCHEMA)
+    with open_database(path, schema.PRACTICE, create=True) as connection:
         yield connection
 
 
 def attempts_of(connection: sqlite3.Connection, browser: str) -> list[Attempt]:
-    """Oldest first."""
+    """Returns a browser's attempts, oldest first."""
     rows = connection.execute("SELECT attempt FROM attempts WHERE browser = ? ORDER BY id", (browser,))
-    return [_DECODER.decode(text) for (text,) in rows]
+    return [_decode(text) for (text,) in rows]
 
 
 def one_attempt(connection: sqlite3.Connection, browser: str, question: str, seed: str) -> Attempt:
@@ -65,17 +54,17 @@ def one_attempt(connection: sqlite3.Connection, browser: str, question: str, see
         "SELECT attempt FROM attempts WHERE browser = ? AND question = ? AND seed = ?",
         (browser, question, seed),
     ).fetchone()
-    return _DECODER.decode(row[0]) if row else Attempt(question, seed)
+    return _decode(row[0]) if row else Attempt(question, seed)
 
 
 def save_attempt(connection: sqlite3.Connection, browser: str, attempt: Attempt) -> None:
-    """The oldest attempts make way, so the file cannot grow without end."""
+    """Stores an attempt, and deletes the oldest ones beyond the limits."""
     connection.execute("BEGIN IMMEDIATE")
     with connection:
         connection.execute(
             "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?) "
             "ON CONFLICT (browser, question, seed) DO UPDATE SET attempt = excluded.attempt",
-            (browser, attempt.question, attempt.seed, msgspec.json.encode(attempt).decode("utf-8")),
+            (browser, attempt.question, attempt.seed, _encode(attempt)),
         )
         connection.execute(
             "DELETE FROM attempts WHERE id IN "

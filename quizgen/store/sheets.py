@@ -1,37 +1,31 @@
 """The issued sheets in exam.db."""
 
 import itertools
+import sqlite3
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import Any
-
-import msgspec
 
 from quizgen.generation.stored_values import decode_values, encode_values
 from quizgen.model.exam import Exam, Student
 from quizgen.model.question import Question
 from quizgen.model.results import Item
-from quizgen.model.sheet import Key, Sheet, SheetQuestion, Variant, part_labels
+from quizgen.model.sheet import Sheet, SheetQuestion, Variant, part_labels
 from quizgen.store.database import Store
+from quizgen.store.records import DRAWN, ROSTER_COLUMNS, decode_keys, encode_keys
 
-_KEYS = msgspec.json.Decoder(tuple[Key, ...])
-_COLUMNS = msgspec.json.Decoder(tuple[tuple[str, str], ...])
 _SHEETS_AND_VARIANTS = """
     SELECT code, student, name, email, roster_columns, number, entry, question{}
     FROM sheets JOIN variants ON sheet = code {} ORDER BY position, number
 """
-_IN_FORCE = "WHERE code NOT IN (SELECT sheet FROM set_aside)"  # see schema/moodle.sql
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode("utf-8")
+_IN_FORCE = "WHERE code NOT IN (SELECT sheet FROM set_aside)"  # a Moodle attempt has replaced those
 
 
 def add_sheet(store: Store, sheet: Sheet) -> None:
     student = sheet.student or Student("")
     store.connection.execute(
         "INSERT INTO sheets (code, student, name, email, roster_columns) VALUES (?, ?, ?, ?, ?)",
-        (sheet.code, student.id or None, student.name, student.email, _json(student.columns)),
+        (sheet.code, student.id or None, student.name, student.email, ROSTER_COLUMNS.encode(student.columns)),
     )
     store.connection.executemany(
         "INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?)",
@@ -41,8 +35,8 @@ def add_sheet(store: Store, sheet: Sheet) -> None:
                 x.number,
                 x.entry,
                 x.variant.question.id,
-                _json(encode_values(x.variant.values)),
-                _json(x.variant.keys),
+                DRAWN.encode(encode_values(x.variant.values)),
+                encode_keys(x.variant.keys),
             )
             for x in sheet.questions
         ],
@@ -50,37 +44,40 @@ def add_sheet(store: Store, sheet: Sheet) -> None:
 
 
 def sheet_codes(store: Store) -> list[str]:
-    """In the order of the roster."""
+    """Returns the codes in the order of the roster."""
     query = f"SELECT code FROM sheets {_IN_FORCE} ORDER BY position"
     return [code for (code,) in store.connection.execute(query)]
 
 
 def all_sheets(store: Store, exam: Exam | None = None, *, set_aside_too: bool = False) -> Iterator[Sheet]:
-    """One at a time, so that a large class is never in memory at once. `exam` replaces the one in force."""
+    """Yields the sheets one at a time, to spare memory. `exam` replaces the one in force."""
+    store.check_all()
     query = _SHEETS_AND_VARIANTS.format(", drawn, keys", "" if set_aside_too else _IN_FORCE)
     return _sheets(exam or store.exam, store.connection.execute(query))
 
 
 def one_sheet(store: Store, code: str, exam: Exam | None = None) -> Sheet:
+    store.check_sheet(code)
     rows = store.connection.execute(_SHEETS_AND_VARIANTS.format(", drawn, keys", "WHERE code = ?"), (code,))
     (sheet,) = _sheets(exam or store.exam, rows)
     return sheet
 
 
 def sheet_rows(store: Store) -> Iterator[tuple[str, Student | None, list[str]]]:
-    """Each sheet's code, student and labels, without the cost of its keys."""
+    """Yields each sheet's code, student and labels, without the cost of reading or checking its keys."""
     questions = questions_by_place(store.exam)
     query = _SHEETS_AND_VARIANTS.format("", _IN_FORCE)
     for code, student, rows in _by_sheet(store.connection.execute(query)):
-        yield (
-            code,
-            student,
-            [x for number, entry, name in rows for x in part_labels(number, questions[entry, name])],
-        )
+        try:
+            labels = [x for number, entry, name in rows for x in part_labels(number, questions[entry, name])]
+        except KeyError:
+            raise sqlite3.DatabaseError("a sheet has an unknown question") from None
+        yield code, student, labels
 
 
 def item_labels(store: Store) -> dict[Item, set[str]]:
-    """The labels that each part has on the sheets."""
+    """Returns the labels that each part has on the sheets."""
+    store.check_all()
     questions = questions_by_place(store.exam)
     labels: dict[Item, set[str]] = {}
     for number, entry, name in store.connection.execute(
@@ -93,13 +90,15 @@ def item_labels(store: Store) -> dict[Item, set[str]]:
 
 
 def questions_by_place(exam: Exam) -> dict[tuple[int, str], Question]:
-    """By the position of their entry, and their id."""
+    """Returns the questions by the position of their entry and their id."""
     return {(at, x.id): x for at, entry in enumerate(exam.entries) for x in entry.questions}
 
 
 def _by_sheet(rows: Iterable[Any]) -> Iterator[tuple[str, Student | None, list[Any]]]:
     for (code, student_id, name, email, columns), group in itertools.groupby(rows, itemgetter(slice(5))):
-        student = None if student_id is None else Student(student_id, name, email, _COLUMNS.decode(columns))
+        student = (
+            None if student_id is None else Student(student_id, name, email, ROSTER_COLUMNS.decode(columns))
+        )
         yield code, student, [row[5:] for row in group]
 
 
@@ -110,9 +109,7 @@ def _sheets(exam: Exam, rows: Iterable[Any]) -> Iterator[Sheet]:
             SheetQuestion(
                 number,
                 entry,
-                Variant(
-                    questions[entry, name], decode_values(msgspec.json.decode(drawn)), _KEYS.decode(keys)
-                ),
+                Variant(questions[entry, name], decode_values(DRAWN.decode(drawn)), decode_keys(keys)),
             )
             for number, entry, name, drawn, keys in variants
         )

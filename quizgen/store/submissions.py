@@ -1,73 +1,67 @@
 """Students' answers and teachers' overrides in exam.db. Nothing is ever changed or deleted."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
-from itertools import starmap
 
-from quizgen.model.submission import Override, Response, Submission
+from quizgen.marking.counting import in_time_order
+from quizgen.model.submission import Override, Received, Submission
 from quizgen.store.database import Store, now
+from quizgen.store.records import decode_responses, encode_responses
 
 
-@dataclass(frozen=True, slots=True)
-class Received:
-    id: int
-    at: str
-    submission: Submission
-
-
-def add_submissions(store: Store, submissions: Iterable[Submission]) -> None:
+def add_submissions(store: Store, submissions: Iterable[Submission], origin: str | None = None) -> None:
+    """Stores submissions. `origin` names the class file that they came from, if any."""
     with store.transaction():
         received = now()
-        for each in submissions:
-            row = store.connection.execute(
-                "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                (each.sheet, each.route, each.file, each.place, each.submitted, received),
+        for new in submissions:
+            responses = encode_responses(new.responses)
+            id = store.connection.execute(
+                """INSERT INTO submissions (sheet, route, file, place, submitted, received, responses)
+                VALUES (?, ?, ?, ?, ?, ?, ?)""",
+                (new.sheet, new.route, new.file, new.place, new.submitted, received, responses),
             ).lastrowid
-            store.connection.executemany(
-                "INSERT INTO responses VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [
-                    (row, at, x.label, x.text, x.doubt, x.decimal_mark, x.picture)
-                    for at, x in enumerate(each.responses)
-                ],
-            )
+            if origin:
+                store.connection.execute("INSERT INTO imported VALUES (?, ?)", (id, origin))
+
+
+def withdraw(store: Store, submissions: Iterable[int]) -> None:
+    """Stops the submissions with these ids from counting."""
+    store.connection.executemany("INSERT INTO withdrawals VALUES (?, ?)", [(id, now()) for id in submissions])
 
 
 def submissions_of(store: Store, code: str) -> list[Received]:
-    """Oldest first: by when each was submitted, or failing that received.
-
-    A form's clock may be in any time zone, so nothing counts as submitted after it was received.
-    """
+    """Returns a sheet's submissions oldest first, withdrawn ones included."""
+    store.check_sheet(code)
     rows = store.connection.execute(
-        """SELECT id, received, route, file, place, submitted FROM submissions WHERE sheet = ?
-        ORDER BY min(coalesce(submitted, received), received), submitted, id""",
+        """SELECT id, received, route, file, place, responses, submitted, withdrawn
+        FROM submissions LEFT JOIN withdrawals ON submission = id WHERE sheet = ?""",
         (code,),
-    ).fetchall()
-    return [
-        Received(row, received, Submission(code, route, file, place, _responses(store, row), submitted))
-        for row, received, route, file, place, submitted in rows
-    ]
-
-
-def _responses(store: Store, submission: int) -> tuple[Response, ...]:
-    rows = store.connection.execute(
-        "SELECT label, text, doubt, decimal_mark, picture FROM responses "
-        "WHERE submission = ? ORDER BY position",
-        (submission,),
     )
-    return tuple(starmap(Response, rows))
+    return in_time_order(
+        Received(id, at, Submission(code, route, file, place, decode_responses(text), submitted), withdrawn)
+        for id, at, route, file, place, text, submitted, withdrawn in rows
+    )
+
+
+def origins_of(store: Store, code: str) -> dict[int, str]:
+    """Returns the class file that each of a sheet's imported submissions came from, by id, in order of id."""
+    store.check_sheet(code)
+    query = "SELECT id, origin FROM submissions JOIN imported ON submission = id WHERE sheet = ? ORDER BY id"
+    return dict(store.connection.execute(query, (code,)))
 
 
 def add_override(store: Store, override: Override) -> None:
     marks = None if override.marks is None else str(override.marks)
-    store.connection.execute(
-        "INSERT INTO overrides VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-        (override.sheet, override.label, override.reason, override.typed, marks, override.read_as, now()),
-    )
+    with store.transaction():
+        store.connection.execute(
+            "INSERT INTO overrides VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            (override.sheet, override.label, override.reason, override.typed, marks, override.read_as, now()),
+        )
 
 
 def overrides_of(store: Store, code: str) -> list[tuple[str, Override]]:
-    """Every decision with its time, oldest first."""
+    """Returns every decision on a sheet with its time, oldest first."""
+    store.check_sheet(code)
     rows = store.connection.execute(
         "SELECT decided, label, reason, typed, marks, read_as FROM overrides WHERE sheet = ? ORDER BY id",
         (code,),

@@ -7,6 +7,7 @@ from contextlib import chdir, closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizgen.store.integrity import Checksums
 from tests.faults.victims import command, suffer
 
 EXAM = '[[questions]]\nid = "f1-score"\nset = { tp = 27, fn = 4, fp = 1, tn = 18 }\n'
@@ -25,7 +26,8 @@ def rows(work):
     for path in (work / "e").glob("exam.db*"):
         shutil.copy(path, copy)
     with closing(sqlite3.connect(copy / "exam.db")) as connection:
-        assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        Checksums(connection).check_all()
+        connection.execute("UPDATE checksums SET total = 0")  # they cover the times too
         lines = [re.sub(r"\d{4}-\d\d-\d\dT[\d:.+]+", "TIME", line) for line in connection.iterdump()]
     shutil.rmtree(copy)
     return lines

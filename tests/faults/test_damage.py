@@ -4,9 +4,16 @@ import random
 import shutil
 import sqlite3
 from contextlib import chdir, closing
+from fractions import Fraction
 
 import pytest
 
+from quizgen.model.submission import Override
+from quizgen.store.database import open_store
+from quizgen.store.integrity import Checksums
+from quizgen.store.sheets import sheet_codes
+from quizgen.store.submissions import add_override
+from quizgen.support.errors import QuizgenError
 from tests.faults.conftest import COMMANDS
 from tests.faults.victims import command
 
@@ -16,7 +23,8 @@ USES = [
     *(COMMANDS[name] for name in ("grade", "scan", "regrade")),
     ("override", "e", "s1", "Q1a", "0", "--reason", "Copied."),
     ("export", "e", "--format", "answer-sheets"),
-    *((name, "e") for name in ("review", "history", "feedback", "report")),
+    ("history", "e", "s1"),
+    *((name, "e") for name in ("review", "feedback", "report")),
 ]
 
 
@@ -72,8 +80,8 @@ def test_another_programs_database(database, mode):
 
 
 def test_a_newer_format(database):
-    edit(database, "PRAGMA user_version = 2; ALTER TABLE sheets RENAME TO papers;")
-    check_refused(database, "has format 2, from a newer quizgen", USES)
+    edit(database, "PRAGMA user_version = 3; ALTER TABLE sheets RENAME TO papers;")
+    check_refused(database, "has format 3, from a newer quizgen", USES)
 
 
 def test_every_command_checks_the_values_first(database):
@@ -109,6 +117,11 @@ def test_one_garbled_value_wherever_it_is_kept(database, stored, garbled):
     [
         "DELETE FROM exam",
         "DELETE FROM sheets WHERE student = 's1'",
+        "DELETE FROM submissions WHERE route = 'scan'",
+        "DELETE FROM withdrawals",
+        "DELETE FROM overrides",
+        "DELETE FROM checksums WHERE owner != ''",
+        "UPDATE overrides SET sheet = (SELECT code FROM sheets WHERE student = 's2')",
         "DROP TABLE variants",
         "PRAGMA user_version = 0",
         "UPDATE exam SET settings = '{'",
@@ -121,8 +134,31 @@ def test_a_file_broken_in_a_database_editor(database, script, monkeypatch):
     check_refused(database)
 
 
-def test_random_damage_is_refused_or_changes_no_mark(database):
-    sound, marks = database.read_bytes(), command("grade", "e", "--json")
+def test_one_student_is_read_without_the_others_and_damage_is_not_written_over(database):
+    edit(database, """UPDATE submissions SET responses = replace(responses, '"0.3"', '"0.4"')""")
+    assert command("history", "e", "s1").status == 0
+    with open_store(database.parent) as store:
+        add_override(store, Override(sheet_codes(store)[1], "Q1a", "Smudged.", "0.2", Fraction(1)))
+    check_refused(database, uses=[("history", "e", "s2"), *USES[:5]])
+
+
+def test_a_write_that_the_checksums_would_miss_is_refused(database):
+    with pytest.raises(QuizgenError, match="read-only"), open_store(database.parent) as store:
+        store.connection.execute("DELETE FROM overrides")
+
+
+def test_checking_one_sheet_reads_only_its_rows(database):
+    with closing(sqlite3.connect(database)) as connection:
+        queries = [table.rows_of_sheet for table in Checksums(connection).tables if table.link]
+        plans = [row[3] for x in queries for row in connection.execute(f"EXPLAIN QUERY PLAN {x}", ("",))]
+    assert plans and not [plan for plan in plans if plan.startswith("SCAN")]
+
+
+@pytest.mark.parametrize(
+    ("use", "share_refused"), [(("grade", "e"), 1 / 2), (("history", "e", "s1"), 1 / 4)], ids=["class", "one"]
+)
+def test_random_damage_is_refused_or_changes_no_mark(database, use, share_refused):
+    sound, marks = database.read_bytes(), command(*use, "--json")
     chance, used = random.Random(0), [at for at, byte in enumerate(sound) if byte]
     harms = [(at, bytes([sound[at] ^ 1 << chance.randrange(8)])) for at in chance.sample(used, 120)]
     for start in range(0, len(sound), PAGE):
@@ -130,8 +166,8 @@ def test_random_damage_is_refused_or_changes_no_mark(database):
     refusals = 0
     for at, garbled in harms:
         database.write_bytes(damaged := sound[:at] + garbled + sound[at + len(garbled) :])
-        ended = command("grade", "e", "--json")
+        ended = command(*use, "--json")
         assert ended == marks or (ended.status == 1 and "exam.db: " in ended.output), (at, ended.output)
         assert database.read_bytes() == damaged
         refusals += ended.status
-    assert refusals > len(harms) / 2
+    assert refusals > len(harms) * share_refused

@@ -18,10 +18,10 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from quizgen.cli import main
-from quizgen.store import database
+from quizgen.store import connection
 
 _CHANGES = {"os.mkdir", "os.rename", "os.link", "os.remove", "os.rmdir"}
-_WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE", "COMMIT")
+_WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE", "DROP", "CREATE TABLE", "COMMIT")
 
 if "forkserver" in multiprocessing.get_all_start_methods():  # only to save importing for every run
     _PROCESSES = multiprocessing.get_context("forkserver")
@@ -127,9 +127,9 @@ def fill_the_disk():
 
 def let_in(*arguments):
     """Runs another command from start to end, unless it would have to wait."""
-    patience, database._BUSY_SECONDS = database._BUSY_SECONDS, 0
+    patience, connection._BUSY_SECONDS = connection._BUSY_SECONDS, 0
     ended = command(*arguments)
-    database._BUSY_SECONDS = patience
+    connection._BUSY_SECONDS = patience
     Path("rival.txt").write_text(f"{ended.status} {ended.output}", encoding="utf-8")
 
 

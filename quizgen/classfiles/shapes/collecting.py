@@ -39,6 +39,7 @@ class Intake:
     problems: tuple[Problem, ...] = ()  # input that was refused
     notices: tuple[Problem, ...] = ()  # what was assumed
     attempts: tuple[Attempt, ...] = ()
+    is_form: bool = False  # one student's text form
 
 
 class Identity:

@@ -1,6 +1,7 @@
 """One student's plain text form: `Sheet: CODE`, then a line such as `Q1a: 0.75` for each part."""
 
 import re
+from dataclasses import replace
 
 from quizgen.classfiles.headings import label_in, role_of
 from quizgen.classfiles.matching import Directory
@@ -39,7 +40,7 @@ def read_form(table: Table, directory: Directory) -> Intake | None:
             else:
                 collector.refuse(f"line {number}", no_such_part(written, labels))
         collector.add(f"line {answers[0][0]}", code, (one_response(*answer) for answer in given.items()))
-    return collector.finish(one_typist=True)
+    return replace(collector.finish(one_typist=True), is_form=True)
 
 
 def _parse(text: str) -> tuple[dict[str, list[str]], list[tuple[int, str, list[str]]]]:

@@ -114,26 +114,23 @@ class _Importer:
     def store_attempts(self, student: Student, attempts: Sequence[Attempt]) -> None:
         rows = [self._submission(student, attempt) for attempt in attempts]
         add_submissions(self._store, [row for row in rows if self._is_new(row, rows)])
-        *earlier, (code, submitted) = moodle.attempts_of(self._store, student.id)
-        before = self._sheets.get(student.id)
+        *earlier, latest = moodle.attempts_of(self._store, student.id)
+        code, before = latest.sheet, self._sheets.get(student.id)
         if code != before:
             moodle.put_in_force(self._store, student.id, code)
         if earlier and (len(rows) > 1 or before != rows[-1].sheet or before != code):
-            counted = submissions_of(self._store, code)[-1].submission
-            which = "the latest" if submitted else "the last to be read, as its time could not be"
+            which = "the latest" if latest.submitted else "the last to be read, as its time could not be"
             message = f"{student.id} has several attempts. This one counts, being {which}; the rest are kept."
-            self.notices.append(Problem(message, counted.file, counted.place))
+            self.notices.append(Problem(message, latest.file, latest.place))
 
     def _is_new(self, row: Submission, rows: Sequence[Submission]) -> bool:
-        """An attempt is known by its variants and its time. If its answers differ, the file was edited."""
+        """Returns whether no stored attempt has these variants, this time and these answers."""
 
         def alike(submissions: Iterable[Submission]) -> list[tuple[Response, ...]]:
             return [x.responses for x in submissions if (x.sheet, x.submitted) == (row.sheet, row.submitted)]
 
         given = alike(rows)
-        return (
-            alike(each.submission for each in submissions_of(self._store, row.sheet))[-len(given) :] != given
-        )
+        return alike(old.submission for old in submissions_of(self._store, row.sheet))[-len(given) :] != given
 
     def _submission(self, student: Student, attempt: Attempt) -> Submission:
         variants = [code for code, _ in attempt.replies]

@@ -1,0 +1,85 @@
+"""Decides which of a student's answers count, and which of a teacher's decisions."""
+
+from collections.abc import Iterable, Sequence
+
+from quizgen.model.submission import Override, Received, Response, Submission
+
+
+def in_time_order(history: Iterable[Received]) -> list[Received]:
+    """Returns submissions oldest first: by when each was submitted, or failing that received.
+
+    A form's clock may be in any time zone, so nothing counts as submitted after it was received.
+    """
+
+    def moment(received: Received) -> tuple[str, str, int]:
+        submitted = received.submission.submitted
+        return min(submitted or received.at, received.at), submitted or "", received.id
+
+    return sorted(history, key=moment)
+
+
+def standing(history: Iterable[Received]) -> list[Submission]:
+    """Returns the submissions that have not been withdrawn, oldest first."""
+    return [received.submission for received in in_time_order(history) if not received.withdrawn]
+
+
+def answers_that_count(submissions: Iterable[Submission]) -> dict[str, Response]:
+    """Returns the latest answer for each label, from submissions given oldest first.
+
+    An untouched row of a class file says nothing. Nor does an empty cell about what came by another route:
+    a teacher may type in only the answers of a page that was lost.
+    """
+    answers: dict[str, Response] = {}
+    by_other_routes: dict[str, Response] = {}
+    for submission in submissions:
+        if submission.route != "file":
+            given = {response.label: response for response in submission.responses}
+            by_other_routes |= given
+            answers |= given
+        elif not submission.is_empty:
+            for response in submission.responses:
+                is_given = response.text.strip() or response.doubt
+                answers[response.label] = (
+                    response if is_given else by_other_routes.get(response.label, response)
+                )
+    return answers
+
+
+def scanned_answers(submissions: Sequence[Submission]) -> dict[str, Response]:
+    """Returns what would count if there were only the scans."""
+    return answers_that_count(x for x in submissions if x.route == "scan")
+
+
+def typed_answers(submissions: Sequence[Submission]) -> dict[str, Response]:
+    """Returns what would count if there were no scans, leaving out blanks."""
+    answers = answers_that_count(x for x in submissions if x.route != "scan")
+    return {label: response for label, response in answers.items() if response.text.strip()}
+
+
+def scan_changes(submissions: Sequence[Submission], read: Iterable[Response]) -> list[Response]:
+    """Returns those of the answers read from paper that are to be stored, and so to count from now on.
+
+    A blank or a missing page does not displace a typed answer, unless it corrects an earlier scan.
+    """
+    scanned, typed = scanned_answers(submissions), typed_answers(submissions)
+    return [
+        response
+        for response in read
+        if response != scanned.get(response.label)
+        and (response.text or response.picture or response.label in scanned or response.label not in typed)
+    ]
+
+
+def hand_in_blanks(submissions: Sequence[Submission], labels: Iterable[str]) -> list[Response]:
+    """Returns the blanks to store for a sheet that is handed in online with nothing typed.
+
+    They make it a zero and not an absence, but must not displace answers that came by another route.
+    """
+    answers = answers_that_count(submissions)
+    return [Response(label, "") for label in labels if label not in answers]
+
+
+def overrides_in_force(decisions: Iterable[Override]) -> dict[str, Override]:
+    """Returns the latest decision for each label unless it is a withdrawal, from those given oldest first."""
+    latest = {decision.label: decision for decision in decisions}
+    return {label: x for label, x in latest.items() if x.marks is not None or x.read_as is not None}

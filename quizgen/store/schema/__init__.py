@@ -1,0 +1,44 @@
+"""The formats of exam.db and practice.db. Step N makes format N, of a new file and of an old one alike.
+
+To add a table or a column, write it in the last step's SQL file, or add a step if that one is released.
+What SQL cannot do goes in a function at the end of the step's `then`. A new table gets checksums by itself:
+give it an indexed, NOT NULL `sheet` or `submission` column if it grows with the class (see integrity.py).
+"""
+
+import sqlite3
+from itertools import starmap
+from pathlib import Path
+
+from quizgen.store import integrity
+from quizgen.store.connection import DAMAGED
+from quizgen.store.migrations import Schema, Step
+from quizgen.store.records import RESPONSES, ResponseRecord
+
+_HERE = Path(__file__).parent
+
+
+def _gather_responses(connection: sqlite3.Connection, path: Path) -> None:
+    query = """SELECT label, text, doubt, decimal_mark, picture FROM responses
+        WHERE submission = ? ORDER BY position"""
+    for (id,) in connection.execute("SELECT id FROM submissions").fetchall():
+        responses = RESPONSES.encode(list(starmap(ResponseRecord, connection.execute(query, (id,)))))
+        connection.execute("UPDATE submissions SET responses = ? WHERE id = ?", (responses, id))
+    connection.execute("DROP TABLE responses")
+
+
+EXAM = Schema(
+    application_id=b"quiz",
+    steps=(
+        Step(_HERE / "exam-1.sql"),
+        Step(_HERE / "exam-2.sql", then=(_gather_responses,)),
+    ),
+    refusal=DAMAGED,
+    before=integrity.check_old_file,
+    after=integrity.write_checksums,
+)
+
+PRACTICE = Schema(
+    application_id=b"qpra",
+    steps=(Step(_HERE / "practice-1.sql"),),
+    refusal="holds something other than practice. Give --progress another file.",
+)
