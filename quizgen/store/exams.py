@@ -7,7 +7,6 @@ from dataclasses import replace
 import msgspec
 
 from quizgen.bank.question_file import parse_question
-from quizgen.generation.stored_values import decode_values, encode_values
 from quizgen.marking.amendments import rules_of, with_rules
 from quizgen.model.exam import Entry, Exam
 from quizgen.model.question import Question, Source
@@ -21,6 +20,7 @@ from quizgen.store.records import (
     QuestionRecord,
     ToleranceRecord,
 )
+from quizgen.store.values import decode_values, encode_values
 
 _REMEMBERED_EXAMS = 8
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import Any
 
-from quizgen.generation.stored_values import decode_values, encode_values
 from quizgen.model.exam import Exam, Student
 from quizgen.model.question import Question
 from quizgen.model.results import Item
 from quizgen.model.sheet import Sheet, SheetQuestion, Variant, part_labels
 from quizgen.store.database import Store
 from quizgen.store.records import DRAWN, ROSTER_COLUMNS, decode_keys, encode_keys
+from quizgen.store.values import decode_values, encode_values
 
 _SHEETS_AND_VARIANTS = """
     SELECT code, student, name, email, roster_columns, number, entry, question{}

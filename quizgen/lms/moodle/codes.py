@@ -6,8 +6,8 @@ import re
 
 import msgspec
 
-from quizgen.generation.stored_values import encode_values
 from quizgen.model.sheet import SheetQuestion
+from quizgen.store.values import encode_values
 
 VARIANT_CODE = re.compile(r"QG-[A-Z2-7]{12}")
 
