@@ -7,10 +7,9 @@ from itertools import islice
 
 from quizgen.authoring.findings import Finding
 from quizgen.formula.chance import Stream
-from quizgen.formula.printing import plain
-from quizgen.formula.values import FormulaError
 from quizgen.generation.attempt import Attempt, Fault
 from quizgen.generation.draw import MAX_REDRAWS, MAX_WASTED_STEPS
+from quizgen.generation.invariants import for_example
 from quizgen.model.question import Question
 from quizgen.model.sheet import Variant
 
@@ -30,16 +29,6 @@ class Sample:
         return len(self.variants) / self.attempts
 
 
-def for_example(attempt: Attempt | Variant) -> str:
-    shown = []
-    for name, value in attempt.values.items():
-        try:
-            shown.append(f"{name} = {f'[{plain(value)}]' if type(value) is tuple else plain(value)}")
-        except FormulaError:  # a table, or an irrational number
-            continue
-    return f"For example, with {'; '.join(shown)[:200]}." if shown else ""
-
-
 def sample(question: Question, draws: int, stream: Stream) -> Sample:
     found = Sample()
     wasted = 0
@@ -52,14 +41,14 @@ def sample(question: Question, draws: int, stream: Stream) -> Sample:
         faults = list(islice(attempt.unmet_requirements(), 1))
         if not faults:
             variant = attempt.variant()
-            faults = [*attempt.faults(variant), *attempt.broken_invariants()]
+            faults = [*attempt.faults(variant), *attempt.broken_invariants(question.invariants)]
         if not faults:
             found.variants.append(variant)
         wasted = wasted + attempt.scope.budget.spent if faults else 0
         found.rejections.update(faults)
         for fault in faults:
             if fault.kind in ("undefined", "wrong") and fault not in found.senseless:
-                found.senseless[fault] = for_example(attempt)
+                found.senseless[fault] = for_example(attempt.values)
     return found
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from quizgen.authoring.findings import Finding
-from quizgen.authoring.sampling import for_example
 from quizgen.bank.text.checks import sheet_texts, solution_texts
 from quizgen.documents.markup import check_markup
 from quizgen.documents.printer import Printer
@@ -15,6 +14,7 @@ from quizgen.formula.parse import Formula
 from quizgen.formula.printing import exact_text
 from quizgen.formula.values import Value, is_irrational, is_number
 from quizgen.generation.attempt import Attempt
+from quizgen.generation.invariants import for_example
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.follow_through import leads_to_key
 from quizgen.marking.mark import mark_sheet
@@ -66,7 +66,7 @@ def variant_findings(variant: Variant) -> Iterator[Finding]:
     try:
         question, solution = write_question(placed), write_solution(placed)
     except QuizgenError as error:
-        yield Finding(error.problem.place, f"{error.problem.message} {for_example(variant)}")
+        yield Finding(error.problem.place, f"{error.problem.message} {for_example(variant.values)}")
         return
     texts = {
         "the body": [question.body],
@@ -86,7 +86,9 @@ def variant_findings(variant: Variant) -> Iterator[Finding]:
     for part, true_key in zip(variant.question.parts, variant.keys, strict=True):
         for route in part.routes:
             if not leads_to_key(replace(part, answer=route), true_key, scope):
-                yield Finding(route.place, f"this does not give the key. {for_example(variant)} Correct it.")
+                yield Finding(
+                    route.place, f"this does not give the key. {for_example(variant.values)} Correct it."
+                )
     exact = [key.answer.exact for key in variant.keys]
     for typed in (exact, [key.plain for key in solution.keys]):
         responses = {
@@ -97,7 +99,7 @@ def variant_findings(variant: Variant) -> Iterator[Finding]:
                 message = (
                     f"its own key, '{result.typed[:60]}', gets the verdict {result.verdict}. {result.note}"
                 )
-                yield Finding(f"parts.{result.item.part}", f"{message} {for_example(variant)}")
+                yield Finding(f"parts.{result.item.part}", f"{message} {for_example(variant.values)}")
 
 
 def typesetting_findings(variants: Sequence[Variant]) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ from quizgen.bank.text.page import Page
 from quizgen.formula.chance import Stream
 from quizgen.formula.parse import Formula
 from quizgen.formula.values import Value
+from quizgen.generation.invariants import broken_invariants
 from quizgen.generation.rounding import flaws_after_rounding
 from quizgen.kinds import KINDS
 from quizgen.kinds.kind import FlawKind
@@ -42,10 +43,9 @@ class Attempt:
             if not self.scope.holds(rule):
                 yield Fault("require", rule.place, f"the rule '{rule.source}' fails", self._is_pinned([rule]))
 
-    def broken_invariants(self) -> Iterator[Fault]:
-        for rule in self.question.invariants:
-            if not self.scope.holds(rule):
-                yield Fault("wrong", rule.place, f"'{rule.source}' does not hold", self._is_pinned([rule]))
+    def broken_invariants(self, rules: Iterable[Formula]) -> Iterator[Fault]:
+        for rule in broken_invariants(self.question, self.scope, rules):
+            yield Fault("wrong", rule.place, f"'{rule.source}' does not hold", self._is_pinned([rule]))
 
     def variant(self) -> Variant:
         page = Page(self.question, self.scope)

@@ -1,4 +1,4 @@
-"""Draws until a variant is sound and no classmate has it."""
+"""Draws until a variant is usable and no classmate has it, and then tests its invariants."""
 
 import hashlib
 import time
@@ -7,8 +7,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from quizgen.formula.chance import Stream
+from quizgen.formula.parse import Formula
 from quizgen.formula.values import MAX_STEPS, Value
 from quizgen.generation.attempt import Attempt, Fault, free_values
+from quizgen.generation.invariants import require_invariants, value_limits
 from quizgen.marking.follow_through import numeric_kind
 from quizgen.model.question import Question
 from quizgen.model.sheet import Variant
@@ -53,7 +55,7 @@ class Dealer:
         # The last unused variant of n takes about n draws to find.
         patience = 100 + 12 * len(self.used)
         for _ in range(patience):
-            drawn = draw(self.question, self.pinned, stream)
+            drawn = _draw_untested(self.question, self.pinned, stream)
             if not drawn.fingerprint or not (
                 drawn.fingerprint in self.used or drawn.fingerprint in on_this_sheet
             ):
@@ -64,11 +66,19 @@ class Dealer:
                 "has too few variants for this class, so some sheets share one. Widen its [draw] ranges."
             )
             warnings = (Problem(message, self.question.id),)
+        require_invariants(drawn.variant, self.pinned)
         self.used.add(drawn.fingerprint)
         return Drawn(drawn.variant, drawn.fingerprint, drawn.warnings + warnings)
 
 
 def draw(question: Question, pinned: Mapping[str, Value], stream: Stream) -> Drawn:
+    """Returns a usable variant whose invariants hold."""
+    drawn = _draw_untested(question, pinned, stream)
+    require_invariants(drawn.variant, pinned)
+    return drawn
+
+
+def _draw_untested(question: Question, pinned: Mapping[str, Value], stream: Stream) -> Drawn:
     with question.blamed(pinned):
         variant, faults = _soundest(question, pinned, stream)
     cure = "with the values that are set. Change them if that matters."
@@ -81,10 +91,11 @@ def _soundest(question: Question, pinned: Mapping[str, Value], stream: Stream) -
     best: tuple[Variant, list[Fault]] | None = None
     wasted = tries = 0
     deadline: float | None = None
+    limits = value_limits(question, pinned) if pinned else []
     while tries < (MAX_PINNED_REDRAWS if best else MAX_REDRAWS) and wasted < MAX_WASTED_STEPS:
         tries += 1
         attempt = Attempt(question, pinned, stream)
-        variant, faults = _examine(attempt, bool(pinned))
+        variant, faults = _examine(attempt, bool(pinned), limits)
         if variant and all(fault.is_pinned for fault in faults):
             return variant, faults
         if variant and pinned and (best is None or len(faults) < len(best[1])):
@@ -106,7 +117,7 @@ def _soundest(question: Question, pinned: Mapping[str, Value], stream: Stream) -
     )
 
 
-def _examine(attempt: Attempt, has_pins: bool) -> tuple[Variant | None, list[Fault]]:
+def _examine(attempt: Attempt, has_pins: bool, limits: list[Formula]) -> tuple[Variant | None, list[Fault]]:
     """The variant, unless it can never be issued, and its faults."""
     if not has_pins:
         if fault := next(attempt.unmet_requirements(), None):
@@ -114,8 +125,7 @@ def _examine(attempt: Attempt, has_pins: bool) -> tuple[Variant | None, list[Fau
         variant = attempt.variant()
         fault = next(attempt.faults(variant), None)
         return (None, [fault]) if fault else (variant, [])
-    # `check` vouches for the invariants of drawn values, but not of a teacher's own.
-    if faults := list(attempt.broken_invariants()):
+    if faults := list(attempt.broken_invariants(limits)):
         _refuse_hopeless(faults, attempt.question)
         return None, faults
     variant = attempt.variant()

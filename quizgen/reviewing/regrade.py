@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from quizgen.generation.invariants import require_invariants
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.amendments import amended
 from quizgen.marking.corrections import reissued
@@ -20,7 +21,7 @@ from quizgen.store.marks import mark_class
 from quizgen.store.moodle import set_aside_codes
 from quizgen.store.revisions import NewKeys, amendments_in_force, exam_before
 from quizgen.store.sheets import all_sheets, questions_by_place, sheet_codes
-from quizgen.support.errors import Problem
+from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.progress import Progress, tracked
 from quizgen.support.text import first_few
 
@@ -63,6 +64,7 @@ def _compare(
     keys: list[NewKeys] = []
     corrected: list[tuple[SheetQuestion, SheetQuestion]] = []
     held: list[str] = []
+    doubts: list[Problem] = []
     aside = set_aside_codes(store)  # Moodle may yet draw their variants, so their keys are corrected too
     sheets = all_sheets(store, set_aside_too=True)
     for sheet in tracked(sheets, len(sheet_codes(store)) + len(aside), "Regrading", progress):
@@ -77,12 +79,14 @@ def _compare(
             is_corrected = new.variant.question.source.text != old.variant.question.source.text
             if is_corrected and len(corrected) < _TEXTS_COMPARED:
                 corrected.append((old, new))
+            if is_corrected and not doubts:
+                doubts += _about_invariants(new)
         if sheet.code in aside:
             continue
         script, after = AnsweredSheet.load(store, sheet), replace(sheet, questions=tuple(placed))
         changes += _change(script, after)
         held += _held_by_hand(script, after)
-    notices = [*proposal.notices, *_about_texts(corrected), *_about_mistakes(changes, proposal)]
+    notices = [*proposal.notices, *doubts, *_about_texts(corrected), *_about_mistakes(changes, proposal)]
     if held:
         notices.append(
             Problem(
@@ -149,6 +153,14 @@ def _about_mistakes(changes: Iterable[Change], proposal: Proposal) -> Iterator[P
     )
     for mistake, answers in passing.items():
         yield Problem(f"This is wide enough to pass the mistake {mistake}, in {answers:,} of the answers.")
+
+
+def _about_invariants(corrected: SheetQuestion) -> Iterator[Problem]:
+    """Only warns, since the sheets have been sat and the teacher's correction has the last word."""
+    try:
+        require_invariants(corrected.variant)
+    except QuizgenError as error:
+        yield error.problem
 
 
 def _about_texts(corrected: list[tuple[SheetQuestion, SheetQuestion]]) -> Iterator[Problem]:
