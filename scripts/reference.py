@@ -47,7 +47,9 @@ def functions_page() -> str:
         f"# Functions\n\nWhat the formulas and text of a [question file](questions.md) can call. {_ORIGIN}",
         _section("## General", FUNCTIONS, "A function of an undefined value is undefined."),
         _section("## Random", RANDOM_FUNCTIONS, "For `[draw]` only."),
-        "## Machine learning\n\nA label is 1 for the positive class. A ratio of 0 to 0 is undefined.",
+        "## Machine learning\n\nThese are the solver's functions, which sympy works out exactly. The "
+        "built-in questions call them in [invariants](questions.md#invariants), to confirm keys that are "
+        "written out as formulas. A label is 1 for the positive class. A ratio of 0 to 0 is undefined.",
         *subjects,
         _section(
             "## Text", {"steps": Page.steps, **HELPERS}, "For `<< >>` only. Arguments can be given by name."

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from quizgen.authoring.check import _check_file
+from quizgen.authoring.check_results import Checked
 from quizgen.authoring.files import EXAM_FILE, ROSTER_FILE, STARTER, question_files
-from quizgen.authoring.findings import Checked
 from quizgen.bank.library import check_id, load_question
 from quizgen.documents.options import Exported
 from quizgen.documents.printer import Printer
 from quizgen.formula.chance import Stream, new_seed
-from quizgen.generation.draw import Dealer
+from quizgen.generation.draw import DistinctVariants
 from quizgen.model.exam import Entry, Exam, Paper
 from quizgen.model.sheet import Sheet, SheetQuestion
 from quizgen.store.database import FILE_NAME
@@ -50,9 +50,9 @@ def preview(
     paths: list[Path] = []
     notices: list[Problem] = []
     for question in map(load_question, question_files(questions, banks)):
-        dealer, stream = Dealer(question), Stream(seed or new_seed(), question.id)
+        variants, stream = DistinctVariants(question), Stream(seed or new_seed(), question.id)
         placed = tuple(
-            SheetQuestion(number, 0, dealer.deal(stream).variant) for number in range(1, draws + 1)
+            SheetQuestion(number, 0, variants.draw(stream).variant) for number in range(1, draws + 1)
         )
         exam = Exam(Paper(f"Preview of {question.id}"), (Entry((question,)),) * draws)
         printed = Printer(exam).files(Sheet(question.id, None, placed), [format])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from quizgen.authoring import soundness, spread
-from quizgen.authoring.findings import Checked, Finding
+from quizgen.authoring.check_results import Checked, Finding
 from quizgen.authoring.sampling import Sample, rejection_findings, sample
 from quizgen.bank.library import load_question
 from quizgen.formula.chance import Stream
@@ -24,7 +24,7 @@ def _check_file(path: Path, draws: int) -> Checked:
             findings += _sample_findings(question, found)
     except QuizgenError as error:
         findings.append(Finding(error.problem.place, error.problem.message))
-    problems = [(Problem(each.message.strip(), str(path), each.place), each.is_fault) for each in findings]
+    problems = [(Problem(x.message.strip(), str(path), x.place), x.is_fault) for x in findings]
     return Checked(
         id=path.stem,
         faults=tuple(problem for problem, is_fault in problems if is_fault),

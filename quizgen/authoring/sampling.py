@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from quizgen.authoring.findings import Finding
+from quizgen.authoring.check_results import Finding
 from quizgen.formula.chance import Stream
-from quizgen.generation.attempt import Attempt, Fault
+from quizgen.generation.candidate import Candidate, Fault
 from quizgen.generation.draw import MAX_REDRAWS, MAX_WASTED_STEPS
 from quizgen.generation.invariants import for_example
 from quizgen.model.question import Question
@@ -22,7 +22,7 @@ class Sample:
     variants: list[Variant] = field(default_factory=list)
     attempts: int = 0
     rejections: Counter[Fault] = field(default_factory=Counter)
-    senseless: dict[Fault, str] = field(default_factory=dict)  # with the values of the first draw to show it
+    examples: dict[Fault, str] = field(default_factory=dict)  # for a wrong key, the first values that gave it
 
     @property
     def acceptance(self) -> float:
@@ -37,23 +37,23 @@ def sample(question: Question, draws: int, stream: Stream) -> Sample:
         if found.attempts >= MAX_REDRAWS and found.acceptance < FAULTY_ACCEPTANCE / 2:
             break
         found.attempts += 1
-        attempt = Attempt(question, {}, stream)
-        faults = list(islice(attempt.unmet_requirements(), 1))
+        candidate = Candidate(question, {}, stream)
+        faults = list(islice(candidate.unmet_requirements(), 1))
         if not faults:
-            variant = attempt.variant()
-            faults = [*attempt.faults(variant), *attempt.broken_invariants(question.invariants)]
+            variant = candidate.variant()
+            faults = [*candidate.faults(variant), *candidate.broken_invariants(question.invariants)]
         if not faults:
             found.variants.append(variant)
-        wasted = wasted + attempt.scope.budget.spent if faults else 0
+        wasted = wasted + candidate.scope.budget.spent if faults else 0
         found.rejections.update(faults)
         for fault in faults:
-            if fault.kind in ("undefined", "wrong") and fault not in found.senseless:
-                found.senseless[fault] = for_example(attempt.values)
+            if fault.kind in ("undefined", "wrong") and fault not in found.examples:
+                found.examples[fault] = for_example(candidate.values)
     return found
 
 
 def rejection_findings(found: Sample) -> Iterator[Finding]:
-    for fault, example in found.senseless.items():
+    for fault, example in found.examples.items():
         share = f"{found.rejections[fault]:,} of {found.attempts:,} draws"
         yield Finding(
             fault.place, f"{fault.message} in {share}. {example} Correct it, or add a 'require' rule."

@@ -1,10 +1,10 @@
-"""Whether a question agrees with its own examples, accepts its own keys, and prints."""
+"""Checks that a question agrees with its own examples, accepts its own keys, and prints."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from quizgen.authoring.findings import Finding
+from quizgen.authoring.check_results import Finding
 from quizgen.bank.text.checks import sheet_texts, solution_texts
 from quizgen.documents.markup import check_markup
 from quizgen.documents.printer import Printer
@@ -13,7 +13,7 @@ from quizgen.formula.chance import Stream
 from quizgen.formula.parse import Formula
 from quizgen.formula.printing import exact_text
 from quizgen.formula.values import Value, is_irrational, is_number
-from quizgen.generation.attempt import Attempt
+from quizgen.generation.candidate import Candidate
 from quizgen.generation.invariants import for_example
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.follow_through import leads_to_key
@@ -34,16 +34,16 @@ _SLIPS = {
 
 def example_findings(question: Question) -> Iterator[Finding]:
     for example in question.examples:
-        attempt = Attempt(question, example.given, Stream("example"))
+        candidate = Candidate(question, example.given, Stream("example"))
         for name, formula in example.expect.items():
-            actual, expected = attempt.scope[name], attempt.scope.evaluate(formula)
+            actual, expected = candidate.scope[name], candidate.scope.evaluate(formula)
             if not _agrees(actual, expected, formula):
                 message = f"expected {exact_text(expected)}, but the formula gives {exact_text(actual)}."
                 yield Finding(formula.place, f"{message} Correct the one that is wrong.")
 
 
 def _agrees(actual: Value, expected: Value, written: Formula) -> bool:
-    """A decimal of three or more places may be a rounding."""
+    """Compares a value with an example's, where a decimal of three or more places may be a rounding."""
     if is_irrational(actual) and actual.free_symbols:
         return bool((actual - expected).equals(0))
     if is_number(actual) and (decimal := re.fullmatch(r"-?\d+\.(\d{3,})", written.source)):
@@ -103,7 +103,7 @@ def variant_findings(variant: Variant) -> Iterator[Finding]:
 
 
 def typesetting_findings(variants: Sequence[Variant]) -> Iterator[Finding]:
-    placed = (SheetQuestion(number, 0, each) for number, each in enumerate(variants[:_TYPESET_VARIANTS], 1))
+    placed = (SheetQuestion(number, 0, x) for number, x in enumerate(variants[:_TYPESET_VARIANTS], 1))
     exam = Exam(Paper("Check", formula_sheet=True), (Entry((variants[0].question,)),))
     for notice in Printer(exam).files(Sheet("CHECK", None, tuple(placed)), ["pdf"]).notices:
         yield Finding("", notice.message)

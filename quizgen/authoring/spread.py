@@ -1,4 +1,4 @@
-"""Whether a question's variants differ enough, and its mistakes can be told apart."""
+"""Checks that a question's variants differ enough, and its mistakes can be told apart."""
 
 import itertools
 import math
@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from quizgen.authoring.findings import Finding
+from quizgen.authoring.check_results import Finding
 from quizgen.generation.draw import fingerprint
 from quizgen.kinds import KINDS
 from quizgen.kinds.tolerance import accepts, roundings
@@ -70,7 +70,7 @@ def mistake_findings(part: Part, keys: Sequence[Key]) -> Iterator[Finding]:
             yield Finding(f"{place}.{name}", "this applied to no variant. Check its formula.", is_fault=False)
     for first, second in itertools.combinations(names, 2):
         both = [key.mistakes for key in keys if first in key.mistakes and second in key.mistakes]
-        alike = sum(KINDS[part.kind].confusable(each[first], each[second], part) for each in both)
+        alike = sum(KINDS[part.kind].confusable(x[first], x[second], part) for x in both)
         if alike >= 5 and alike > len(keys) / 2:
             message = (
                 f"'{first}' and '{second}' give the same answer on {alike / len(keys):.0%} of sheets, where "

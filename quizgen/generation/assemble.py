@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from quizgen.formula.chance import Stream
 from quizgen.generation.codes import claim_code
-from quizgen.generation.draw import Dealer, fingerprint
+from quizgen.generation.draw import DistinctVariants, fingerprint
 from quizgen.generation.pools import Pool
 from quizgen.model.exam import Exam, Student
 from quizgen.model.question import Question
@@ -14,8 +14,9 @@ from quizgen.support.errors import Problem
 
 
 class Assembler:
-    """Each stream is named by the seed, the student, the question and its occurrence, and by nothing else.
+    """Draws the sheets of one exam.
 
+    Each stream is named by the seed, the student, the question and its occurrence, and by nothing else.
     So a sheet depends on the others only in the rare case that it would have repeated an earlier one.
     """
 
@@ -26,8 +27,8 @@ class Assembler:
         self._warnings: dict[Problem, None] = {}
         self._pools = {at: Pool(entry) for at, entry in enumerate(exam.entries) if len(entry.questions) > 1}
         self._names = _stream_names(exam)
-        self._dealers = {
-            (at, question.id): Dealer(question, entry.pinned)
+        self._variants = {
+            (at, question.id): DistinctVariants(question, entry.pinned)
             for at, entry in enumerate(exam.entries)
             for question in entry.questions
         }
@@ -41,21 +42,21 @@ class Assembler:
         for sheet in issued:
             self._codes.add(sheet.code)
             for question in sheet.questions:
-                dealer = self._dealers[question.entry, question.variant.question.id]
-                dealer.used.add(fingerprint(question.variant, dealer.pinned))
+                variants = self._variants[question.entry, question.variant.question.id]
+                variants.used.add(fingerprint(question.variant, variants.pinned))
 
     @property
     def warnings(self) -> tuple[Problem, ...]:
         return tuple(self._warnings)
 
     def sheet(self, student: Student | None) -> Sheet:
-        """The next sheet. Without a student, it is known by its position."""
+        """Draws the next sheet. Without a student, it is known by its position."""
         who = ("student", student.id) if student else ("copy", str(len(self._codes) + 1))
         on_sheet: defaultdict[str, set[bytes]] = defaultdict(set)
         variants: list[tuple[int, Variant]] = []
         for at, question in self._questions(who):
             stream = Stream(self._seed, *who, question.id, self._names[at])
-            drawn = self._dealers[at, question.id].deal(stream, on_sheet[question.id])
+            drawn = self._variants[at, question.id].draw(stream, on_sheet[question.id])
             on_sheet[question.id].add(drawn.fingerprint)
             self._warnings |= dict.fromkeys(drawn.warnings)
             variants.append((at, drawn.variant))

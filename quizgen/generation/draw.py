@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from quizgen.formula.chance import Stream
 from quizgen.formula.parse import Formula
 from quizgen.formula.values import MAX_STEPS, Value
-from quizgen.generation.attempt import Attempt, Fault, free_values
+from quizgen.generation.candidate import Candidate, Fault, free_values
 from quizgen.generation.invariants import require_invariants, value_limits
 from quizgen.marking.follow_through import numeric_kind
 from quizgen.model.question import Question
@@ -30,7 +30,7 @@ class Drawn:
 
 
 def fingerprint(variant: Variant, pinned: Mapping[str, Value]) -> bytes:
-    """Equal for two variants on which one student could copy from another. Empty if nothing can vary."""
+    """Returns a hash that two variants share if one can be copied from the other; empty if nothing varies."""
     question = variant.question
     names = [name for name in ("story", *question.draws) if name in variant.values and name not in pinned]
     # Where there is something to calculate, another story around the same numbers is the same variant.
@@ -42,19 +42,19 @@ def fingerprint(variant: Variant, pinned: Mapping[str, Value]) -> bytes:
     return hashlib.blake2b(repr(content).encode(), digest_size=12).digest() if content else b""
 
 
-class Dealer:
-    """Deals one question to a class."""
+class DistinctVariants:
+    """Draws one question for a class, without repeats while unused variants remain."""
 
     def __init__(self, question: Question, pinned: Mapping[str, Value] | None = None) -> None:
         self.question = question
         self.pinned = pinned or {}
         self.used: set[bytes] = set()
 
-    def deal(self, stream: Stream, on_this_sheet: Collection[bytes] = ()) -> Drawn:
+    def draw(self, stream: Stream, on_this_sheet: Collection[bytes] = ()) -> Drawn:
         warnings: tuple[Problem, ...] = ()
         # The last unused variant of n takes about n draws to find.
-        patience = 100 + 12 * len(self.used)
-        for _ in range(patience):
+        tries = 100 + 12 * len(self.used)
+        for _ in range(tries):
             drawn = _draw_untested(self.question, self.pinned, stream)
             if not drawn.fingerprint or not (
                 drawn.fingerprint in self.used or drawn.fingerprint in on_this_sheet
@@ -80,13 +80,16 @@ def draw(question: Question, pinned: Mapping[str, Value], stream: Stream) -> Dra
 
 def _draw_untested(question: Question, pinned: Mapping[str, Value], stream: Stream) -> Drawn:
     with question.blamed(pinned):
-        variant, faults = _soundest(question, pinned, stream)
+        variant, faults = _best_variant(question, pinned, stream)
     cure = "with the values that are set. Change them if that matters."
     warnings = tuple(Problem(f"{fault.message} {cure}", question.id, fault.place) for fault in faults)
     return Drawn(variant, fingerprint(variant, pinned), warnings)
 
 
-def _soundest(question: Question, pinned: Mapping[str, Value], stream: Stream) -> tuple[Variant, list[Fault]]:
+def _best_variant(
+    question: Question, pinned: Mapping[str, Value], stream: Stream
+) -> tuple[Variant, list[Fault]]:
+    """Returns the first faultless variant or, if pinned values allow none, the least faulty one."""
     rejections: Counter[Fault] = Counter()
     best: tuple[Variant, list[Fault]] | None = None
     wasted = tries = 0
@@ -94,14 +97,14 @@ def _soundest(question: Question, pinned: Mapping[str, Value], stream: Stream) -
     limits = value_limits(question, pinned) if pinned else []
     while tries < (MAX_PINNED_REDRAWS if best else MAX_REDRAWS) and wasted < MAX_WASTED_STEPS:
         tries += 1
-        attempt = Attempt(question, pinned, stream)
-        variant, faults = _examine(attempt, bool(pinned), limits)
+        candidate = Candidate(question, pinned, stream)
+        variant, faults = _examine(candidate, bool(pinned), limits)
         if variant and all(fault.is_pinned for fault in faults):
             return variant, faults
         if variant and pinned and (best is None or len(faults) < len(best[1])):
             best = variant, faults
         rejections.update(faults)
-        wasted += attempt.scope.budget.spent
+        wasted += candidate.scope.budget.spent
         # Only on the way to a refusal, so that no sheet depends on the speed of the machine.
         deadline = deadline or time.thread_time() + MAX_WASTED_SECONDS
         if not best and time.thread_time() > deadline:
@@ -117,24 +120,26 @@ def _soundest(question: Question, pinned: Mapping[str, Value], stream: Stream) -
     )
 
 
-def _examine(attempt: Attempt, has_pins: bool, limits: list[Formula]) -> tuple[Variant | None, list[Fault]]:
-    """The variant, unless it can never be issued, and its faults."""
+def _examine(
+    candidate: Candidate, has_pins: bool, limits: list[Formula]
+) -> tuple[Variant | None, list[Fault]]:
+    """Returns the variant, or None if it can never be issued, and its faults."""
     if not has_pins:
-        if fault := next(attempt.unmet_requirements(), None):
+        if fault := next(candidate.unmet_requirements(), None):
             return None, [fault]
-        variant = attempt.variant()
-        fault = next(attempt.faults(variant), None)
+        variant = candidate.variant()
+        fault = next(candidate.faults(variant), None)
         return (None, [fault]) if fault else (variant, [])
-    if faults := list(attempt.broken_invariants(limits)):
-        _refuse_hopeless(faults, attempt.question)
+    if faults := list(candidate.broken_invariants(limits)):
+        _raise_if_pins_are_wrong(faults, candidate.question)
         return None, faults
-    variant = attempt.variant()
-    faults = [*attempt.unmet_requirements(), *attempt.faults(variant)]
-    _refuse_hopeless(faults, attempt.question)
+    variant = candidate.variant()
+    faults = [*candidate.unmet_requirements(), *candidate.faults(variant)]
+    _raise_if_pins_are_wrong(faults, candidate.question)
     return None if any(fault.kind == "wrong" for fault in faults) else variant, faults
 
 
-def _refuse_hopeless(faults: list[Fault], question: Question) -> None:
+def _raise_if_pins_are_wrong(faults: list[Fault], question: Question) -> None:
     for fault in faults:
         if fault.kind == "wrong" and fault.is_pinned:
             message = f"{fault.message} with the values that are set. Correct them."

@@ -46,7 +46,7 @@ def value_limits(question: Question, pinned: Collection[str]) -> list[Formula]:
     return [
         rule
         for rule in question.invariants
-        if question.graph.reach([rule]).intersection(pinned) and not calls_solver(rule)
+        if question.graph.dependencies([rule]).intersection(pinned) and not calls_solver(rule)
     ]
 
 

@@ -12,7 +12,7 @@ _TRIES_TO_AVOID_REPEATS = 30
 
 
 class Pool:
-    """Of all the totals that `count` questions can add up to, it takes the one with the most selections."""
+    """Picks `count` questions whose marks add up to one total: the total that has the most selections."""
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
@@ -27,7 +27,7 @@ class Pool:
         _, self.total = max((ways, total) for (n, total), ways in self._ways[0].items() if n == entry.count)
 
     def left_out(self) -> list[Question]:
-        """The questions that no selection of the right total holds."""
+        """Returns the questions that no selection of the right total holds."""
         count, questions = self.entry.count, self.entry.questions
         left_out = []
         for marks in dict.fromkeys(question.marks for question in questions):
@@ -45,7 +45,7 @@ class Pool:
         for _ in range(_TRIES_TO_AVOID_REPEATS):
             if not any(question.id in already for question in best):
                 break
-            best = min(best, self._pick(stream), key=lambda picks: sum(each.id in already for each in picks))
+            best = min(best, self._pick(stream), key=lambda picks: sum(x.id in already for x in picks))
         return best
 
     def _pick(self, stream: Stream) -> tuple[Question, ...]:

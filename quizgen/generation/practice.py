@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from quizgen.bank.exam_file import MAX_QUESTIONS
 from quizgen.bank.library import Library
 from quizgen.formula.chance import Stream
-from quizgen.generation.draw import Dealer, fingerprint
+from quizgen.generation.draw import DistinctVariants, fingerprint
 from quizgen.model.exam import Entry, Exam, Paper
 from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet, SheetQuestion
@@ -37,7 +37,7 @@ def _in_turn(library: Library, topics: Sequence[str], seed: str) -> Iterator[str
 
 
 def revision_sheet(sheet: Sheet, result: SheetResult, seed: str) -> Sheet | None:
-    """None if no mark was lost. No issued sheet has its code, so it can never count for the exam."""
+    """Returns the sheet, or None if no mark was lost. Its code is not an issued one, so it never counts."""
     lost = {part.label for part in result.parts if part.marks is not None and part.marks < part.out_of}
     seen = {fingerprint(placed.variant, {}) for placed in sheet.questions}
     questions: list[SheetQuestion] = []
@@ -45,7 +45,7 @@ def revision_sheet(sheet: Sheet, result: SheetResult, seed: str) -> Sheet | None
         if any(label in lost for label, _, _ in placed.parts()):
             # Values that the exam pinned are drawn too, or the numbers would not be fresh.
             stream = Stream(seed, "revision", sheet.code, str(placed.number))
-            drawn = Dealer(placed.variant.question).deal(stream, seen)
+            drawn = DistinctVariants(placed.variant.question).draw(stream, seen)
             seen.add(drawn.fingerprint)
             questions.append(SheetQuestion(len(questions) + 1, placed.entry, drawn.variant))
     return Sheet(f"{sheet.code}-practice", sheet.student, tuple(questions)) if questions else None

@@ -23,12 +23,12 @@ _MARGIN = 4
 def flaws_after_rounding(
     part: Part, key: Key, earlier: Sequence[tuple[Part, Key]], scope: Scope
 ) -> Iterator[Flaw]:
-    """Follow-through accepts what rounded inputs give, so a mistake must be clear of that value too."""
+    """Yields a flaw if a mistake is too near what rounded inputs give, which follow-through accepts."""
     kind = numeric_kind(part)
     assert kind is not None and part.answer is not None
     students = []
     for numbers in _ways_to_round(earlier):
-        student = supposing(scope, [(*each, own) for each, own in zip(earlier, numbers, strict=True)])
+        student = supposing(scope, [(*pair, own) for pair, own in zip(earlier, numbers, strict=True)])
         with suppress(FormulaError):
             students.append((student, kind.answer(part.answer, part, student) or key.answer))
     near = _near_mistakes(part, key, [answer for _, answer in students])
@@ -52,7 +52,7 @@ def _ways_to_round(earlier: Sequence[tuple[Part, Key]]) -> list[tuple[Numbers, .
     else:
         combinations = [tuple(forms[min(way, len(forms) - 1)] for forms in ways) for way in (1, 2)]
     exact = tuple(key.answer.numbers for _, key in earlier)
-    return [each for each in combinations if each != exact]
+    return [numbers for numbers in combinations if numbers != exact]
 
 
 def _written_forms(part: Part, numbers: Numbers) -> list[Numbers]:
@@ -63,7 +63,7 @@ def _written_forms(part: Part, numbers: Numbers) -> list[Numbers]:
 
 
 def _near_mistakes(part: Part, key: Key, accepted: Sequence[Answer]) -> list[Mistake]:
-    """Those worth working out again for each way of rounding, which is most of the cost of a draw."""
+    """Returns the mistakes worth working out for each way of rounding, which is most of a draw's cost."""
     mistakes = [mistake for mistake in part.mistakes if mistake.name in key.mistakes]
     if not KINDS[part.kind].is_one_number(part, key) or not all(
         answer.digits for answer in (key.answer, *accepted)

@@ -1,5 +1,7 @@
 """The subject's mathematics as exact, pure functions, which question files call by name.
 
+The built-in questions write their keys out as formulas, and call these in invariants to confirm them.
+
 They take sympy numbers, bools, text and tuples of them, and return sympy numbers or tuples. 0/0 is
 `sympy.nan`. A bad argument raises `ValueError` with a sentence for the question's author. Each docstring is
 the function's entry in the authors' reference.

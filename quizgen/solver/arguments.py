@@ -23,7 +23,7 @@ def number(value: object, name: str) -> Number:
 
 
 def amount(value: object, name: str) -> Number:
-    """Not only whole numbers, since expected counts and shares obey the same formulas."""
+    """Returns a number that is not negative. It need not be whole: expected counts obey the same formulas."""
     checked = number(value, name)
     if checked.p < 0 if checked.is_Rational else checked.is_negative:
         raise ValueError(f"'{name}' cannot be negative.")
@@ -74,7 +74,7 @@ def probabilities(values: object, name: str) -> Numbers:
 
 
 def rows(values: object, name: str) -> Rows:
-    """A rectangular table of numbers."""
+    """Returns a rectangular table of numbers."""
     table = [items(row, f"{name}[...]") for row in items(values, name)]
     if len({len(row) for row in table}) > 1:
         raise ValueError(f"The rows of '{name}' must all have the same length.")
@@ -88,7 +88,7 @@ def count_rows(values: object, name: str) -> Rows:
 
 
 def label(value: object, name: str) -> Label:
-    """A plain Python value, so that 1 and true name the same class."""
+    """Returns a plain Python value, so that 1 and true name the same class."""
     if isinstance(value, str | int):
         return value
     if isinstance(value, sympy.Integer):

@@ -35,7 +35,7 @@ def dot(left: Numbers, right: Numbers) -> Number:
 
 
 def product(powers: Iterable[tuple[Number, int]]) -> Number:
-    """Of factors, each given with the number of times that it occurs."""
+    """Multiplies factors, each given with the number of times that it occurs."""
     listed = list(powers)
     if sum(_bits(factor) * times for factor, times in listed) > MAX_BITS:
         raise ValueError("The product has too many digits to work out exactly. Use fewer factors.")
@@ -60,7 +60,7 @@ def ln(value: Number) -> Number:
 
 
 def order_keys(values: Numbers, name: str) -> list[int | Fraction | Decimal]:
-    """Stand-ins that sort and tie as the values do, many times faster than sympy compares.
+    """Returns keys that sort and tie as the values do, many times faster than sympy compares.
 
     Rationals are compared exactly. If any value is irrational, those that agree to 50 digits tie.
     """

@@ -1,4 +1,4 @@
-"""Drawn values as JSON, exactly. A number that is not whole is {"=": its exact text}.
+"""Writes and reads drawn values as exact JSON. A number that is not whole is {"=": its exact text}.
 
 This is part of exam.db's format and of every variant code, so it can never change.
 """

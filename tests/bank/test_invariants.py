@@ -14,7 +14,7 @@ from tests.bank.oracle import LIBRARY
 
 QUESTIONS = [LIBRARY.question(summary.id) for summary in LIBRARY.summaries()]
 DRAWS = 4
-# The keys that the solver cannot work out. tests/bank/keys compares these too with an independent computation.
+# The keys that the solver cannot work out. tests/bank/keys has an independent check of these too.
 EXEMPT = {
     "It is looked up in the question's own table of names or descriptions.": {
         "confusion-cells": "name",
@@ -103,7 +103,7 @@ def test_a_key_that_is_slightly_off_or_is_a_named_mistake_is_caught(question, pa
             mistakes = [
                 x.answer.source
                 for x in part.mistakes
-                if x.name in key.mistakes and name not in question.graph.reach([x.answer])
+                if x.name in key.mistakes and name not in question.graph.dependencies([x.answer])
             ]
             for wrong in [*slips(source, scope[name]), *mistakes]:
                 assert is_caught(question, variant.values, name, wrong), (wrong, variant.values)

@@ -54,6 +54,13 @@ def test_a_mistake_is_named_before_the_solution_is_shown(app):
     assert "All correct" in page and "Add it to itself" in page
 
 
+def test_a_variant_that_fails_an_invariant_is_not_shown(app, tmp_path):
+    text = QUESTION.format(title="Sum one").replace("[draw]", 'invariants = ["double == a"]\n[draw]')
+    (tmp_path / "bank" / "one.md").write_text(text, encoding="utf-8")
+    page = words(app.test_client().get("/practice/one/1"))
+    assert "does not hold" in page and "The number is" not in page
+
+
 def test_only_the_first_readable_try_counts_and_only_for_that_browser(app):
     first, second = app.test_client(), app.test_client()
     answer(first, lambda a: a * a)

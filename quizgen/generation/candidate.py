@@ -1,4 +1,4 @@
-"""One try at a variant, and everything that is wrong with it."""
+"""Draws one candidate for a variant, and finds what is wrong with it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -19,13 +19,15 @@ from quizgen.model.sheet import Variant
 
 @dataclass(frozen=True, slots=True)
 class Fault:
+    """A reason not to issue a candidate."""
+
     kind: FlawKind | Literal["require"]
     place: str
     message: str
     is_pinned: bool  # no redraw can help
 
 
-class Attempt:
+class Candidate:
     """Draws the values at once, and works out the keys only if asked."""
 
     def __init__(self, question: Question, pinned: Mapping[str, Value], stream: Stream) -> None:
@@ -70,6 +72,6 @@ class Attempt:
 
 
 def free_values(question: Question, formulas: Iterable[Formula], pinned: Mapping[str, Value]) -> list[str]:
-    """The values, drawn and not pinned, that the formulas are worked out from."""
+    """Returns the names, drawn and not pinned, that the formulas are worked out from."""
     reached = question.graph.dependencies(formulas, stop_at={*question.draws})
     return [name for name in ("story", *question.draws) if name in reached and name not in pinned]

@@ -1,4 +1,4 @@
-"""What `check` reports."""
+"""The types in which `check` reports."""
 
 from dataclasses import dataclass
 
