@@ -37,7 +37,7 @@ def broken_invariants(question: Question, scope: Scope, rules: Iterable[Formula]
         if part.variables
         for name, value in sample_points(part.variables, part.low, part.high)[0].items()
     }
-    scope = scope.supposing(point) if point else scope
+    scope = scope.with_values(point) if point else scope
     return (rule for rule in rules if not scope.holds(rule))
 
 

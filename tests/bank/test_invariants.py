@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 
 from quizgen.formula.chance import Stream
-from quizgen.formula.graph import Graph
-from quizgen.formula.parse import parse_formula
+from quizgen.formula.parse import Graph, parse_formula
 from quizgen.formula.values import FormulaError
 from quizgen.generation.draw import draw
 from quizgen.generation.invariants import broken_invariants, calls_solver
