@@ -16,7 +16,7 @@ from quizgen.store.values import decode_values, encode_values
 
 _SHEETS_AND_VARIANTS = """
     SELECT code, student, name, email, roster_columns, number, entry, question{}
-    FROM sheets JOIN variants ON sheet = code {} ORDER BY position, number
+    FROM sheets LEFT JOIN variants ON sheet = code {} ORDER BY position, number
 """
 _IN_FORCE = "WHERE code NOT IN (SELECT sheet FROM set_aside)"  # a Moodle attempt has replaced those
 
@@ -71,7 +71,7 @@ def sheet_rows(store: Store) -> Iterator[tuple[str, Student | None, list[str]]]:
         try:
             labels = [x for number, entry, name in rows for x in part_labels(number, questions[entry, name])]
         except KeyError:
-            raise sqlite3.DatabaseError("a sheet has an unknown question") from None
+            raise sqlite3.DatabaseError("a question of a sheet is missing") from None
         yield code, student, labels
 
 

@@ -142,6 +142,11 @@ def test_one_student_is_read_without_the_others_and_damage_is_not_written_over(d
     check_refused(database, uses=[("history", "e", "s2"), *USES[:5]])
 
 
+def test_a_student_whose_questions_are_lost_is_not_taken_for_a_stranger(database):
+    edit(database, "DELETE FROM variants WHERE sheet = (SELECT code FROM sheets WHERE student = 's1')")
+    check_refused(database, uses=[("history", "e", "s1")])
+
+
 def test_a_write_that_the_checksums_would_miss_is_refused(database):
     with pytest.raises(QuizgenError, match="read-only"), open_store(database.parent) as store:
         store.connection.execute("DELETE FROM overrides")
