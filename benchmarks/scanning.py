@@ -16,8 +16,8 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.measuring import report
-from quizgen.paper.scan.reader import Reader
-from quizgen.paper.scan.readings import PageReading, PageSource
+from quizgen.paper.scan.reader import PageReader
+from quizgen.paper.scan.types import PageReading, PageSource
 from quizgen.paper.storage import load_printed
 from quizgen.store.database import open_store
 
@@ -85,7 +85,7 @@ class Bench:
         self._folder, self._seed, self._made = folder, seed, 0
         self._pages = exams.issue(folder / "exam", QUESTIONS, math.ceil(pages / 3), seed, shuffle=True)
         with open_store(folder / "exam") as store:
-            self._reader = Reader(load_printed(store), {}, {})
+            self._reader = PageReader(load_printed(store), {}, {})
 
     def run(self, pages: int, device: Any, as_pdf: bool = False, **changes: float) -> Tally:
         tally = Tally()

@@ -9,8 +9,7 @@ from quizgen.bank.exam_file import read_templates
 from quizgen.classfiles.marks import REPORT_FILE, SPREADSHEET_FILE, marks_xlsx, write_or_report
 from quizgen.model.exam import Exam
 from quizgen.model.results import SheetResult
-from quizgen.reporting.naming import name_items
-from quizgen.reporting.page import report_page
+from quizgen.reporting.page import name_items, report_page
 from quizgen.reporting.statistics.summary import Summary, summarise
 from quizgen.store.database import Store, open_store
 from quizgen.store.marks import mark_class

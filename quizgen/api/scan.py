@@ -8,10 +8,10 @@ from pathlib import Path
 from quizgen.classfiles.marks import update_marks
 from quizgen.classfiles.matching import directory_of
 from quizgen.paper.importing import file_pages
-from quizgen.paper.scan.assigning import read_assignments
+from quizgen.paper.scan.assignments import read_assignments
 from quizgen.paper.scan.images import list_pages
-from quizgen.paper.scan.reader import Outcome, Reader
-from quizgen.paper.scan.readings import PageReading, PageSource, PrintedCode
+from quizgen.paper.scan.reader import PageOutcome, PageReader
+from quizgen.paper.scan.types import PageReading, PageSource, PrintedCode
 from quizgen.paper.storage import load_printed, scanned_pages
 from quizgen.store.database import open_store
 from quizgen.store.marks import Graded
@@ -78,12 +78,12 @@ def _sources(paths: Iterable[Path]) -> tuple[list[PageSource], list[Problem]]:
     return sources, problems
 
 
-def _reader(folder: Path, assigned: Mapping[PageSource, PrintedCode]) -> Reader:
+def _reader(folder: Path, assigned: Mapping[PageSource, PrintedCode]) -> PageReader:
     with open_store(folder, verify=False) as store, store.transaction(write=False):
-        return Reader(load_printed(store), scanned_pages(store), assigned)
+        return PageReader(load_printed(store), scanned_pages(store), assigned)
 
 
-def _about_pictures(outcomes: Sequence[Outcome]) -> Iterator[Problem]:
+def _about_pictures(outcomes: Sequence[PageOutcome]) -> Iterator[Problem]:
     blanks: dict[Path, list[str]] = {}
     for outcome in outcomes:
         if outcome.result is None:

@@ -1,34 +1,22 @@
-"""The command line. Each module of `commands` holds one `command`, which imports its operation when run."""
+"""The command line. Each command imports its operation when it runs, so that `--help` stays quick."""
 
 import errno
-import importlib
 import io
-import pkgutil
 import sys
 from typing import Any
 
 import click
 
 from quizgen import __version__
-from quizgen.cli import commands
+from quizgen.cli.commands import corrections, exams, grading, questions
 from quizgen.cli.console import printable
 from quizgen.support.errors import QuizgenError
 from quizgen.support.process import collect_garbage_rarely
 
 
-class _Quizgen(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__))
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = importlib.import_module(
-            f"{commands.__name__}.{cmd_name.replace('-', '_')}"
-        ).command
-        return command
-
+class _MainGroup(click.CommandCollection):
     def invoke(self, ctx: click.Context) -> Any:
+        """Runs a command with UTF-8 output, and shows its error as a message and not a traceback."""
         for stream in (sys.stdout, sys.stderr):
             # Windows gives a pipe its legacy code page, which cannot hold every student's name.
             if isinstance(stream, io.TextIOWrapper):
@@ -45,7 +33,11 @@ class _Quizgen(click.Group):
             raise click.ClickException(printable(str(os_refusal(error)))) from None
 
 
-@click.group(cls=_Quizgen, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=_MainGroup,
+    sources=[exams.commands, questions.commands, grading.commands, corrections.commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="quizgen")
 def main() -> None:
     """Make a different exam sheet for every student, and mark the answers.

@@ -7,71 +7,63 @@ from fractions import Fraction
 from typing import Any
 
 from quizgen.cli.console import print_table, say
-from quizgen.cli.results import VERDICTS, number_json, part_json, score_text, total_text, typed_text
+from quizgen.cli.marks import VERDICTS, identity_json, result_json, score_text, total_text, typed_text
 from quizgen.model.exam import name_of
-from quizgen.model.results import PartResult, SheetResult
+from quizgen.model.results import PartResult
 from quizgen.reviewing.history import Event, History
 from quizgen.reviewing.regrade import Change, Regraded
 from quizgen.store.revisions import Revision
 
 
-def print_changes(done: Regraded) -> None:
-    say(f"{done.summary}.")
-    if done.is_redundant:
+def print_changes(regraded: Regraded) -> None:
+    say(f"{regraded.summary}.")
+    if regraded.is_redundant:
         say("The exam is marked that way already, so there is nothing to change.")
         return
-    if not done.changes:
+    if not regraded.changes:
         say("No mark given so far is affected.")
         return
     rows = [
         [
-            name_of(each.student, each.sheet),
-            total_text(each.before),
-            total_text(each.after),
+            name_of(change.student, change.sheet),
+            total_text(change.before),
+            total_text(change.after),
             "; ".join(
-                f"{b.label} {typed_text(b.typed, 20)} {score_text(a)} -> {score_text(b)}"
-                for a, b in each.parts
+                f"{after.label} {typed_text(after.typed, 20)} {score_text(before)} -> {score_text(after)}"
+                for before, after in change.parts
             ),
         ]
-        for each in done.changes
+        for change in regraded.changes
     ]
     say()
     print_table(["Student", "Before", "After", "Parts"], rows, ["Before", "After"])
-    gains = [_gain(each) for each in done.changes]
+    gains = [_share_gained(change) for change in regraded.changes]
     up, down = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
     say(f"\nAs percentages: {up:,} up, {down:,} down, {len(gains) - up - down:,} the same.")
 
 
-def _gain(change: Change) -> Fraction:
-    before, after = ((x.total or Fraction(0)) / (x.out_of or 1) for x in (change.before, change.after))
+def _share_gained(change: Change) -> Fraction:
+    before, after = (
+        (result.total or Fraction(0)) / (result.out_of or 1) for result in (change.before, change.after)
+    )
     return after - before
 
 
-def regraded_json(done: Regraded) -> dict[str, Any]:
+def regraded_json(regraded: Regraded) -> dict[str, Any]:
     changes = [
         {
-            "student": each.student and each.student.id,
-            "sheet": each.sheet,
-            "before": _state_json(each.before, [before for before, _ in each.parts]),
-            "after": _state_json(each.after, [after for _, after in each.parts]),
+            **identity_json(change.student, change.sheet),
+            "before": result_json(change.before, [before for before, _ in change.parts]),
+            "after": result_json(change.after, [after for _, after in change.parts]),
         }
-        for each in done.changes
+        for change in regraded.changes
     ]
     return {
-        "summary": done.summary,
-        "regrade": done.number,
+        "summary": regraded.summary,
+        "regrade": regraded.number,
         "changes": changes,
-        "problems": list(map(asdict, done.problems)),
-        "notices": list(map(asdict, done.notices)),
-    }
-
-
-def _state_json(result: SheetResult, parts: Sequence[PartResult]) -> dict[str, Any]:
-    return {
-        "total": number_json(result.total),
-        "out_of": number_json(result.out_of),
-        "pending": result.pending,
-        "parts": [part_json(part) for part in parts],
+        "problems": list(map(asdict, regraded.problems)),
+        "notices": list(map(asdict, regraded.notices)),
     }
 
 
@@ -79,10 +71,15 @@ def print_regrades(revisions: Sequence[Revision]) -> None:
     if not revisions:
         say("There has been no regrade.")
         return
-    undone = {each.undoes for each in revisions}
+    undone = {revision.undoes for revision in revisions}
     rows = [
-        [str(x.number), _local(x.made), x.summary + " (undone)" * (x.number in undone), x.reason]
-        for x in revisions
+        [
+            str(revision.number),
+            _local_time(revision.made),
+            revision.summary + " (undone)" * (revision.number in undone),
+            revision.reason,
+        ]
+        for revision in revisions
     ]
     print_table(["Regrade", "When", "What", "Reason"], rows, ["Regrade"])
 
@@ -90,8 +87,14 @@ def print_regrades(revisions: Sequence[Revision]) -> None:
 def regrades_json(revisions: Sequence[Revision]) -> dict[str, Any]:
     return {
         "regrades": [
-            {"regrade": x.number, "at": x.made, "summary": x.summary, "reason": x.reason, "undoes": x.undoes}
-            for x in revisions
+            {
+                "regrade": revision.number,
+                "at": revision.made,
+                "summary": revision.summary,
+                "reason": revision.reason,
+                "undoes": revision.undoes,
+            }
+            for revision in revisions
         ]
     }
 
@@ -101,26 +104,28 @@ def print_history(history: History) -> None:
     if not history.events:
         say("Nothing has come in, and nothing has been decided.")
     for event in history.events:
-        say(f"\n{_local(event.at)}  {event.summary}")
+        say(f"\n{_local_time(event.at)}  {event.summary}")
         if event.reason:
             say(f"  Reason: {event.reason}")
-        for part in _shown(history, event):
+        for part in _parts_to_show(history, event):
             say(f"  {part.label}  {typed_text(part.typed)}  {VERDICTS[part.verdict]}, {score_text(part)}")
         say(f"  Total: {total_text(event.after)}{' (provisional)' if event.after.pending else ''}")
 
 
 def history_json(history: History) -> dict[str, Any]:
     events = [
-        {"at": x.at, "kind": x.kind, "summary": x.summary, "reason": x.reason}
-        | _state_json(x.after, _shown(history, x))
-        for x in history.events
+        {"at": event.at, "kind": event.kind, "summary": event.summary, "reason": event.reason}
+        | result_json(event.after, _parts_to_show(history, event))
+        for event in history.events
     ]
-    return {"student": history.student and history.student.id, "sheet": history.sheet, "events": events}
+    return identity_json(history.student, history.sheet) | {"events": events}
 
 
-def _shown(history: History, event: Event) -> Sequence[PartResult]:
-    return [x for x in event.after.parts if x.label == history.label] if history.label else event.changed
+def _parts_to_show(history: History, event: Event) -> Sequence[PartResult]:
+    if history.label:
+        return [part for part in event.after.parts if part.label == history.label]
+    return event.changed
 
 
-def _local(time: str) -> str:
+def _local_time(time: str) -> str:
     return datetime.fromisoformat(time).astimezone().strftime("%Y-%m-%d %H:%M")

@@ -11,22 +11,23 @@ PATH = click.Path(path_type=Path, readable=False)
 AMOUNT = click.FloatRange(min=0)
 
 
-def _cores() -> int:
+def _available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _format_list(context: click.Context, parameter: click.Parameter, written: str) -> list[str]:
+def _parse_formats(context: click.Context, parameter: click.Parameter, written: str) -> list[str]:
     choice = click.Choice(["md", "pdf", "html"], case_sensitive=False)
     return [choice.convert(name.strip(), parameter, context) for name in written.split(",")]
 
 
 def formats(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Returns the --format option, which takes a list."""
     return click.option(
         "--format",
         "formats",
         default=default,
         show_default=True,
-        callback=_format_list,
+        callback=_parse_formats,
         metavar="LIST",
         help="Any of md, pdf and html.",
     )
@@ -53,7 +54,7 @@ students = click.option(
 jobs = click.option(
     "--jobs",
     type=click.IntRange(1, 60),
-    default=lambda: min(_cores(), 8),
+    default=lambda: min(_available_cores(), 8),
     metavar="N",
     help="Processes to use. [default: one a core, up to 8]",
 )

@@ -1,4 +1,4 @@
-"""What depends on the user's terminal and shell."""
+"""Adapts to the user's terminal and shell."""
 
 import os
 import shlex
@@ -6,12 +6,12 @@ import sys
 
 
 def is_interactive() -> bool:
-    """Whether somebody is there to read a question and answer it."""
+    """Returns whether somebody is there to read a question and answer it."""
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def command_line(*arguments: object) -> str:
-    """A quizgen command that can be pasted into this system's shell."""
+    """Returns a quizgen command that can be pasted into this system's shell."""
     words = ["quizgen", *map(str, arguments)]
     if os.name != "nt":
         return shlex.join(words)

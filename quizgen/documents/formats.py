@@ -7,14 +7,14 @@ from typing import Literal
 from markupsafe import Markup
 
 from quizgen.documents.markup import HTML, MARKDOWN, TYPST
-from quizgen.documents.markup.writer import Writer
+from quizgen.documents.markup.writer import MarkupWriter
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Format:
     suffix: str
     template: str  # with a place for the document's name
-    writer: Writer
+    writer: MarkupWriter
     pictures: Literal["beside", "inside", "compiled"]  # as files, as data addresses, or given to Typst
     safe: Callable[[str], str] = str  # tells the template not to escape a text again
 

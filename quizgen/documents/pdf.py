@@ -19,15 +19,16 @@ MAIN_FILE = "main.typ"
 
 _NO_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
 _TRAILER_BYTES = 300
-_PACKAGE = re.compile(rb'(?:import|include)\s*"@')
+_PACKAGE_IMPORT = re.compile(rb'(?:import|include)\s*"@')
 
 
 @dataclass(frozen=True, slots=True)
-class Typeset:
+class TypesetPdf:
     pdf: bytes
     missing: str = ""  # the characters that no font has
 
     def notices(self, who: str) -> tuple[Problem, ...]:
+        """Returns a warning about the characters that no font has, if there are any."""
         if not self.missing:
             return ()
         shown = ", ".join(f"{character} (U+{ord(character):04X})" for character in self.missing[:6])
@@ -40,35 +41,35 @@ class Typeset:
 
 
 class Typesetter:
-    """Keep one for many documents, and use it from one thread: it remembers fonts and layouts."""
+    """Compiles Typst documents. It remembers fonts and layouts: keep one, and use it from one thread."""
 
     def __init__(self, font_folders: Sequence[str] = (), root: Path = TEMPLATES / "typst") -> None:
         self._font_folders = list(font_folders)
         self._root = root
 
     @cached_property
-    def _usual(self) -> typst.Compiler:
-        return self._compiler(system_fonts=False)
+    def _without_system_fonts(self) -> typst.Compiler:
+        return self._new_compiler(system_fonts=False)
 
     @cached_property
     def _with_system_fonts(self) -> typst.Compiler:
-        return self._compiler(system_fonts=True)
+        return self._new_compiler(system_fonts=True)
 
-    def _compiler(self, system_fonts: bool) -> typst.Compiler:
+    def _new_compiler(self, system_fonts: bool) -> typst.Compiler:
         fonts = typst.Fonts(include_system_fonts=system_fonts, font_paths=self._font_folders)
         # Without a root of its own, a document could read the working directory.
         return typst.Compiler(root=self._root, font_paths=fonts)
 
-    def pdf(self, files: Mapping[str, bytes], sys_inputs: Mapping[str, str] | None = None) -> Typeset:
-        """`files` holds main.typ and whatever it reads, by name.
+    def pdf(self, files: Mapping[str, bytes], sys_inputs: Mapping[str, str] | None = None) -> TypesetPdf:
+        """Compiles a document. `files` holds main.typ and whatever it reads, by name.
 
         Use few different names, since Typst remembers every one. The machine's own fonts are slow to find
         and differ between machines, so they are used only for a document that needs them.
         """
         for name, source in files.items():
-            if name.endswith(".typ") and _PACKAGE.search(source):
+            if name.endswith(".typ") and _PACKAGE_IMPORT.search(source):
                 raise QuizgenError("Typst packages would be downloaded. Copy in what you need instead.", name)
-        if binary := [name for name, source in files.items() if not _is_text(source)]:
+        if binary := [name for name, source in files.items() if not _is_utf8(source)]:
             with TemporaryDirectory() as root:  # Typst takes only text from memory, so not a PNG or a JPEG
                 for name in binary:
                     Path(root, name).write_bytes(files[name])
@@ -77,16 +78,16 @@ class Typesetter:
         inputs = dict(sys_inputs) if sys_inputs else None
         # Under PDF/UA, Typst refuses a character that no font has. Otherwise it prints a box in silence.
         try:
-            return Typeset(_compile(self._usual, for_reuse(files), inputs, ["ua-1"]))
+            return TypesetPdf(_compile(self._without_system_fonts, for_reuse(files), inputs, ["ua-1"]))
         except typst.TypstError as error:
-            missing = _missing(error)
+            missing = _missing_characters(error)
         if missing:
             try:
-                return Typeset(_compile(self._with_system_fonts, files, inputs, ["ua-1"]))
+                return TypesetPdf(_compile(self._with_system_fonts, files, inputs, ["ua-1"]))
             except typst.TypstError as error:
-                missing = _missing(error)
+                missing = _missing_characters(error)
         try:
-            return Typeset(_compile(self._with_system_fonts, files, inputs, []), missing)
+            return TypesetPdf(_compile(self._with_system_fonts, files, inputs, []), missing)
         except typst.TypstError as error:
             raise QuizgenError(
                 f"Typst could not make the PDF. If you use your own templates or pictures, check them.\n"
@@ -94,12 +95,12 @@ class Typesetter:
             ) from None
 
 
-def _is_text(source: bytes) -> bool:
+def _is_utf8(source: bytes) -> bool:
     return source.isascii() or source.decode("utf-8", "ignore").encode() == source
 
 
 def for_reuse(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The same document, quicker to compile after a similar one, but with no line numbers in its errors.
+    """Rewrites a document to compile faster after a similar one, at the cost of line numbers in errors.
 
     Typst reuses a paragraph's layout only if it comes from the same place in the source. Under `eval`,
     everything comes from one place.
@@ -117,14 +118,14 @@ def _compile(
     return pdf
 
 
-def _missing(error: typst.TypstError) -> str:
+def _missing_characters(error: typst.TypstError) -> str:
     texts = "".join(_NO_GLYPH.findall(error.diagnostic))
     texts = re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), texts)
     return "".join(dict.fromkeys(texts))
 
 
 def merge(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
-    """One file. With `double_sided`, blank pages make each document start on a new leaf. Tags are lost."""
+    """Joins PDFs into one, losing their tags. With `double_sided`, each starts on a new leaf."""
     import pypdfium2
 
     documents = iter(pdfs)
@@ -140,12 +141,12 @@ def merge(pdfs: Iterable[bytes], double_sided: bool = False) -> bytes:
                     merged.new_page(*document.get_page_size(0)).close()
         merged.save(stream)
     with stream.getbuffer() as written:
-        _remove_clock(written)
+        _make_reproducible(written)
     return stream.getvalue()
 
 
-def _remove_clock(pdf: memoryview) -> None:
-    """PDFium stamps the time and a random id. Both are overwritten in place, so that no offset moves."""
+def _make_reproducible(pdf: memoryview) -> None:
+    """Overwrites the time and random id that PDFium stamps, in place so that no offset moves."""
     if date := re.search(rb"/CreationDate\(D:[^)]*\)", pdf):
         pdf[date.start() : date.end()] = b" " * len(date[0])
     body, trailer = pdf[:-_TRAILER_BYTES], pdf[-_TRAILER_BYTES:]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import typst
 
 _PIXELS_PER_INCH = 192  # twice a CSS inch, so that it stays sharp on a dense screen
-_PAGE = '#set page(width: auto, height: auto, margin: 0pt, fill: white)\n#image("picture")'
+_TYPST_PAGE = '#set page(width: auto, height: auto, margin: 0pt, fill: white)\n#image("picture")'
 
 
 def media_type(picture: Figure | Image) -> str:
@@ -22,18 +22,19 @@ def media_type(picture: Figure | Image) -> str:
 
 
 def picture_bytes(picture: Figure | Image, layouts: Layouts) -> bytes:
+    """Returns an image's own bytes, or a figure drawn as SVG."""
     if isinstance(picture, Image):
         return picture.data
     return layouts.render(picture.template, **picture.layout).encode()
 
 
 def data_address(content: bytes, media_type: str) -> str:
-    """An address that holds the picture itself, so that nothing need be fetched."""
+    """Returns a `data:` URL, which holds the picture itself so that nothing need be fetched."""
     return f"data:{media_type};base64,{b64encode(content).decode()}"
 
 
 def png_bytes(picture: Figure | Image, layouts: Layouts) -> bytes:
-    """For systems that will not show SVG. A drawing gets two pixels for each CSS pixel."""
+    """Returns a picture as PNG, for systems that will not show SVG. A CSS pixel becomes two pixels."""
     data = picture_bytes(picture, layouts)
     if media_type(picture) == "image/png":
         return data
@@ -42,7 +43,7 @@ def png_bytes(picture: Figure | Image, layouts: Layouts) -> bytes:
     # An otherwise empty root, so that an SVG cannot pull in a file from the working directory.
     with TemporaryDirectory() as root:
         Path(root, "picture").write_bytes(data)
-        Path(root, "page.typ").write_text(_PAGE, encoding="utf-8")
+        Path(root, "page.typ").write_text(_TYPST_PAGE, encoding="utf-8")
         try:
             compiler = typst.Compiler(Path(root, "page.typ"), root=Path(root), font_paths=_fonts())
             png = compiler.compile(format="png", ppi=_PIXELS_PER_INCH)

@@ -22,24 +22,25 @@ class Grades:
 
 
 def grade_of(total: Fraction, out_of: Fraction, boundaries: Mapping[str, Fraction]) -> str | None:
-    """The highest grade whose least percentage the total reaches, if there is one."""
+    """Returns the highest grade whose least percentage the total reaches, if there is one."""
     reached = [name for name, least in boundaries.items() if out_of and 100 * total >= least * out_of]
     return max(reached, key=boundaries.__getitem__, default=None)
 
 
 def marks_at_stake(result: SheetResult) -> Fraction:
-    """What the answers that await review are worth."""
+    """Returns what the answers that await review are worth."""
     return sum((part.out_of for part in result.parts if part.marks is None), Fraction(0))
 
 
 def possible_grades(result: SheetResult, boundaries: Mapping[str, Fraction]) -> tuple[str | None, str | None]:
-    """The worst and the best that review could leave a student who sat the exam with."""
+    """Returns the worst and the best grade that review could leave a student who sat the exam with."""
     total = result.total or Fraction(0)
     best = total + marks_at_stake(result)
     return grade_of(total, result.out_of, boundaries), grade_of(best, result.out_of, boundaries)
 
 
 def count_grades(results: Sequence[SheetResult], boundaries: Mapping[str, Fraction]) -> Grades | None:
+    """Counts the students with each grade. Returns None if the exam has no boundaries."""
     if not boundaries:
         return None
     counts: Counter[str | None] = Counter()

@@ -1,4 +1,4 @@
-"""Where everything is on an answer sheet, in millimetres from the top left of its frame.
+"""Says where everything is on an answer sheet, in millimetres from the top left of its frame.
 
 The printer and the reader both work from this module. Sheets on paper outlive a release, so a change
 to any distance here needs a new `FORMAT`, and the old one must stay readable.
@@ -49,7 +49,7 @@ UPRIGHT_CELLS = tuple(Box(15 + 7 * position, 254.5, 7, 4) for position in range(
 _LABEL_HEIGHT = 4.2
 _BOX_HEIGHT = 6.4
 _COLUMN, _ROW, _OPTION = 4.4, 4.2, 7.0  # distances between bubbles
-_LEAST_WIDTH = 8 * _COLUMN
+_MIN_WIDTH = 8 * _COLUMN
 _GAP = 0.7
 _ROWS = POINT + "0123456789"
 
@@ -58,7 +58,7 @@ FieldKind = Literal["number", "choice", "multiple", "written"]
 
 @dataclass(frozen=True, slots=True)
 class Shape:
-    """The look of the place for one answer. Its boxes and bubbles are measured from its own top left."""
+    """The design of the space for one answer. Its boxes and bubbles are measured from its own top left."""
 
     kind: FieldKind
     size: int = 0  # columns for digits, or options
@@ -83,7 +83,7 @@ class Shape:
 
     @property
     def digit_boxes(self) -> tuple[Box, ...]:
-        """The box above each column of a grid. Column 0 is for the sign."""
+        """Returns the box above each column of a grid. Column 0 is for the sign."""
         columns = range(self.size + 1) if self.is_grid else ()
         return tuple(self._box(column * _COLUMN, _LABEL_HEIGHT, _COLUMN, _BOX_HEIGHT) for column in columns)
 
@@ -93,13 +93,13 @@ class Shape:
 
     @property
     def free_box(self) -> Box:
-        """The box for handwriting: a written answer, or one that replaces what the bubbles say."""
+        """Returns the box for handwriting: a written answer, or one that replaces what the bubbles say."""
         if self.kind == "written":
-            return self._box(0, _LABEL_HEIGHT, 2 * _LEAST_WIDTH + 3.5, 16.2)
+            return self._box(0, _LABEL_HEIGHT, 2 * _MIN_WIDTH + 3.5, 16.2)
         if self.is_grid:
             top = _LABEL_HEIGHT + _BOX_HEIGHT + len(_ROWS) * _ROW + 2 * _GAP
-            return self._box(0, top, max(_LEAST_WIDTH, (self.size + 1) * _COLUMN), _BOX_HEIGHT)
-        return self._box(0, 14, max(_LEAST_WIDTH, self.size * _OPTION), _BOX_HEIGHT)
+            return self._box(0, top, max(_MIN_WIDTH, (self.size + 1) * _COLUMN), _BOX_HEIGHT)
+        return self._box(0, 14, max(_MIN_WIDTH, self.size * _OPTION), _BOX_HEIGHT)
 
     def _box(self, *distances: float) -> Box:
         return Box(*(distance * self.scale for distance in distances))
@@ -143,7 +143,7 @@ def layout_id(layout: Layout) -> str:
 
 @dataclass(frozen=True, slots=True)
 class PageId:
-    """What a page's QR code says. None of it is secret."""
+    """Identifies a printed page, as its QR code does. None of it is secret."""
 
     exam: str
     sheet: str

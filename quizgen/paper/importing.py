@@ -8,9 +8,9 @@ from quizgen.classfiles.matching import FROM_MOODLE, Directory
 from quizgen.marking.counting import scan_changes, scanned_answers, standing, typed_answers
 from quizgen.model.submission import Response, Submission
 from quizgen.paper.geometry import PageId
-from quizgen.paper.scan.collating import Collated, collate
-from quizgen.paper.scan.reader import Outcome
-from quizgen.paper.scan.readings import PageReading, Scan
+from quizgen.paper.scan.collate import Collated, collate
+from quizgen.paper.scan.reader import PageOutcome
+from quizgen.paper.scan.types import PageReading, Scan
 from quizgen.paper.storage import load_printed, put_scan, scanned_pages, scans_of
 from quizgen.store.database import Store
 from quizgen.store.marks import stored_overrides
@@ -26,7 +26,7 @@ class Filed:
     notices: list[Problem] = field(default_factory=list)
 
 
-def file_pages(store: Store, outcomes: Sequence[Outcome], directory: Directory) -> Filed:
+def file_pages(store: Store, outcomes: Sequence[PageOutcome], directory: Directory) -> Filed:
     """Stores the pages and their answers in one transaction. The same pages again change nothing."""
     filed = Filed()
     with store.transaction():
@@ -37,7 +37,9 @@ def file_pages(store: Store, outcomes: Sequence[Outcome], directory: Directory) 
     return filed
 
 
-def _put_scans(store: Store, outcomes: Sequence[Outcome], directory: Directory, filed: Filed) -> list[str]:
+def _put_scans(
+    store: Store, outcomes: Sequence[PageOutcome], directory: Directory, filed: Filed
+) -> list[str]:
     """Returns the codes of the sheets concerned."""
     stored = scanned_pages(store)  # asked again, as another command may have added some meanwhile
     met: dict[str, str] = {}  # where in these files each picture was first met, by digest

@@ -12,7 +12,7 @@ import segno
 
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.options import Exported, ExportRequest, PrintOptions
-from quizgen.documents.pdf import MAIN_FILE, Typeset, Typesetter, merge
+from quizgen.documents.pdf import MAIN_FILE, TypesetPdf, Typesetter, merge
 from quizgen.documents.wording import load_wording
 from quizgen.model.exam import Exam, Student
 from quizgen.paper import geometry
@@ -57,7 +57,7 @@ class AnswerSheetPrinter:
             "bars": list(compress(geometry.UPRIGHT_CELLS, geometry.UPRIGHT_PATTERN)),
         }
 
-    def pdf(self, code: str, student: Student | None, layout: Layout) -> Typeset:
+    def pdf(self, code: str, student: Student | None, layout: Layout) -> TypesetPdf:
         shapes = list(dict.fromkeys(field.shape for page in layout for field in page))
         pages = [
             {

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache
 
 from quizgen.paper.geometry import Field, Layout, PageId, Shape, layout_id
-from quizgen.paper.scan.readings import PageReading, PrintedLayouts, Scan
+from quizgen.paper.scan.types import PageReading, PrintedLayouts, Scan
 from quizgen.store.database import Store
 from quizgen.store.records import PAGES, FieldRecord, ShapeRecord, decode_responses, encode_responses
 

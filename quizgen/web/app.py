@@ -1,4 +1,4 @@
-"""The two applications: practice, and one exam. Practice shows solutions, so no server offers both."""
+"""Builds the Flask apps for practice and for an exam. Practice shows solutions, so no server offers both."""
 
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,10 @@ from werkzeug.exceptions import HTTPException
 from quizgen.online.answering import RefusedAnswerError, UnknownLinkError
 from quizgen.online.practice import Practice
 from quizgen.support.errors import QuizgenError
-from quizgen.web import desk, guards, practice, sheets
-from quizgen.web.served import ServedExam
-from quizgen.web.site import MEDIA_TYPES, Site, page, site
+from quizgen.web import desk, practice, security, sheets
+from quizgen.web.site import MEDIA_TYPES, ServedExam, Site, current_site, render_page
 
-_HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Something went wrong"}
+_ERROR_HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Something went wrong"}
 
 
 class _App(Flask):
@@ -22,65 +21,71 @@ class _App(Flask):
         self.logger.error("Exception on %s %s", request.method, request.url_rule, exc_info=exc_info)
 
 
-def practice_app(here: Site, offered: Practice) -> Flask:
-    app = _app(here)
+def practice_app(site: Site, offered: Practice) -> Flask:
+    app = _base_app(site)
     app.extensions["practice"] = offered
     app.register_blueprint(practice.pages)
     return app
 
 
-def exam_app(here: Site, exam: ServedExam) -> Flask:
-    app = _app(here)
+def exam_app(site: Site, exam: ServedExam) -> Flask:
+    app = _base_app(site)
     app.extensions["exam"] = exam
-    here.layouts.compile("web/*.html")  # or, when a class asks for a page at once, every thread compiles it
+    site.layouts.compile("web/*.html")  # or, when a class asks for a page at once, every thread compiles it
     app.register_blueprint(sheets.pages)
     app.register_blueprint(desk.pages)
     return app
 
 
-def _app(here: Site) -> Flask:
+def _base_app(site: Site) -> Flask:
     app = _App("quizgen", static_folder=None, template_folder=None)
-    app.extensions["site"] = here
+    app.extensions["site"] = site
     app.add_url_rule("/static/<name>", "static_file", _static_file)
-    app.before_request(guards.check_request)
-    app.after_request(guards.add_headers)
+    app.before_request(security.check_request)
+    app.after_request(security.add_headers)
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(QuizgenError, _refusal)
+    app.register_error_handler(QuizgenError, _quizgen_error)
     return app
 
 
 def _static_file(name: str) -> Response:
-    if name not in site().static:
+    if name not in current_site().static:
         abort(404)
-    keep = "max-age=31536000, immutable" if request.args.get("v") == site().edition else "no-cache"
+    cache_control = (
+        "max-age=31536000, immutable"
+        if request.args.get("v") == current_site().static_version
+        else "no-cache"
+    )
     return Response(
-        site().static[name], mimetype=MEDIA_TYPES[Path(name).suffix], headers={"Cache-Control": keep}
+        current_site().static[name],
+        mimetype=MEDIA_TYPES[Path(name).suffix],
+        headers={"Cache-Control": cache_control},
     )
 
 
 def _http_error(error: HTTPException) -> Response:
-    return _error(error.code or 500, error.description or "")
+    return _error_response(error.code or 500, error.description or "")
 
 
-def _refusal(error: QuizgenError) -> Response:
+def _quizgen_error(error: QuizgenError) -> Response:
     if isinstance(error, UnknownLinkError | RefusedAnswerError):
-        return _error(404 if isinstance(error, UnknownLinkError) else 400, str(error))
+        return _error_response(404 if isinstance(error, UnknownLinkError) else 400, str(error))
     if request.blueprint == "sheets":
         # The message is for the teacher: it may name files, or quote a question's formulas.
-        site().warn(error.problem)
-        return _error(503, "The server cannot do this just now. Try again, and tell your teacher.")
-    return _error(400, str(error))
+        current_site().warn(error.problem)
+        return _error_response(503, "The server cannot do this just now. Try again, and tell your teacher.")
+    return _error_response(400, str(error))
 
 
-def _error(status: int, message: str) -> Response:
+def _error_response(status: int, message: str) -> Response:
     message = message[:1].upper() + message[1:]
     if request.is_json:
         response = jsonify(error=message)
         response.status_code = status
         return response
-    heading = _HEADINGS.get(status, "That did not work")
+    heading = _ERROR_HEADINGS.get(status, "That did not work")
     try:
-        return page("error", status, heading=heading, message=message)
+        return render_page("error", status, heading=heading, message=message)
     except QuizgenError as error:  # the fault is in the teacher's own layout
-        site().warn(error.problem)
+        current_site().warn(error.problem)
         return Response(f"{heading}. {message}", status, mimetype="text/plain")

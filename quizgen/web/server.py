@@ -23,9 +23,8 @@ from quizgen.online.writer import Writer
 from quizgen.store.database import open_store
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.web.app import exam_app, practice_app
-from quizgen.web.guards import MOST_UPLOAD_BYTES, is_loopback
-from quizgen.web.served import ServedExam
-from quizgen.web.site import Site
+from quizgen.web.security import MAX_UPLOAD_BYTES, is_loopback
+from quizgen.web.site import ServedExam, Site
 
 _THREADS = 64  # most of them are waiting for a commit, and the more that share one the better
 _MOST_CONNECTIONS = 4_000
@@ -127,7 +126,7 @@ def make_server(app: Flask, place: Place) -> Any:
         channel_timeout=_IDLE_SECONDS,
         cleanup_interval=_IDLE_SECONDS // 3,
         # Twice the limit, so that a file a little too large gets the application's own explanation.
-        max_request_body_size=2 * MOST_UPLOAD_BYTES,
+        max_request_body_size=2 * MAX_UPLOAD_BYTES,
         max_request_header_size=32_768,
         ident="quizgen",
     )

@@ -1,19 +1,26 @@
-"""What every page of one server shares."""
+"""What the pages share: the server's site and exam, and helpers that read requests and make responses."""
 
 import hashlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 from urllib.parse import urlsplit
 
-from flask import Response, current_app, redirect, url_for
-from werkzeug.wrappers import Response as Reply
+import msgspec
+from flask import Response, abort, current_app, redirect, request, url_for
+from werkzeug.wrappers import Response as BaseResponse
 
 from quizgen.documents.layouts import Layouts
+from quizgen.documents.options import PrintOptions
 from quizgen.documents.wording import load_wording
 from quizgen.online.answering import LONGEST_ANSWER
-from quizgen.support.errors import Problem
+from quizgen.online.writer import Writer
+from quizgen.store.database import Store, open_store
+from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.numbers import marks_number
 from quizgen.support.resources import TEMPLATES
 
@@ -29,15 +36,17 @@ _STATIC_FILES = {"markup.css": "html/markup.css"} | {
 
 # sympy's precision is global and a Typst compiler belongs to one thread, so one thread does all such work.
 # Saving an answer needs neither, and never waits here.
-_ENGINE = ThreadPoolExecutor(1, "engine")
+_ENGINE_THREAD = ThreadPoolExecutor(1, "engine")
 
 
-def in_engine(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """For anything that draws, marks or typesets."""
-    return _ENGINE.submit(work, *args, **kwargs).result()
+def on_engine_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Runs `work` on the one thread that draws, marks and typesets, and returns its result."""
+    return _ENGINE_THREAD.submit(work, *args, **kwargs).result()
 
 
 class Site:
+    """Holds a server's address, templates, wording and static files."""
+
     def __init__(
         self, address: str, layouts: Layouts, warn: Callable[[Problem], None], *, any_host: bool = False
     ) -> None:
@@ -48,8 +57,8 @@ class Site:
         self.words = load_wording(layouts)
         self.static = {name: layouts.source(template) for name, template in _STATIC_FILES.items()}
         # Their addresses change when they do, so that browsers can keep them.
-        self.edition = hashlib.sha256("".join(self.static.values()).encode()).hexdigest()[:10]
-        urls = {x: f"{self.address.path}/static/{x}?v={self.edition}" for x in self.static}
+        self.static_version = hashlib.sha256("".join(self.static.values()).encode()).hexdigest()[:10]
+        urls = {name: f"{self.address.path}/static/{name}?v={self.static_version}" for name in self.static}
         # As globals, they let Jinja keep the macros of pieces.html from one page to the next.
         layouts.environment.globals.update(
             url=lambda endpoint, **values: url_for(endpoint, **values),
@@ -61,26 +70,69 @@ class Site:
         )
 
 
-def site() -> Site:
+def current_site() -> Site:
     found: Site = current_app.extensions["site"]
     return found
 
 
-def page(template: str, status: int = 200, /, **variables: object) -> Response:
-    text = site().layouts.render(f"web/{template}.html", **variables)
+def render_page(template: str, status: int = 200, /, **variables: object) -> Response:
+    """Returns the page made from `web/TEMPLATE.html`."""
+    text = current_site().layouts.render(f"web/{template}.html", **variables)
     return Response(text, status, mimetype="text/html")
 
 
-def see(endpoint: str, **values: Any) -> Reply:
+def redirect_to(endpoint: str, **values: Any) -> BaseResponse:
+    """Returns a 303 redirect, which a browser follows with GET."""
     return redirect(url_for(endpoint, **values), 303)
 
 
 def download(content: bytes, name: str, media_type: str) -> Response:
+    """Returns a file for the browser to save."""
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(content, mimetype=media_type, headers=headers)
 
 
-def set_cookie(reply: Reply, name: str, value: str, path: str, days: int | None = None) -> None:
+def set_cookie(response: BaseResponse, name: str, value: str, path: str, days: int | None = None) -> None:
     seconds = None if days is None else days * 24 * 3600
-    is_https = site().address.scheme == "https"
-    reply.set_cookie(name, value, seconds, path=path, secure=is_https, httponly=True, samesite="Lax")
+    is_https = current_site().address.scheme == "https"
+    response.set_cookie(name, value, seconds, path=path, secure=is_https, httponly=True, samesite="Lax")
+
+
+@dataclass(frozen=True, slots=True)
+class ServedExam:
+    """The exam that a server is running."""
+
+    folder: Path
+    look: PrintOptions
+    writer: Writer
+
+    def store(self) -> AbstractContextManager[Store]:
+        """Opens the store. Each request does so afresh, so that a command's changes show at once."""
+        return open_store(self.folder, verify=False)
+
+
+def current_exam() -> ServedExam:
+    exam: ServedExam = current_app.extensions["exam"]
+    return exam
+
+
+def json_body(decoder: msgspec.json.Decoder[T]) -> T:
+    """Decodes the request's JSON, or refuses the request."""
+    if not request.is_json:
+        abort(415, "Send this as JSON.")
+    try:
+        return decoder.decode(request.get_data())
+    except (msgspec.MsgspecError, UnicodeDecodeError):
+        abort(400, "The request could not be read. Reload the page.")
+
+
+def form_answer(label: str) -> str:
+    """Returns the form's answer to a part. Ticked options are joined as a student would type them: A,C."""
+    return ",".join(request.form.getlist(label))
+
+
+def whole_number(text: str, what: str) -> int:
+    """Parses a whole number from a form. `what` names it in the error."""
+    if not (text := text.strip()).isdecimal() or len(text) > 16:
+        raise QuizgenError(f"{what} must be a whole number, not '{text[:40]}'.")
+    return int(text)

@@ -1,4 +1,4 @@
-"""Questions and solutions as HTML, in the words of the printed ones. Call these through `in_engine`."""
+"""Builds questions and solutions as HTML, worded like the printed ones. Call these by `on_engine_thread`."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from quizgen.web.site import Site
 
 @dataclass(frozen=True, slots=True)
 class SheetView:
-    """Holds no key."""
+    """A sheet's questions as a student sees them. It holds no key."""
 
     paper: PaperView
     rounding: str
@@ -23,12 +23,12 @@ class SheetView:
     formulas: tuple[str, ...]
 
 
-def composer_for(here: Site, exam: Exam) -> Composer:
-    return Composer(exam, FORMATS["html"], here.layouts, here.words)
+def composer_for(site: Site, exam: Exam) -> Composer:
+    return Composer(exam, FORMATS["html"], site.layouts, site.words)
 
 
-def sheet_view(here: Site, exam: Exam, sheet: Sheet) -> SheetView:
-    composer, texts = composer_for(here, exam), list(map(write_question, sheet.questions))
+def sheet_view(site: Site, exam: Exam, sheet: Sheet) -> SheetView:
+    composer, texts = composer_for(site, exam), list(map(write_question, sheet.questions))
     return SheetView(
         composer.paper(exam.paper, sheet.code, sheet.student, texts),
         composer.rounding_rule(),
@@ -37,5 +37,5 @@ def sheet_view(here: Site, exam: Exam, sheet: Sheet) -> SheetView:
     )
 
 
-def solution_views(here: Site, exam: Exam, sheet: Sheet, result: SheetResult) -> list[SolutionView]:
-    return composer_for(here, exam).solutions(sheet, *texts_of(sheet), result)
+def solution_views(site: Site, exam: Exam, sheet: Sheet, result: SheetResult) -> list[SolutionView]:
+    return composer_for(site, exam).solutions(sheet, *texts_of(sheet), result)

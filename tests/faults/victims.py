@@ -26,7 +26,7 @@ _WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE", "DROP", "CREATE TABL
 if "forkserver" in multiprocessing.get_all_start_methods():  # only to save importing for every run
     _PROCESSES = multiprocessing.get_context("forkserver")
     _OPERATIONS = [f"quizgen.api.{name}" for name in ("generate", "grade", "review", "scan")]
-    _LATE = ["quizgen.cli.results", "quizgen.formula.irrational", "numpy.random", "xlsxwriter"]
+    _LATE = ["quizgen.cli.marks", "quizgen.formula.irrational", "numpy.random", "xlsxwriter"]
     _PROCESSES.set_forkserver_preload([*_OPERATIONS, *_LATE, __name__])
 else:
     _PROCESSES = multiprocessing.get_context("spawn")

@@ -9,8 +9,8 @@ from PIL import Image
 from quizgen.model.exam import Exam, Paper
 from quizgen.paper.geometry import Field, Shape, layout_id
 from quizgen.paper.printing import AnswerSheetPrinter
-from quizgen.paper.scan.pages import read_page
-from quizgen.paper.scan.readings import PrintedLayouts
+from quizgen.paper.scan.reader import read_page
+from quizgen.paper.scan.types import PrintedLayouts
 from tests.paper.simulator.devices import Capture, capture
 from tests.paper.simulator.pens import Hand
 from tests.paper.simulator.students import fill_field, print_page
@@ -64,5 +64,5 @@ def scanned(hand, **how):
 def bubble(label, symbol, column):
     """The x, y and radius of a bubble."""
     field = FIELDS[label]
-    [found] = [each for each in field.shape.bubbles if (each.symbol, each.column) == (symbol, column)]
+    [found] = [drawn for drawn in field.shape.bubbles if (drawn.symbol, drawn.column) == (symbol, column)]
     return field.x + found.x, field.y + found.y, field.shape.radius

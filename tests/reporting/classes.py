@@ -68,7 +68,7 @@ def results_of(exam, rows):
         given = iter(row.tolist() if isinstance(row, np.ndarray) else row)
         asked = [(position, entry.questions[0]) for position, entry in enumerate(exam.entries)]
         results.append(
-            sheet(f"S{number}", [(at, one, [next(given) for _ in one.parts]) for at, one in asked])
+            sheet(f"S{number}", [(at, posed, [next(given) for _ in posed.parts]) for at, posed in asked])
         )
     return results
 

@@ -14,7 +14,7 @@ def test_mistakes_are_counted_by_student_among_those_with_a_decided_answer():
     same = question("same")
     rows = [["swap", "swap"], ["mean", "swap"], [1, BLANK], [PENDING, PENDING]]
     found = summary_of(rows, exam_of(same, same)).mistakes
-    assert [(one.name, one.students, one.asked, len(one.items)) for one in found] == [
+    assert [(made.name, made.students, made.asked, len(made.items)) for made in found] == [
         ("swap", 2, 3, 2),
         ("mean", 1, 3, 1),
     ]

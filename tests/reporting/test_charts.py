@@ -21,4 +21,7 @@ def test_the_bar_and_the_median_stand_over_the_mark_on_the_axis(out_of):
 
 def test_segments_fill_the_bar_in_order():
     segments = stack(["full", "partial", "wrong"], {"wrong": 1, "partial": 0, "full": 3})
-    assert [(one.kind, one.x, one.width) for one in segments] == [("full", 0, 75), ("wrong", 75, 25)]
+    assert [(segment.kind, segment.x, segment.width) for segment in segments] == [
+        ("full", 0, 75),
+        ("wrong", 75, 25),
+    ]

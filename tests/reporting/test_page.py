@@ -28,7 +28,10 @@ def report_of(exam_file, students, answer, read_as=None):
         for n, sheet in enumerate(sheets)
     ]
     if read_as:
-        results = [replace(one, parts=[replace(x, read_as=read_as) for x in one.parts]) for one in results]
+        results = [
+            replace(result, parts=[replace(part, read_as=read_as) for part in result.parts])
+            for result in results
+        ]
     return report_page(exam, summarise(exam, results), {sheet.code: sheet for sheet in sheets}.get), sheets
 
 

@@ -64,21 +64,21 @@ def test_distribution(marks):
     assert (found.lowest, found.highest) == pytest.approx((min(shares), max(shares)))
     assert found.spread.deviation == pytest.approx(statistics.stdev(shares))
     assert (found.spread.lower_quartile, found.spread.upper_quartile) == pytest.approx((lower, upper))
-    assert [one.final for one in found.bins] == np.bincount(marks.sum(1), minlength=16).tolist()
+    assert [bin.final for bin in found.bins] == np.bincount(marks.sum(1), minlength=16).tolist()
 
 
 @pytest.mark.parametrize("out_of", [1, 26, 49, 100, 150])
 def test_an_even_spread_of_totals_draws_no_peaks(out_of):
     found = summary_of([[mark] for mark in range(out_of + 1)], exam_of(question("q", [out_of]))).distribution
-    assert [one.final for one in found.bins] == [one.last + 1 - one.first for one in found.bins]
-    assert len({one.final for one in found.bins[:-1]}) == 1
-    assert sum(one.final for one in found.bins) == out_of + 1
+    assert [bin.final for bin in found.bins] == [bin.last + 1 - bin.first for bin in found.bins]
+    assert len({bin.final for bin in found.bins[:-1]}) == 1
+    assert sum(bin.final for bin in found.bins) == out_of + 1
 
 
 def test_sheets_out_of_different_totals_are_compared_by_percentage():
     found = summary_of([[1, DROPPED], [1, 0]], plain_exam(1, 2)).distribution
     assert (found.out_of, found.scale, found.mean) == (None, 100, 0.75)
-    assert [(one.first, one.last) for one in found.bins if one.final] == [(50, 59), (90, 100)]
+    assert [(bin.first, bin.last) for bin in found.bins if bin.final] == [(50, 59), (90, 100)]
 
 
 def test_difficulty_and_discrimination(marks):
@@ -184,7 +184,7 @@ def test_pending_answers_are_missing_not_zero(marks):
     assert found.parts[3].facility == pytest.approx(marks[10:, 3].mean() / 3)
     assert found.parts[0].discrimination.value == pytest.approx(stats.pearsonr(marks[:, 0], rest.data)[0])
     assert found.distribution.mean == pytest.approx((decided.sum(1) / possible.sum(1)).mean())
-    assert sum(one.provisional for one in found.distribution.bins) == 10
+    assert sum(bin.provisional for bin in found.distribution.bins) == 10
     assert found.reliability.alpha.value == pytest.approx(hoyt(by_question(marks[10:])))
 
 

@@ -44,7 +44,7 @@ class Course:
         return Fraction(values["a"]), Fraction(values["b"])
 
     def part(self, student, name):
-        return next(x for x in self.sheets()[student]["questions"][0]["parts"] if x["name"] == name)
+        return next(part for part in self.sheets()[student]["questions"][0]["parts"] if part["name"] == name)
 
     def letter(self, student, words):
         options = self.part(student, "claims")["options"]
@@ -53,13 +53,20 @@ class Course:
     def answer(self, **students):
         """Each student's answers, by label."""
         self._files += 1
-        rows = [{"student": who, "part": x, "answer": its[x]} for who, its in students.items() for x in its]
+        rows = [
+            {"student": who, "part": label, "answer": its[label]}
+            for who, its in students.items()
+            for label in its
+        ]
         write_rows(name := f"answers{self._files}.csv", rows)
         self.run("grade", "e", name)
 
     def graded(self, *options):
         students = json.loads(self.run("grade", "e", "--json", *options).stdout)["students"]
-        return {x["student"]: x | {part["label"]: part for part in x["parts"]} for x in students}
+        return {
+            result["student"]: result | {part["label"]: part for part in result["parts"]}
+            for result in students
+        }
 
     def marks(self, label):
         return {who: result[label]["marks"] for who, result in self.graded().items()}

@@ -18,7 +18,9 @@ def events(course, *arguments):
 
 
 def files():
-    return {x: x.read_bytes() for x in Path("e").rglob("*") if x.is_file() and x.name != "exam.db"}
+    return {
+        path: path.read_bytes() for path in Path("e").rglob("*") if path.is_file() and path.name != "exam.db"
+    }
 
 
 def test_history_gives_the_mark_after_every_event(pinned):
@@ -29,9 +31,15 @@ def test_history_gives_the_mark_after_every_event(pinned):
     pinned.regrade("--undo", 1)
     pinned.run("override", "e", "s1", "Q1a", 0.5, "--reason", "Appeal")
     of_part = events(pinned, "s1", "Q1a")
-    assert [x["kind"] for x in of_part] == ["submission", "regrade", "submission", "regrade", "override"]
-    assert [x["parts"][0]["marks"] for x in of_part] == [1, 0, 1, 0, 0.5]
-    assert [x["total"] for x in events(pinned, "s1")] == [1, 0, 1, 2, 1, 1.5]
+    assert [event["kind"] for event in of_part] == [
+        "submission",
+        "regrade",
+        "submission",
+        "regrade",
+        "override",
+    ]
+    assert [event["parts"][0]["marks"] for event in of_part] == [1, 0, 1, 0, 0.5]
+    assert [event["total"] for event in events(pinned, "s1")] == [1, 0, 1, 2, 1, 1.5]
     said = pinned.run("history", "e", "s1").stdout
     assert all(text in said for text in ("answers1.csv, row 2", "Wrong class", "Appeal", "Total: 1.5/7"))
     assert "(undone)" in pinned.run("history", "e").stdout.splitlines()[1]
@@ -41,7 +49,7 @@ def test_history_ends_at_the_mark_in_force_when_a_file_is_edited(pinned):
     for answer in ("0.25", ""):
         write_rows("a.csv", [{"student": "s1", "Q1a": answer, "Q1b": ""}])
         pinned.run("grade", "e", "a.csv")
-    assert [x["total"] for x in events(pinned, "s1")] == [1, None, None]
+    assert [event["total"] for event in events(pinned, "s1")] == [1, None, None]
     assert pinned.graded()["s1"]["total"] is None
 
 
@@ -52,7 +60,7 @@ def test_a_run_of_saves_while_typing_is_one_event(pinned):
             add_submissions(
                 store, [Submission(code, "web", "", "saved while typing", (Response("Q1a", text),))]
             )
-    assert [x["total"] for x in events(pinned, "s1", "Q1a")] == [1]
+    assert [event["total"] for event in events(pinned, "s1", "Q1a")] == [1]
 
 
 def test_a_late_student_gets_a_sheet_and_nothing_else_changes(course):
@@ -62,7 +70,7 @@ def test_a_late_student_gets_a_sheet_and_nothing_else_changes(course):
     sheets = course.sheets()
     late = sheets.pop("007")
     assert sheets == issued and files().items() >= before.items()
-    new = {x.relative_to("e").as_posix() for x in files().keys() - before.keys()}
+    new = {path.relative_to("e").as_posix() for path in files().keys() - before.keys()}
     assert new == {
         f"sheets/{late['code']}.md",
         f"solutions/{late['code']}.md",
@@ -70,7 +78,9 @@ def test_a_late_student_gets_a_sheet_and_nothing_else_changes(course):
         "answers-late.xlsx",
     }
     (row,) = read_rows("e/answers-late.csv")
-    write_rows("e/answers-late.csv", [row | {x["label"]: x["exact"] for x in late["questions"][0]["parts"]}])
+    write_rows(
+        "e/answers-late.csv", [row | {part["label"]: part["exact"] for part in late["questions"][0]["parts"]}]
+    )
     course.run("add", "e", "--copies", 2)
     course.run("grade", "e", "e/answers-late.csv")
     assert course.graded()["007"]["total"] == 7 and len(read_rows("e/answers-late-2.csv")) == 2
@@ -149,5 +159,5 @@ def test_typing_in_a_lost_page_leaves_the_scanned_answers(pinned):
         )
     write_rows("a.csv", [{"student": "s1", "Q1a": "", "Q1b": "0.75"}])
     pinned.run("grade", "e", "a.csv")
-    assert [x["total"] for x in events(pinned, "s1")] == [1, 3]
+    assert [event["total"] for event in events(pinned, "s1")] == [1, 3]
     assert pinned.graded()["s1"]["total"] == 3

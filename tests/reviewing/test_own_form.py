@@ -39,6 +39,6 @@ def test_one_sheet_is_always_explained_and_suggested_commands_can_be_pasted(run)
 
 def test_a_known_mistake_past_the_range_is_not_taken_for_a_percentage(pinned):
     pinned.answer(s1={"Q1a": "4"}, s2={"Q1a": "25"}, s3={"Q1a": "4 or 5"}, s4={"Q1a": "7"})
-    results = [each["Q1a"] for each in pinned.graded().values()]
-    assert [x["verdict"] for x in results] == ["wrong", "review", "review", "review"]
+    results = [student["Q1a"] for student in pinned.graded().values()]
+    assert [result["verdict"] for result in results] == ["wrong", "review", "review", "review"]
     assert results[0]["mistake"] == "upside_down"

@@ -27,9 +27,10 @@ def test_it_shows_whose_marks_would_change_and_changes_nothing(pinned):
     said = pinned.run("regrade", "e", "--tolerance", "0.01", input="y\n").stdout
     assert "Q1a '0.26' 0/1 -> 1/1" in said and "s2" not in said and "--apply" in said
     shown = json.loads(pinned.run("regrade", "e", "--tolerance", "0.01", "--json").stdout)
-    assert [(x["student"], x["before"]["total"], x["after"]["total"]) for x in shown["changes"]] == [
-        ("s1", 0, 1)
-    ]
+    assert [
+        (change["student"], change["before"]["total"], change["after"]["total"])
+        for change in shown["changes"]
+    ] == [("s1", 0, 1)]
     assert shown["regrade"] is None and dump() == before
 
 
@@ -69,7 +70,7 @@ def test_the_trial_and_the_regrade_agree_and_spare_a_tolerance_of_a_part_s_own(r
     course = Course(run, PINNED + "parts.triple.tolerance = 0.001\nparts.both.places = 5\n")
     course.answer(s1={"Q1a": "0.26", "Q1f": "20.02, 60"}, s2={"Q1b": "0.76"})
     tried = course.graded("--tolerance", 0.02)
-    assert [x["total"] for x in tried.values()] == [2, 0]
+    assert [result["total"] for result in tried.values()] == [2, 0]
     assert course.graded()["s1"]["total"] == 0
     course.regrade("--tolerance", 0.01)
     assert "Q1b" in course.regrade("--tolerance", 0.02).stderr
@@ -96,7 +97,7 @@ def test_a_correction_keys_the_issued_numbers_and_can_be_undone(course):
 def test_a_correction_keeps_the_options_in_their_issued_order(course):
     options, both = (
         course.part("s1", "claims")["options"],
-        [course.letter("s1", x) for x in ("A share", "Odds")],
+        [course.letter("s1", option) for option in ("A share", "Odds")],
     )
     course.answer(s1={"Q1e": ",".join(both)})
     course.regrade("--corrected", course.corrected('1.", correct = false', '1.", correct = true'))
@@ -175,7 +176,7 @@ def test_a_term_is_accepted_only_for_the_key_that_it_stands_for(course):
 def test_an_accepted_option_costs_nothing_whether_ticked_or_not(course, written):
     ticks = {"s1": ["A share", "Odds"], "s2": ["A share"], "s3": ["A share", "negative"]}
     course.answer(
-        **{who: {"Q1e": ",".join(course.letter(who, x) for x in its)} for who, its in ticks.items()}
+        **{who: {"Q1e": ",".join(course.letter(who, option) for option in its)} for who, its in ticks.items()}
     )
     course.regrade("Q1e", "--accept", written)
     assert course.marks("Q1e") == {"s1": 1, "s2": 1, "s3": 0.5}
@@ -192,10 +193,14 @@ def test_a_numeric_option_is_accepted_by_its_mistake(course):
 def test_a_dropped_part_counts_for_nobody_and_needs_no_review(pinned):
     pinned.answer(s1={"Q1a": "0.25", "Q1b": "0.75"}, s2={"Q1a": "0.25 or 0.4", "Q1b": "1.2"})
     pinned.regrade("Q1a", "--drop")
-    assert [(x["total"], x["out_of"], x["pending"]) for x in pinned.graded().values()] == [(2, 6, 0)] * 2
+    assert [
+        (result["total"], result["out_of"], result["pending"]) for result in pinned.graded().values()
+    ] == [(2, 6, 0)] * 2
     pinned.run("report", "e")
     pinned.regrade("--undo", 1)
-    assert [(x["total"], x["out_of"], x["pending"]) for x in pinned.graded().values()] == [
+    assert [
+        (result["total"], result["out_of"], result["pending"]) for result in pinned.graded().values()
+    ] == [
         (3, 7, 0),
         (0, 7, 2),
     ]
@@ -205,7 +210,7 @@ def test_credit_goes_to_all_but_the_absent_and_an_override_survives(pinned):
     pinned.answer(s1={"Q1a": "0.9"}, s2={"Q1b": "1 or 2"}, s3={"Q1b": "9"})
     pinned.run("override", "e", "s3", "Q1b", 0.5, "--reason", "Copied")
     assert "Q1b of s3" in pinned.regrade("Q1b", "--credit").stderr
-    assert [x["total"] for x in read_rows("e/results/marks.csv")] == ["2", "2", "0.5", "", "", ""]
+    assert [row["total"] for row in read_rows("e/results/marks.csv")] == ["2", "2", "0.5", "", "", ""]
 
 
 def test_any_regrade_can_be_undone_and_none_is_stored_twice(pinned):
@@ -224,7 +229,7 @@ def test_under_shuffling_a_label_is_refused_and_a_name_works(run):
     course.answer(**{f"s{n}": {"Q1a": "0.99"} for n in range(1, 7)})
     assert "1:shares.triple or 2:shares.triple" in course.regrade("Q2b", "--credit", status=1).stderr
     course.regrade("2:shares.triple", "--credit")
-    assert {x["total"] for x in course.graded().values()} == {2}
+    assert {result["total"] for result in course.graded().values()} == {2}
     assert set(course.marks("Q1b").values()) == {0, 2}
 
 

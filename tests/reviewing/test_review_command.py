@@ -15,7 +15,9 @@ TWO = "0.25 or 0.4"
 def fill(course, *decisions, **saved_as):
     course.run("review", "e", "-o", "r.csv")
     rows = read_rows("r.csv")
-    write_rows("r.csv", [x | {"decision": text} for x, text in zip(rows, decisions, strict=True)], **saved_as)
+    write_rows(
+        "r.csv", [row | {"decision": text} for row, text in zip(rows, decisions, strict=True)], **saved_as
+    )
 
 
 def test_identical_answers_come_together_with_what_each_reading_would_get(pinned):
@@ -23,8 +25,11 @@ def test_identical_answers_come_together_with_what_each_reading_would_get(pinned
     group, other = pinned.pending()
     (case,) = group["cases"]
     assert (group["part"], group["typed"], other["typed"]) == ("shares.share", TWO, "no idea")
-    assert [x["student"] for x in case["answers"]] == ["s1", "s2"]
-    assert {x["read_as"]: x["verdict"] for x in case["suggestions"]} == {"0.25": "correct", "0.4": "wrong"}
+    assert [answer["student"] for answer in case["answers"]] == ["s1", "s2"]
+    assert {reading["read_as"]: reading["verdict"] for reading in case["suggestions"]} == {
+        "0.25": "correct",
+        "0.4": "wrong",
+    }
     assert "flags 20 cases" in case["question"] and case["key"] == "0.25"
 
 
@@ -143,8 +148,8 @@ def test_a_file_is_never_overwritten_nor_mistaken_for_decisions(pinned):
 def test_scanned_answers_stand_alone_with_their_pictures(pinned):
     codes = [sheet["code"] for sheet in pinned.sheets().values()][:2]
     scans = [
-        Submission(x, "scan", "s.pdf", "", (Response("Q1a", "", "Smudged.", picture=x.encode()),))
-        for x in codes
+        Submission(code, "scan", "s.pdf", "", (Response("Q1a", "", "Smudged.", picture=code.encode()),))
+        for code in codes
     ]
     with open_store(Path("e")) as store:
         add_submissions(store, scans)

@@ -60,7 +60,9 @@ def test_a_gradebook_keeps_percentages_when_a_pooled_part_is_dropped(run):
     course = Course(run, '[[questions]]\npool = ["shares", "twin"]\n')
     sheets = {who: sheet["questions"][0] for who, sheet in course.sheets().items()}
     assert {question["id"] for question in sheets.values()} == {"shares", "twin"}
-    course.answer(**{who: {x["label"]: x["exact"] for x in its["parts"]} for who, its in sheets.items()})
+    course.answer(
+        **{who: {part["label"]: part["exact"] for part in its["parts"]} for who, its in sheets.items()}
+    )
     course.regrade("twin.triple", "--drop")
     run("export", "e", "--format", "moodle-grades")
     assert {list(row.values())[1] for row in read_rows("e/results/moodle-grades.csv")} == {"7"}

@@ -22,7 +22,7 @@ def links(folder):
 
 def marked(folder, student):
     """A student's parts by label, as the command line marks them."""
-    (result,) = [each for each in quizgen.grade(folder).students if each.student.id == student]
+    (result,) = [result for result in quizgen.grade(folder).students if result.student.id == student]
     return {part.label: part for part in result.parts}
 
 

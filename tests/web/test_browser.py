@@ -152,7 +152,7 @@ def test_answers_outlast_a_dropped_connection_a_closed_tab_and_a_restart(person,
         expect(page.locator("#Q1b-box")).to_have_value("27/31")
         saved(page)
         assert page.evaluate("localStorage.length") == 0
-    assert [marked(worked_exam, ZOE)[x].verdict for x in ("Q1a", "Q1b")] == ["correct", "correct"]
+    assert [marked(worked_exam, ZOE)[label].verdict for label in ("Q1a", "Q1b")] == ["correct", "correct"]
 
 
 def test_an_older_window_never_wins_and_a_late_answer_is_never_called_saved(person, worked_exam):
@@ -178,7 +178,7 @@ def test_an_older_window_never_wins_and_a_late_answer_is_never_called_saved(pers
         expect(laptop.get_by_role("alert")).to_contain_text("do not count. Tell your teacher. Q1c: 0.777")
         expect(laptop.locator("#saving")).to_have_text("Not saved")
         expect(laptop.locator("#Q1c-box")).to_be_disabled()
-    assert [marked(worked_exam, ZOE)[x].typed for x in ("Q1a", "Q1b", "Q1c")] == ["0.9", "0.2", ""]
+    assert [marked(worked_exam, ZOE)[label].typed for label in ("Q1a", "Q1b", "Q1c")] == ["0.9", "0.2", ""]
 
 
 def test_every_kind_of_part_is_saved_with_and_without_scripts(person, every_kind_exam):

@@ -29,7 +29,7 @@ def test_one_decision_settles_identical_answers(hall):
     for student in (ZOE, SAM):
         hall.save(student, Q1a="0.964 or 0.5")
     assert "Nothing awaits review" in words(hall.desk("review", answers=queued(hall), read_as="0.964"))
-    assert [marked(hall.folder, x)["Q1a"].verdict for x in (ZOE, SAM)] == ["correct", "correct"]
+    assert [marked(hall.folder, student)["Q1a"].verdict for student in (ZOE, SAM)] == ["correct", "correct"]
 
 
 def test_a_decision_on_an_answer_that_has_since_changed_is_refused(hall):

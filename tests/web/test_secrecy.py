@@ -7,7 +7,7 @@ import pytest
 import quizgen
 from quizgen.documents.options import PrintOptions
 from quizgen.web import server
-from quizgen.web.guards import MOST_REQUEST_BYTES, MOST_UPLOAD_BYTES
+from quizgen.web.security import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
 from tests.web.hall import SAM, ZOE, Hall, links, marked, words
 
 MARKUP = "\"'><script>document.title='x'</script><img src=x onerror=alert(1)>{{ 7*7 }}"
@@ -39,8 +39,8 @@ def test_no_key_or_solution_reaches_a_student_before_release(every_kind_exam, pl
         hall.desk("release")
         released = hall.look(ZOE).text
     seen = re.sub(r"[0-9a-f]{10,}|base64,[^\"]+", "", seen)  # times and links may hold any digits
-    assert [x for x in secrets if x in seen] == []
-    assert [x for x in secrets if x not in released] == []
+    assert [secret for secret in secrets if secret in seen] == []
+    assert [secret for secret in secrets if secret not in released] == []
 
 
 def test_right_and_wrong_answers_get_replies_of_the_same_shape(hall):
@@ -152,8 +152,8 @@ def test_a_foreign_host_is_refused(hall, host, status):
 
 def test_oversized_and_malformed_requests_are_refused(hall):
     path = hall.path(ZOE)
-    assert hall.save(ZOE, Q1a="9" * MOST_REQUEST_BYTES).status_code == 413
-    assert hall.students.post(path, data={"Q1a": "9" * MOST_REQUEST_BYTES}).status_code == 413
+    assert hall.save(ZOE, Q1a="9" * MAX_REQUEST_BYTES).status_code == 413
+    assert hall.students.post(path, data={"Q1a": "9" * MAX_REQUEST_BYTES}).status_code == 413
     assert "Shorten" in hall.save(ZOE, Q1a="9" * 1001).json["error"]
     assert hall.save(ZOE, Q9z="1").status_code == hall.save(ZOE, 2**63, Q1a="1").status_code == 400
     for body in (b"[", b"[]", b'{"Q1a": 1}', b'{"\xff": 1}', b"[" * 100_000):
@@ -164,7 +164,7 @@ def test_oversized_and_malformed_requests_are_refused(hall):
     assert hall.students.post(path + "/answers", data="{}", content_type="text/plain").status_code == 415
     large = hall.teacher.post(
         "/desk/upload",
-        input_stream=io.BytesIO(bytes(MOST_UPLOAD_BYTES + 1)),
+        input_stream=io.BytesIO(bytes(MAX_UPLOAD_BYTES + 1)),
         content_type="multipart/form-data",
     )
     assert large.status_code == 413

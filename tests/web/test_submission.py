@@ -18,7 +18,7 @@ from tests.web.hall import ANN, JOSE, SAM, ZOE, links, marked, words
 def test_saved_answers_are_marked_by_the_command_line_without_handing_in(hall, run):
     hall.save(ZOE, Q1a="27/28", Q1b="0.5")
     parts = marked(hall.folder, ZOE)
-    assert [parts[x].verdict for x in ("Q1a", "Q1b", "Q1c")] == ["correct", "wrong", "blank"]
+    assert [parts[label].verdict for label in ("Q1a", "Q1b", "Q1c")] == ["correct", "wrong", "blank"]
     assert 'value="27/28"' in hall.look(ZOE).text
     assert "web" in run("history", hall.folder, ZOE).output
 
@@ -59,7 +59,7 @@ def test_a_stale_form_saves_only_what_was_changed_on_it_and_owns_up_to_the_rest(
     response = hall.students.post(hall.path(ZOE), data=form)
     assert response.status_code == 409
     assert "not saved" in words(response) and "Q1b 0.1" in words(response)
-    assert [marked(hall.folder, ZOE)[x].typed for x in ("Q1a", "Q1b", "Q1c")] == ["0.9", "0.8", "0.7"]
+    assert [marked(hall.folder, ZOE)[label].typed for label in ("Q1a", "Q1b", "Q1c")] == ["0.9", "0.8", "0.7"]
 
 
 def test_nothing_is_shown_or_saved_before_the_exam_opens(waiting_hall):
@@ -81,7 +81,7 @@ def test_the_server_keeps_the_time_and_extra_time_is_one_students_alone(hall, wa
     assert "Extra time is still running" in words(hall.desk("release", 400))
     wait(15)
     hall.save(SAM, Q1a="late")
-    assert [marked(hall.folder, x)["Q1a"].typed for x in (ZOE, SAM)] == ["in time", "extra"]
+    assert [marked(hall.folder, student)["Q1a"].typed for student in (ZOE, SAM)] == ["in time", "extra"]
 
 
 def test_extra_time_given_after_the_close_starts_then(hall, wait):
@@ -109,7 +109,10 @@ def test_an_empty_hand_in_is_a_zero_but_wipes_out_nothing(hall, tmp_path):
     quizgen.grade(hall.folder, paper)
     hall.hand_in(ZOE)
     hall.hand_in(SAM)
-    assert {x.student.id: x.total for x in quizgen.grade(hall.folder).students} == {ZOE: 0, SAM: 1}
+    assert {result.student.id: result.total for result in quizgen.grade(hall.folder).students} == {
+        ZOE: 0,
+        SAM: 1,
+    }
 
 
 def test_unreadable_answers_are_flagged_before_handing_in(hall):

@@ -27,7 +27,7 @@ def to_html(markdown: str, picture_url: PictureUrl = str) -> Markup:
 
 
 def to_inline_html(markdown: str, picture_url: PictureUrl = str) -> Markup:
-    """As `to_html`, without a paragraph around it: for a label, an option or a cell."""
+    """Converts to HTML with no paragraph around it: for a label, an option or a cell."""
     return Markup(HTML.write_inline(markdown, picture_url))
 
 
@@ -36,7 +36,7 @@ def to_plain(markdown: str) -> str:
     return _PLAIN.write_afresh(markdown) if "|" in markdown else _PLAIN.write(markdown)
 
 
-class _Checker(TypstWriter):
+class _CheckingWriter(TypstWriter):
     def span(self, span: Span) -> str:
         if span.kind == "text" and (stray := re.search(r"\\[a-zA-Z]{2,}|[\^_]\{|\$\$", span.text)):
             raise QuizgenError(
@@ -50,9 +50,9 @@ class _Checker(TypstWriter):
         return super().span(span)
 
 
-_CHECKER = _Checker()
+_CHECKING_WRITER = _CheckingWriter()
 
 
 def check_markup(markdown: str) -> None:
     """Raises `QuizgenError` if any of the text would not be printed as its author meant."""
-    _CHECKER.write(markdown)
+    _CHECKING_WRITER.write(markdown)

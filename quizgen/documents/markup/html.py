@@ -1,4 +1,4 @@
-"""Markdown to HTML."""
+"""Converts Markdown to HTML."""
 
 import re
 from html import escape
@@ -9,8 +9,8 @@ from quizgen.documents.markup.latex import parse_maths, portable
 from quizgen.documents.markup.parse import (
     Block,
     Code,
-    Display,
-    Items,
+    DisplayMaths,
+    ListBlock,
     Paragraph,
     Quote,
     Rule,
@@ -18,9 +18,15 @@ from quizgen.documents.markup.parse import (
     Spans,
     Table,
 )
-from quizgen.documents.markup.writer import Writer, inline_latex, is_pictures, is_web_address, printable
+from quizgen.documents.markup.writer import (
+    MarkupWriter,
+    inline_latex,
+    is_only_pictures,
+    is_web_address,
+    printable,
+)
 
-Maths = Literal["mathml", "tex"]
+MathsFormat = Literal["mathml", "tex"]
 
 # Moodle and Canvas drop a page's own style sheet, so there a table carries its looks with it.
 _LMS_TABLE = (
@@ -29,15 +35,15 @@ _LMS_TABLE = (
 _LMS_CELL = "; padding: 0.25em 0.8em"
 _LMS_HEADER = "; border-bottom: 1px solid"
 # Browsers would let the full stop after a formula start a line.
-_MATHS_AND_STOP = re.compile(r"<math(?:(?!</math>).)*+</math>[.,;:?!)]++(?!</span>)")
+_MATHS_AND_PUNCTUATION = re.compile(r"<math(?:(?!</math>).)*+</math>[.,;:?!)]++(?!</span>)")
 
 
-class HtmlWriter(Writer):
+class HtmlWriter(MarkupWriter):
     curly_quotes = True
     gap = "\n"
 
-    def __init__(self, maths: Maths) -> None:
-        r"""With "tex", maths is left in `\( \)` and `\[ \]` for an LMS to typeset."""
+    def __init__(self, maths: MathsFormat) -> None:
+        r"""Writes maths as MathML, or with "tex" leaves it in `\( \)` and `\[ \]` for an LMS to typeset."""
         super().__init__()
         self._tex = maths == "tex"
 
@@ -52,9 +58,9 @@ class HtmlWriter(Writer):
             case Paragraph(spans, heading=True):
                 return f'<p class="heading"><strong>{self.spans(spans)}</strong></p>'
             case Paragraph(spans):
-                kind = ' class="pictures"' if is_pictures(block) else ""
+                kind = ' class="pictures"' if is_only_pictures(block) else ""
                 return f"<p{kind}>{self.spans(spans)}</p>"
-            case Display(latex):
+            case DisplayMaths(latex):
                 return f'<div class="equation">{self.maths(latex, display=True)}</div>'
             case Code(text):
                 return f"<pre><code>{escape(text)}</code></pre>"
@@ -62,7 +68,7 @@ class HtmlWriter(Writer):
                 return "<hr>"
             case Quote(blocks):
                 return f"<blockquote>{self.blocks(blocks)}</blockquote>"
-            case Items(start, items):
+            case ListBlock(start, items):
                 body = "".join(f"<li>{self._item(item)}</li>" for item in items)
                 return f"<ul>{body}</ul>" if start is None else f'<ol start="{start}">{body}</ol>'
             case Table():
@@ -94,7 +100,9 @@ class HtmlWriter(Writer):
         return f'<td style="{style}">{content}</td>'
 
     def spans(self, spans: Spans) -> str:
-        return _MATHS_AND_STOP.sub(r'<span style="white-space: nowrap">\g<0></span>', super().spans(spans))
+        return _MATHS_AND_PUNCTUATION.sub(
+            r'<span style="white-space: nowrap">\g<0></span>', super().spans(spans)
+        )
 
     def span(self, span: Span) -> str:
         match span.kind:

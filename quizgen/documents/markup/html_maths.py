@@ -1,4 +1,4 @@
-"""MathML for browsers, with what Chromium draws badly put right. Styles are inline, so it needs no CSS."""
+"""Writes MathML for browsers, correcting what Chromium draws badly. Styles are inline, so it needs no CSS."""
 
 from collections.abc import Iterable
 from html import escape
@@ -20,7 +20,7 @@ _PIECE_LENGTH = 12  # in elements: a sum longer than this may also break at its 
 
 
 def html_maths(root: Element, display: bool) -> str:
-    """Browsers never break a line inside `math`, so a chain of steps is several, side by side."""
+    """Writes a formula. Browsers never break a line inside `math`, so a chain of steps becomes several."""
     style = ' displaystyle="true"' if display else ""
     pieces = _pieces(root) if display or len(root) > _PIECE_LENGTH else [list(root)]
     # A sign that begins a piece keeps its spacing only if something stands before it.

@@ -1,4 +1,4 @@
-"""LaTeX maths to a MathML tree. Whatever would be printed wrongly, or dropped, is mended or refused."""
+"""Parses LaTeX maths into a MathML tree, mending or refusing whatever would be printed wrongly."""
 
 import re
 from collections.abc import Iterator
@@ -50,25 +50,25 @@ _FOR_MATH_CORE = {
 }
 
 
-def refusal(cause: str, latex: str) -> QuizgenError:
+def maths_error(cause: str, latex: str) -> QuizgenError:
     shown = latex if len(latex) <= 120 else f"{latex[:117]}..."
     return QuizgenError(f"The maths ${shown}$ cannot be printed: {cause}. Write it another way.")
 
 
 def portable(latex: str) -> str:
-    """The same maths on one line, in the LaTeX that MathJax and math-core read alike."""
+    """Rewrites maths on one line, in the LaTeX that MathJax and math-core read alike."""
     for pattern, replacement in _PORTABLE:
         latex = pattern.sub(replacement, latex)  # type: ignore[call-overload]
     latex = re.sub(r"(\\.)|^ | $", lambda match: match[1] or "", latex)
-    loose = set(_loose_breaks(latex))
+    loose = set(_top_level_breaks(latex))
     if r"\\" not in loose:
         return latex
     environment = "aligned" if "&" in loose else "gathered"
     return rf"\begin{{{environment}}}{latex}\end{{{environment}}}"
 
 
-def _loose_breaks(latex: str) -> Iterator[str]:
-    """The row and column breaks that are in no environment, which math-core would drop."""
+def _top_level_breaks(latex: str) -> Iterator[str]:
+    """Yields the row and column breaks that are in no environment, which math-core would drop."""
     if r"\\" not in latex:
         return
     groups: list[str] = []
@@ -83,23 +83,23 @@ def _loose_breaks(latex: str) -> Iterator[str]:
         elif token in (r"\\", "&") and not groups:
             yield token
         elif token == r"\\" and groups[-1] == "group":
-            raise refusal(r"\\ inside braces needs \substack or an environment such as aligned", latex)
+            raise maths_error(r"\\ inside braces needs \substack or an environment such as aligned", latex)
         previous = token
 
 
-def _mend(latex: str) -> str:
+def _fix_for_math_core(latex: str) -> str:
     mended: list[str] = []
     tokens = iter(_TOKEN.findall(latex))
     for token in tokens:
         if token in _REFUSED:
-            raise refusal(f"{token} is not supported", latex)
+            raise maths_error(f"{token} is not supported", latex)
         mended.append(
-            _mend_text(token, tokens) if token in _TEXT_COMMANDS else _FOR_MATH_CORE.get(token, token)
+            _fix_text_command(token, tokens) if token in _TEXT_COMMANDS else _FOR_MATH_CORE.get(token, token)
         )
     return "".join(mended)
 
 
-def _mend_text(command: str, tokens: Iterator[str]) -> str:
+def _fix_text_command(command: str, tokens: Iterator[str]) -> str:
     """Keeps the space after an escaped sign, opens quotes the right way, and lifts out `$...$`."""
     mended, depth, in_maths = [command], 0, False
     for token in tokens:
@@ -119,27 +119,30 @@ def _mend_text(command: str, tokens: Iterator[str]) -> str:
 
 @lru_cache(maxsize=512)
 def parse_maths(latex: str, display: bool) -> Element:
-    """The `math` element. It is shared, so must not be changed."""
+    """Returns the `math` element. It is cached, so must not be changed."""
     if len(latex) > MAX_LENGTH:
-        raise refusal(f"it is longer than {MAX_LENGTH:,} characters", latex)
+        raise maths_error(f"it is longer than {MAX_LENGTH:,} characters", latex)
     try:
-        mathml = _CONVERTER.convert_with_local_state(_mend(portable(latex)), displaystyle=display)
+        mathml = _CONVERTER.convert_with_local_state(
+            _fix_for_math_core(portable(latex)), displaystyle=display
+        )
         root = fromstring(mathml.replace("&ApplyFunction;", APPLY_FUNCTION))
     except LatexError as error:
         cause = re.sub(r"^\d+: ", "", str(error)).rstrip(".")
-        raise refusal(cause[:1].lower() + cause[1:], latex) from None
+        raise maths_error(cause[:1].lower() + cause[1:], latex) from None
     except (ParseError, UnicodeError):
-        raise refusal("it holds a control character", latex) from None
+        raise maths_error("it holds a control character", latex) from None
     _tidy(root, 0, latex)
     return root
 
 
 def _tidy(element: Element, depth: int, latex: str) -> None:
+    """Corrects math-core's hyphens and final table rows in place, and checks the depth."""
     if depth > MAX_DEPTH:
-        raise refusal("it is nested too deeply", latex)
+        raise maths_error("it is nested too deeply", latex)
     if element.tag == "mi" and element.text and len(element.text) > 1:
         element.text = element.text.replace("−", "-")  # a hyphen in a name, as in macro-F1
-    if element.tag == "mtable" and len(element) > 1 and _is_bare_row(element[-1]):
+    if element.tag == "mtable" and len(element) > 1 and _is_empty_row(element[-1]):
         if "border-top" in "".join(cell.get("style", "") for cell in element[-1]):
             element.set("style", element.get("style", "") + "border-bottom: 0.05em solid currentcolor;")
         del element[-1]
@@ -147,8 +150,8 @@ def _tidy(element: Element, depth: int, latex: str) -> None:
         _tidy(child, depth + 1, latex)
 
 
-def _is_bare_row(row: Element) -> bool:
-    """Whether this is the row that math-core invents after a final `\\\\`."""
+def _is_empty_row(row: Element) -> bool:
+    """Returns whether this is the row that math-core invents after a final `\\\\`."""
     return len(row) <= 1 and not any(len(cell) for cell in row)
 
 
@@ -157,7 +160,7 @@ def text_of(element: Element) -> str:
 
 
 def is_fenced(row: Element) -> bool:
-    """Whether the row is a `\\left ... \\right` pair, or a matrix in brackets."""
+    """Returns whether the row is a `\\left ... \\right` pair, or a matrix in brackets."""
     return row.tag == "mrow" and len(row) >= 2 and _is_fence(row[0]) and _is_fence(row[-1])
 
 
@@ -167,7 +170,7 @@ def _is_fence(element: Element) -> bool:
 
 
 def split_line(root: Element) -> list[list[Element]]:
-    """The formula in pieces between which a line may break: before a relation, a sign or after a wide gap."""
+    """Splits a formula where a line may break: before a relation or a sign, or after a wide gap."""
     pieces: list[list[Element]] = [[]]
     depth = 0
     for element in root:

@@ -1,4 +1,4 @@
-"""Markdown to the Markdown that GitHub renders as meant."""
+"""Converts a question's Markdown to the Markdown that GitHub renders as meant."""
 
 import re
 from typing import assert_never
@@ -8,8 +8,8 @@ from quizgen.documents.markup.latex import parse_maths, portable
 from quizgen.documents.markup.parse import (
     Block,
     Code,
-    Display,
-    Items,
+    DisplayMaths,
+    ListBlock,
     Paragraph,
     Quote,
     Rule,
@@ -17,19 +17,26 @@ from quizgen.documents.markup.parse import (
     Spans,
     Table,
 )
-from quizgen.documents.markup.writer import Writer, hang, inline_latex, is_web_address, markers, printable
+from quizgen.documents.markup.writer import (
+    MarkupWriter,
+    hanging_indent,
+    inline_latex,
+    is_web_address,
+    list_markers,
+    printable,
+)
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>$|~#]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=](?:[-= ]|$)))")
 # GitHub reads Markdown inside plain dollars, so maths with any of these goes in its quoted forms.
-_FRAGILE = re.compile(r"\\[^a-zA-Z]|[*<>&`~]|(?<![a-zA-Z0-9])_|\]\(|^[-+#] ")
+_NEEDS_QUOTING = re.compile(r"\\[^a-zA-Z]|[*<>&`~]|(?<![a-zA-Z0-9])_|\]\(|^[-+#] ")
 _OPERATOR_NAME = re.compile(r"\\operatorname(\*?) ?\{((?:[^{}]|\{[^{}]*\})*)\}( ?[_^]|)")
 _HYPHEN = r"\text{-}"
 _RULERS = {"left": ":--", "center": ":-:", "right": "--:"}
-_MARKS = {"strong": "**", "em": "*", "s": "~~"}
+_EMPHASIS_MARKS = {"strong": "**", "em": "*", "s": "~~"}
 
 
-class MarkdownWriter(Writer):
+class MarkdownWriter(MarkupWriter):
     def text(self, text: str) -> str:
         return _BLOCK_START.sub(r"\1\\", _escape(" ".join(printable(text).split())))
 
@@ -42,9 +49,9 @@ class MarkdownWriter(Writer):
                 return f"#### {self.spans(spans)}"
             case Paragraph(spans):
                 return "\n".join(_BLOCK_START.sub(r"\1\\", line) for line in self.spans(spans).split("\n"))
-            case Display(latex):
+            case DisplayMaths(latex):
                 latex = _for_github(latex, display=True)
-                return f"```math\n{latex}\n```" if _FRAGILE.search(latex) else f"$$\n{latex}\n$$"
+                return f"```math\n{latex}\n```" if _NEEDS_QUOTING.search(latex) else f"$$\n{latex}\n$$"
             case Code(text):
                 fence = _backticks(text, least=3)
                 return f"{fence}\n{text}\n{fence}"
@@ -52,9 +59,9 @@ class MarkdownWriter(Writer):
                 return "---"
             case Quote(blocks):
                 return "\n".join(f"> {line}".rstrip() for line in self.blocks(blocks).split("\n"))
-            case Items(_, items):
+            case ListBlock(_, items):
                 gap = "\n" if all(len(item) == 1 for item in items) else "\n\n"
-                return gap.join(map(hang, markers(block), map(self.blocks, items)))
+                return gap.join(map(hanging_indent, list_markers(block), map(self.blocks, items)))
             case Table():
                 return self._table(block)
             case _:
@@ -73,7 +80,7 @@ class MarkdownWriter(Writer):
         for index, span in enumerate(spans):
             if span.kind in ("maths", "display"):
                 before, after = "".join(parts[:index])[-1:], "".join(parts[index + 1 :])[:1]
-                if _FRAGILE.search(parts[index]) or before not in " (" or after not in " .,;:?!)":
+                if _NEEDS_QUOTING.search(parts[index]) or before not in " (" or after not in " .,;:?!)":
                     parts[index] = f"$`{parts[index][1:-1]}`$"
         return "".join(parts)
 
@@ -91,7 +98,7 @@ class MarkdownWriter(Writer):
                 return f"![{_escape(span.text)}]({self.picture_slot(span)})"
             case "link" if is_web_address(span.target):
                 return f"[{self.spans(span.children)}](<{span.target}>)"
-        mark = _MARKS.get(span.kind, "")
+        mark = _EMPHASIS_MARKS.get(span.kind, "")
         return f"{mark}{self.spans(span.children)}{mark}"
 
 
@@ -110,11 +117,11 @@ def code_span(text: str) -> str:
 
 def _for_github(latex: str, display: bool) -> str:
     parse_maths(latex, display)  # what cannot be printed is refused in every format
-    return _OPERATOR_NAME.sub(_operator, portable(latex))
+    return _OPERATOR_NAME.sub(_replace_operator_name, portable(latex))
 
 
-def _operator(match: re.Match[str]) -> str:
-    r"""GitHub forbids `\operatorname`. `\mathop` is the same, but always puts its scripts underneath."""
+def _replace_operator_name(match: re.Match[str]) -> str:
+    r"""Rewrites `\operatorname`, which GitHub forbids. `\mathop` is the same, but puts scripts underneath."""
     star, name, script = match.groups()
     upright = rf"\mathrm{{{name.replace('-', _HYPHEN)}}}"
     return upright + script if script and not star else rf"\mathop{{{upright}}}{script}"

@@ -1,4 +1,4 @@
-"""Markdown to a small tree that every output format is written from."""
+"""Parses Markdown into the small tree from which every output format is written."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ class Paragraph:
 
 
 @dataclass(frozen=True, slots=True)
-class Display:
+class DisplayMaths:
     latex: str
 
 
@@ -56,7 +56,7 @@ class Quote:
 
 
 @dataclass(frozen=True, slots=True)
-class Items:
+class ListBlock:
     start: int | None  # None for bullets
     items: tuple[tuple["Block", ...], ...]
 
@@ -68,7 +68,7 @@ class Table:
     row_headers: bool
 
 
-Block = Paragraph | Display | Code | Rule | Quote | Items | Table
+Block = Paragraph | DisplayMaths | Code | Rule | Quote | ListBlock | Table
 
 _NUMBER = re.compile(r"[-+−–]?(\\?\$)?[\d.,]*\d ?(\\?%)?|[-–—?]?")
 _MATHS_IN_ROW = re.compile(r"(?<![\\\d])\$(?![\s\d.,]*\|)[^\s$][^$]*(?<![\s\\])\$(?!\d)")
@@ -96,28 +96,28 @@ def _parser(curly_quotes: bool, inline: bool) -> MarkdownIt:
 
 def parse(markdown: str, curly_quotes: bool = False) -> tuple[Block, ...]:
     if "|" in markdown and "$" in markdown:
-        markdown = re.sub(r"(?m)^[ >]*\|.*", lambda row: _MATHS_IN_ROW.sub(_named_bars, row[0]), markdown)
+        markdown = re.sub(r"(?m)^[ >]*\|.*", lambda row: _MATHS_IN_ROW.sub(_spell_out_bars, row[0]), markdown)
     # Spans are parsed apart, and remembered, unless they may need the text's link definitions.
     tokens = _parser(curly_quotes, inline="]:" in markdown).parse(markdown)
     return tuple(_blocks(iter(tokens), curly_quotes))
 
 
-def _named_bars(maths: re.Match[str]) -> str:
-    """A bar would end the table's cell."""
+def _spell_out_bars(maths: re.Match[str]) -> str:
+    """Writes each bar in a formula as a command, since a bar would end the table's cell."""
     return maths[0].replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")
 
 
 def _blocks(tokens: Iterator[Token], curly_quotes: bool) -> Iterator[Block]:
-    """The blocks up to the token that closes their container."""
+    """Yields the blocks up to the token that closes their container."""
     for token in tokens:
         match token.type:
             case "paragraph_open" | "heading_open":
-                spans = _content(tokens, curly_quotes)
+                spans = _next_spans(tokens, curly_quotes)
                 yield from _paragraphs(spans) if token.tag == "p" else [Paragraph(spans, heading=True)]
             case "math_block":
-                yield Display(token.content)
+                yield DisplayMaths(token.content)
             case "fence" if token.info.strip() == "math":
-                yield Display(token.content)
+                yield DisplayMaths(token.content)
             case "fence" | "code_block":
                 yield Code(token.content.rstrip("\n"))
             case "hr":
@@ -128,14 +128,14 @@ def _blocks(tokens: Iterator[Token], curly_quotes: bool) -> Iterator[Block]:
                 items = []
                 while next(tokens).type == "list_item_open":
                     items.append(tuple(_blocks(tokens, curly_quotes)))
-                yield Items(int(token.attrs.get("start", 1)) if token.tag == "ol" else None, tuple(items))
+                yield ListBlock(int(token.attrs.get("start", 1)) if token.tag == "ol" else None, tuple(items))
             case "table_open":
                 yield _table(tokens, curly_quotes)
             case _:
                 return
 
 
-def _content(tokens: Iterator[Token], curly_quotes: bool) -> Spans:
+def _next_spans(tokens: Iterator[Token], curly_quotes: bool) -> Spans:
     inline, _closing = next(tokens), next(tokens)
     return _spans(iter(inline.children)) if inline.children else parse_spans(inline.content, curly_quotes)
 
@@ -169,11 +169,11 @@ def _spans(tokens: Iterator[Token]) -> Spans:
 
 
 def _paragraphs(spans: Spans) -> Iterator[Block]:
-    """A paragraph, cut at any displayed maths within it."""
+    """Yields a paragraph, cut at any displayed maths within it."""
     for displayed, group in groupby(spans, lambda span: span.kind == "display"):
         run = list(group)
         if displayed:
-            yield from (Display(span.text) for span in run)
+            yield from (DisplayMaths(span.text) for span in run)
             continue
         for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
             if run[end].kind == "text":
@@ -184,28 +184,29 @@ def _paragraphs(spans: Spans) -> Iterator[Block]:
 
 def _table(tokens: Iterator[Token], curly_quotes: bool) -> Table:
     rows: list[list[Spans]] = []
-    asked: list[str] = []
+    written_aligns: list[str] = []
     while (token := next(tokens)).type != "table_close":
         if token.type == "tr_open":
             rows.append([])
         elif token.type in ("th_open", "td_open"):
-            rows[-1].append(_content(tokens, curly_quotes))
+            rows[-1].append(_next_spans(tokens, curly_quotes))
             if token.type == "th_open":
-                asked.append(str(token.attrs.get("style", "")).removeprefix("text-align:"))
-    if len(rows) * len(asked) > MAX_CELLS:
+                written_aligns.append(str(token.attrs.get("style", "")).removeprefix("text-align:"))
+    if len(rows) * len(written_aligns) > MAX_CELLS:
         raise QuizgenError(f"A table has more than {MAX_CELLS:,} cells. Make it smaller.")
-    columns = [[row[column] for row in rows[1:]] for column in range(len(asked))]
+    columns = [[row[column] for row in rows[1:]] for column in range(len(written_aligns))]
     bold = bool(columns[0]) and all([span.kind for span in cell] == ["strong"] for cell in columns[0])
-    aligns = tuple(map(_align, asked, columns))
+    aligns = tuple(map(_align, written_aligns, columns))
     return Table(tuple(map(tuple, rows)), aligns, row_headers=bold or not rows[0][0])
 
 
-def _align(asked: str, cells: Sequence[Spans]) -> Align:
-    if asked == "center":
+def _align(written: str, cells: Sequence[Spans]) -> Align:
+    if written == "center":
         return "center"
-    numbers = not asked and all(_NUMBER.fullmatch(bare_text(cell)) for cell in cells)
-    return "right" if numbers or asked == "right" else "left"
+    numbers = not written and all(_NUMBER.fullmatch(bare_text(cell)) for cell in cells)
+    return "right" if numbers or written == "right" else "left"
 
 
 def bare_text(spans: Spans) -> str:
+    """Returns the spans' text without their formatting."""
     return "".join(span.text + bare_text(span.children) for span in spans)

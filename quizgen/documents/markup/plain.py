@@ -1,17 +1,27 @@
-"""Markdown to readable text, for terminals."""
+"""Converts Markdown to readable text, for terminals."""
 
 from textwrap import indent
 from typing import assert_never
 
 from quizgen.documents.markup.latex import parse_maths
-from quizgen.documents.markup.parse import Block, Code, Display, Items, Paragraph, Quote, Rule, Span, Table
+from quizgen.documents.markup.parse import (
+    Block,
+    Code,
+    DisplayMaths,
+    ListBlock,
+    Paragraph,
+    Quote,
+    Rule,
+    Span,
+    Table,
+)
 from quizgen.documents.markup.plain_maths import plain_maths
-from quizgen.documents.markup.writer import Writer, hang, markers, printable
+from quizgen.documents.markup.writer import MarkupWriter, hanging_indent, list_markers, printable
 
 _PADDING = {"left": str.ljust, "center": str.center, "right": str.rjust}
 
 
-class PlainWriter(Writer):
+class PlainWriter(MarkupWriter):
     def text(self, text: str) -> str:
         return printable(text)
 
@@ -22,7 +32,7 @@ class PlainWriter(Writer):
         match block:
             case Paragraph(spans):
                 return self.spans(spans)
-            case Display(latex):
+            case DisplayMaths(latex):
                 return f"    {plain_maths(parse_maths(latex, True))}"
             case Code(text):
                 return indent(text, "    ")
@@ -30,8 +40,8 @@ class PlainWriter(Writer):
                 return "---"
             case Quote(blocks):
                 return indent(self.blocks(blocks), "    ")
-            case Items(_, items):
-                return "\n".join(map(hang, markers(block), map(self.blocks, items)))
+            case ListBlock(_, items):
+                return "\n".join(map(hanging_indent, list_markers(block), map(self.blocks, items)))
             case Table():
                 return self._table(block)
             case _:

@@ -1,4 +1,4 @@
-"""MathML as one line of readable text, for terminals and for alt text."""
+"""Writes MathML as one line of readable text, for terminals and for alt text."""
 
 import re
 import unicodedata
@@ -48,8 +48,8 @@ def _row(elements: Iterable[Element]) -> str:
     return text
 
 
-def _group(element: Element) -> str:
-    """The element as one operand, in brackets unless it needs none."""
+def _operand(element: Element) -> str:
+    """Writes the element as one operand, in brackets unless it needs none."""
     text = _element(element).strip()
     while element.tag == "mrow" and len(element) == 1:
         element = element[0]
@@ -62,11 +62,11 @@ def _group(element: Element) -> str:
 def _script(base: Element, *scripts: tuple[str, Element]) -> str:
     text = f"({_element(base)})" if base.tag in ("mfrac", "msup") else _element(base)
     if base.tag == "mrow" and not is_fenced(base) and any(child.tag == "mo" for child in base):
-        text = _group(base)
+        text = _operand(base)
     for mark, script in scripts:
         if shown := _element(script).strip():
             nested = re.fullmatch(r"\w+[_^].*", shown)
-            text += shown if shown in "′″‴" else mark + (f"({shown})" if nested else _group(script))
+            text += shown if shown in "′″‴" else mark + (f"({shown})" if nested else _operand(script))
     return text
 
 
@@ -78,7 +78,7 @@ def _element(element: Element) -> str:
                 return " " if element.get("lspace") else ""
             return {NO_FENCE: "", ",": "," if element.get("rspace") == "0" else ", "}.get(sign, sign)
         case "mi" | "mn" | "mtext", _:
-            return re.sub("[\U0001d400-\U0001d7ff]|[\ufe00\ufe01]", _unstyled, text_of(element))
+            return re.sub("[\U0001d400-\U0001d7ff]|[\ufe00\ufe01]", _unstyled_letter, text_of(element))
         case "mspace", _:
             return " " if element.get("width") else ""
         case "mphantom", _:
@@ -86,11 +86,11 @@ def _element(element: Element) -> str:
         case "mfrac", [above, below] if element.get("linethickness") == "0":
             return f"{_element(above)} choose {_element(below)}"
         case "mfrac", [above, below]:
-            return f"{_group(above)}/{_group(below)}"
+            return f"{_operand(above)}/{_operand(below)}"
         case "msqrt", _:
             return f"sqrt({_row(element)})"
         case "mroot", [radicand, index]:
-            return f"({_element(radicand)})^(1/{_group(index)})"
+            return f"({_element(radicand)})^(1/{_operand(index)})"
         case "mover", [base, mark] if element.get("accent"):
             name = _ACCENT_NAMES.get(text_of(mark))
             return f"{name}({_element(base)})" if name else _element(base)
@@ -111,7 +111,7 @@ def _element(element: Element) -> str:
     return _row(element)
 
 
-def _unstyled(match: re.Match[str]) -> str:
+def _unstyled_letter(match: re.Match[str]) -> str:
     return "" if match[0] in "\ufe00\ufe01" else unicodedata.normalize("NFKC", match[0])
 
 

@@ -1,4 +1,4 @@
-"""Markdown to Typst markup. It calls the functions of templates/typst/markup.typ."""
+"""Converts Markdown to Typst markup, which calls the functions of templates/typst/markup.typ."""
 
 import re
 from collections.abc import Iterable
@@ -6,12 +6,12 @@ from math import ceil
 from typing import assert_never
 from xml.etree.ElementTree import Element
 
-from quizgen.documents.markup.latex import RELATIONS, parse_maths, refusal, split_line, text_of
+from quizgen.documents.markup.latex import RELATIONS, maths_error, parse_maths, split_line, text_of
 from quizgen.documents.markup.parse import (
     Block,
     Code,
-    Display,
-    Items,
+    DisplayMaths,
+    ListBlock,
     Paragraph,
     Quote,
     Rule,
@@ -20,10 +20,16 @@ from quizgen.documents.markup.parse import (
     Table,
 )
 from quizgen.documents.markup.plain_maths import plain_maths
-from quizgen.documents.markup.typst_maths import Unsupported, aligned_rows, typst_maths
+from quizgen.documents.markup.typst_maths import UnsupportedMathsError, aligned_rows, typst_maths
 from quizgen.documents.markup.typst_signs import typst_string
-from quizgen.documents.markup.widths import estimate_text, estimate_width
-from quizgen.documents.markup.writer import Writer, inline_latex, is_pictures, is_web_address, printable
+from quizgen.documents.markup.widths import estimate_text_width, estimate_width
+from quizgen.documents.markup.writer import (
+    MarkupWriter,
+    inline_latex,
+    is_only_pictures,
+    is_web_address,
+    printable,
+)
 
 _FUNCTIONS = {"strong": "strong", "em": "emph", "s": "strike"}
 _ALWAYS_FITS = 22  # ems, even in large print
@@ -32,19 +38,19 @@ _PARAGRAPH = re.compile(r'#(?:"|strong|emph|maths).*')
 _LONG_WORD = re.compile(r"[^\s\d]\S{39,}|\d{40,}")
 
 
-class TypstWriter(Writer):
-    """All words are written as strings, so no character in them is ever markup."""
+class TypstWriter(MarkupWriter):
+    """Writes Typst. All words are written as strings, so no character in them is ever markup."""
 
     curly_quotes = True
 
     def text(self, text: str) -> str:
-        return _words(" ".join(printable(text).split()))
+        return _typst_text(" ".join(printable(text).split()))
 
     def address(self, url: str) -> str:
         return typst_string(url)
 
     def joined(self, written: list[str]) -> str:
-        """A paragraph stays on the page of the equation, table or picture that it leads into."""
+        """Joins blocks, keeping a paragraph on the page of an equation, table or picture after it."""
         return self.gap.join(
             f"#lead-in[{block}]"
             if following.startswith(_SET_APART) and _PARAGRAPH.fullmatch(block)
@@ -57,16 +63,16 @@ class TypstWriter(Writer):
             case Paragraph(spans, heading=True):
                 return f"#subheading[{self.spans(spans)}]"
             case Paragraph(spans):
-                return f"#pictures[{self.spans(spans)}]" if is_pictures(block) else self.spans(spans)
-            case Display(latex):
-                return _display(latex)
+                return f"#pictures[{self.spans(spans)}]" if is_only_pictures(block) else self.spans(spans)
+            case DisplayMaths(latex):
+                return _display_maths(latex)
             case Code(text):
                 return f"#raw(block: true, {typst_string(text)})"
             case Rule():
                 return "#line(length: 100%, stroke: 0.4pt)"
             case Quote(blocks):
                 return f"#quote(block: true)[{self.blocks(blocks)}]"
-            case Items(start, items):
+            case ListBlock(start, items):
                 bodies = ", ".join(f"[{self.blocks(item)}]" for item in items)
                 return f"#list({bodies})" if start is None else f"#enum(start: {start}, {bodies})"
             case Table():
@@ -75,10 +81,10 @@ class TypstWriter(Writer):
                 assert_never(block)
 
     def _table(self, table: Table) -> str:
-        """A bare number is given as a string, so that Typst can tell its width without measuring it."""
+        """Writes a table. A bare number is a string, so that Typst can tell its width without measuring."""
         rows = "".join(f"({''.join(f'{self._cell(cell)}, ' for cell in row)}), " for row in table.rows)
         widths = "".join(
-            f"{max(0 if _is_number(cell) else _least_width(cell) for cell in column):.1f}, "
+            f"{max(0 if _is_number(cell) else _min_cell_width(cell) for cell in column):.1f}, "
             for column in zip(*table.rows, strict=True)
         )
         return (
@@ -92,11 +98,11 @@ class TypstWriter(Writer):
     def span(self, span: Span) -> str:
         match span.kind:
             case "text":
-                return _words(span.text)
+                return _typst_text(span.text)
             case "code":
                 return f"#raw({typst_string(span.text)})"
             case "maths" | "display":
-                return _inline(inline_latex(span))
+                return _inline_maths(inline_latex(span))
             case "break":
                 return "#linebreak()"
             case "picture":
@@ -108,7 +114,7 @@ class TypstWriter(Writer):
         return f"#{_FUNCTIONS[span.kind]}[{self.spans(span.children)}]"
 
 
-def _words(text: str) -> str:
+def _typst_text(text: str) -> str:
     return f"#breakable({typst_string(text)})" if _LONG_WORD.search(text) else f"#{typst_string(text)}"
 
 
@@ -116,50 +122,50 @@ def _is_number(cell: Spans) -> bool:
     return len(cell) == 1 and cell[0].kind == "text" and bool(re.fullmatch(r"[-−]?[0-9.]+", cell[0].text))
 
 
-def _least_width(cell: Spans) -> float:
-    """Of the longest word or formula, since a cell can wrap only between those."""
+def _min_cell_width(cell: Spans) -> float:
+    """Returns the width of the longest word or formula, since a cell can wrap only between those."""
     widths = [0.0]
     for span in cell:
         if span.kind in ("maths", "display"):
             widths.append(estimate_width(parse_maths(span.text, False)))
         else:
-            widths += [_least_width(span.children), *map(estimate_text, span.text.split())]
+            widths += [_min_cell_width(span.children), *map(estimate_text_width, span.text.split())]
     return max(widths)
 
 
-def _source(elements: Iterable[Element], latex: str) -> str:
+def _maths_source(elements: Iterable[Element], latex: str) -> str:
     try:
         return typst_maths(elements) or '""'
-    except Unsupported as error:
-        raise refusal(str(error), latex) from None
+    except UnsupportedMathsError as error:
+        raise maths_error(str(error), latex) from None
 
 
-def _alt(root: Element) -> str:
+def _alt_text(root: Element) -> str:
     return typst_string(plain_maths(root) or "blank")
 
 
-def _inline(latex: str) -> str:
+def _inline_maths(latex: str) -> str:
     root = parse_maths(latex, False)
-    maths = f"maths({_alt(root)}, ${_source(root, latex)}$)"
+    maths = f"maths({_alt_text(root)}, ${_maths_source(root, latex)}$)"
     # Typst breaks a line between a formula's terms, but not inside a bracket or a fraction.
     longest = max((estimate_width([element]) for element in root), default=0)
     return f"#shrink({maths}, inline: true)" if longest > 2 * _ALWAYS_FITS else f"#{maths}"
 
 
-def _display(latex: str) -> str:
+def _display_maths(latex: str) -> str:
     root = parse_maths(latex, True)
     width = ceil(estimate_width(root))
     pieces = split_line(root) if width > _ALWAYS_FITS else [list(root)]
-    sources = [_source(piece, latex) for piece in pieces]
+    sources = [_maths_source(piece, latex) for piece in pieces]
     if len(root) == 1 and (rows := aligned_rows(root[0])):
         sources = [" \\ ".join(rows)]
     listed = "".join(
-        f', ("{_role(piece)}", ${source}$)' for piece, source in zip(pieces, sources, strict=True)
+        f', ("{_piece_role(piece)}", ${source}$)' for piece, source in zip(pieces, sources, strict=True)
     )
-    return f"#displayed({_alt(root)}, {width}{listed})"
+    return f"#displayed({_alt_text(root)}, {width}{listed})"
 
 
-def _role(piece: list[Element]) -> str:
+def _piece_role(piece: list[Element]) -> str:
     if not piece or piece[0].tag != "mo":
         return "term"
     return "relation" if text_of(piece[0]) in RELATIONS else "sign"

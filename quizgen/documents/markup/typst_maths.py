@@ -1,4 +1,4 @@
-"""MathML to Typst maths. Every sign is escaped and every structure is a call, so nothing is regrouped."""
+"""Converts MathML to Typst. Every sign is escaped and every structure is a call, so nothing is regrouped."""
 
 import re
 import unicodedata
@@ -6,7 +6,14 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from quizgen.documents.markup.latex import NO_FENCE, is_fenced, text_of
-from quizgen.documents.markup.typst_signs import identifier, is_large, operator, space, symbol, typst_string
+from quizgen.documents.markup.typst_signs import (
+    is_large_operator,
+    typst_identifier,
+    typst_operator,
+    typst_space,
+    typst_string,
+    typst_symbol,
+)
 
 _ACCENTS = {
     "ˆ": "\u0302",
@@ -43,11 +50,11 @@ _TEXT_STYLES = {"b": "bold", "i": "italic", "em": "italic", "code": "mono"} | {
     "math-core-serif-font": "serif",
     "math-core-sans-serif-font": "sans",
 }
-_NOTHING = '""'
+_EMPTY = '""'
 
 
-class Unsupported(Exception):
-    """The MathML holds something that has no counterpart here. The text says what."""
+class UnsupportedMathsError(Exception):
+    """Raised for MathML that has no counterpart here. The message says what."""
 
 
 def typst_maths(elements: Iterable[Element]) -> str:
@@ -61,7 +68,7 @@ def typst_maths(elements: Iterable[Element]) -> str:
 
 
 def _argument(element: Element) -> str:
-    return _element(element) or _NOTHING
+    return _element(element) or _EMPTY
 
 
 def _element(element: Element) -> str:
@@ -80,16 +87,16 @@ def _element(element: Element) -> str:
 def _unstyled(element: Element) -> str:
     match element.tag, list(element):
         case "mi", []:
-            return identifier(element)
+            return typst_identifier(element)
         case "mn", []:
             number = text_of(element)
             return number if re.fullmatch(r"[0-9]+(\.[0-9]+)?", number) else typst_string(number)
         case "mo", []:
-            return operator(element)
+            return typst_operator(element)
         case "mtext", _:
             return _text(element)
         case "mspace", []:
-            return space(element.get("width") or element.get("style", ""))
+            return typst_space(element.get("width") or element.get("style", ""))
         case "mrow", children:
             return f"lr({_fenced(children)})" if is_fenced(element) else typst_maths(children)
         case "mfrac", [above, below] if element.get("linethickness", "").rstrip("remptx") == "0":
@@ -97,7 +104,7 @@ def _unstyled(element: Element) -> str:
         case "mfrac", [above, below]:
             return f"frac({_argument(above)}, {_argument(below)})"
         case "msqrt", children:
-            return f"sqrt({typst_maths(children) or _NOTHING})"
+            return f"sqrt({typst_maths(children) or _EMPTY})"
         case "mroot", [radicand, index]:
             return f"root({_argument(index)}, {_argument(radicand)})"
         case "msub", [base, below]:
@@ -123,24 +130,25 @@ def _unstyled(element: Element) -> str:
         case "mtable", _:
             return _table(element)
         case "menclose", children if element.get("notation") in _ENCLOSURES:
-            return _ENCLOSURES[element.attrib["notation"]].format(typst_maths(children) or _NOTHING)
+            return _ENCLOSURES[element.attrib["notation"]].format(typst_maths(children) or _EMPTY)
         case "mphantom", children:
-            return f"phantom({typst_maths(children) or _NOTHING})"
+            return f"phantom({typst_maths(children) or _EMPTY})"
         case "mpadded", children:
-            return _padded(element, typst_maths(children) or _NOTHING)
-    raise Unsupported(f"'{element.get('notation', element.tag)}' is not supported")
+            return _padded(element, typst_maths(children) or _EMPTY)
+    raise UnsupportedMathsError(f"'{element.get('notation', element.tag)}' is not supported")
 
 
 def _fenced(children: list[Element]) -> str:
-    """The inside of `lr`, which stretches its first and last items, and any `mid`."""
+    """Writes the inside of `lr`, which stretches its first and last items, and any `mid`."""
     left, right = (
-        "#box()" if text_of(end) == NO_FENCE else symbol(text_of(end)) for end in (children[0], children[-1])
+        "#box()" if text_of(end) == NO_FENCE else typst_symbol(text_of(end))
+        for end in (children[0], children[-1])
     )
     source = left
     run: list[Element] = []
     for child in children[1:-1]:
         if child.tag == "mo" and child.get("stretchy") == "true" and "minsize" not in child.attrib:
-            source += f'{typst_maths(run)}/**/class("normal", mid({symbol(text_of(child))}))'
+            source += f'{typst_maths(run)}/**/class("normal", mid({typst_symbol(text_of(child))}))'
             run = []
         else:
             run.append(child)
@@ -152,8 +160,8 @@ def _text(element: Element) -> str:
     for child in element:
         style = _TEXT_STYLES.get(child.get("class", child.tag))
         if style is None:
-            raise Unsupported(f"the text style '{child.get('style', child.tag)}' is not supported")
-        parts.append(f"{style}({_text(child) or _NOTHING})")
+            raise UnsupportedMathsError(f"the text style '{child.get('style', child.tag)}' is not supported")
+        parts.append(f"{style}({_text(child) or _EMPTY})")
         if child.tail:
             parts.append(typst_string(child.tail))
     return "".join(parts).replace("\xa0", " ")
@@ -165,23 +173,23 @@ def _padded(element: Element, source: str) -> str:
     if element.get("height") == "0":
         return f"flat({source})"
     if sides := re.fullmatch(r"padding-left:(.*);padding-right:(.*);", element.get("style", "")):
-        return space(sides[1]) + source + space(sides[2])
-    raise Unsupported("moving or overlapping a symbol is not supported")
+        return typst_space(sides[1]) + source + typst_space(sides[2])
+    raise UnsupportedMathsError("moving or overlapping a symbol is not supported")
 
 
 def _base(base: Element) -> str:
-    """Typst merges the scripts of a base that has its own, so such a base is closed off."""
+    """Writes the base of a script. One with scripts of its own is closed off, or Typst would merge them."""
     source = _argument(base)
-    return f"{source}{_NOTHING}" if source.startswith("attach(") else source
+    return f"{source}{_EMPTY}" if source.startswith("attach(") else source
 
 
 def _limits(base: Element) -> str:
     source = _argument(base)
-    if base.tag == "mo" and is_large(text_of(base)):
+    if base.tag == "mo" and is_large_operator(text_of(base)):
         movable = base.get("movablelimits") != "false" and "INTEGRAL" not in unicodedata.name(text_of(base))
         return source if movable else f"limits({source})"
     if base.tag == "mo" and text_of(base) in "→←↔⇒⇐⇔↦":
-        return f"limits(stretch({symbol(text_of(base))}))"
+        return f"limits(stretch({typst_symbol(text_of(base))}))"
     return f"limits({source})"
 
 
@@ -195,12 +203,12 @@ def _accent(side: str, base: Element, mark: str) -> str:
     if mark in _SPANNERS:
         return f"{side}{_SPANNERS[mark]}({_argument(base)})"
     if side == "over" and mark in _ACCENTS:
-        return f"accent({_argument(base)}, {symbol(_ACCENTS[mark])})"
-    raise Unsupported(f"the accent '{mark}' {side} a symbol is not supported")
+        return f"accent({_argument(base)}, {typst_symbol(_ACCENTS[mark])})"
+    raise UnsupportedMathsError(f"the accent '{mark}' {side} a symbol is not supported")
 
 
 def aligned_rows(table: Element) -> list[str] | None:
-    """The rows of an `aligned` environment, with Typst's alignment points. None for any other table."""
+    """Returns the rows of an `aligned` environment with their alignment points, or None for another table."""
     style = table[0][0].get("style", "") if table.tag == "mtable" and len(table) and len(table[0]) else ""
     if (
         table.get("displaystyle") != "true"
@@ -219,38 +227,38 @@ def aligned_rows(table: Element) -> list[str] | None:
 
 def _table(table: Element) -> str:
     if (lines := aligned_rows(table)) is not None:
-        rows = "; ".join(f"display({line or _NOTHING})" for line in lines)
+        rows = "; ".join(f"display({line or _EMPTY})" for line in lines)
         return f"mat(delim: #none, row-gap: #0.6em, {rows})"
     size = "display" if table.get("displaystyle") == "true" else "inline"
     size = "script" if table.get("scriptlevel") == "1" else size
-    if rules := _rules(table):
-        return _ruled(table, size, rules)
-    rows = "; ".join(", ".join(_cell(cell, size) for cell in row) or _NOTHING for row in table)
+    if rules := _table_rules(table):
+        return _ruled_table(table, size, rules)
+    rows = "; ".join(", ".join(_cell(cell, size) for cell in row) or _EMPTY for row in table)
     gap = "0.1em" if size == "script" else "0.35em"
-    return f"mat(delim: #none, column-gap: #1em, row-gap: #{gap}, {rows or _NOTHING})"
+    return f"mat(delim: #none, column-gap: #1em, row-gap: #{gap}, {rows or _EMPTY})"
 
 
 def _cell(cell: Element, size: str) -> str:
-    source = f"{size}({typst_maths(cell) or _NOTHING})"
-    return {"left": f"&{source}", "right": f"{source}&", "center": source}[_side(cell)]
+    source = f"{size}({typst_maths(cell) or _EMPTY})"
+    return {"left": f"&{source}", "right": f"{source}&", "center": source}[_cell_alignment(cell)]
 
 
-def _side(cell: Element) -> str:
+def _cell_alignment(cell: Element) -> str:
     side = re.search("text-align: (left|right)", cell.get("style", ""))
     return side[1] if side else "center"
 
 
-def _ruled(table: Element, size: str, rules: str) -> str:
+def _ruled_table(table: Element, size: str, rules: str) -> str:
     widest = max(table, key=len)
     cells = [
-        f"{size}({typst_maths(row[column]) if column < len(row) else ''}{_NOTHING})"
+        f"{size}({typst_maths(row[column]) if column < len(row) else ''}{_EMPTY})"
         for row in table
         for column in range(len(widest))
     ]
-    return f"ruled(#({', '.join(map(_side, widest))},), {rules}, {', '.join(cells)})"
+    return f"ruled(#({', '.join(map(_cell_alignment, widest))},), {rules}, {', '.join(cells)})"
 
 
-def _rules(table: Element) -> str:
+def _table_rules(table: Element) -> str:
     outer = table.get("style", "")
     across = {0} if "border-top" in outer else set()
     down = {0} if "border-left" in outer else set()

@@ -1,10 +1,19 @@
-"""What the writers of all formats share: the walk over the tree, and the reuse of earlier work."""
+"""The base class of the writers of all formats, and the helpers that they share."""
 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 
-from quizgen.documents.markup.parse import Block, Display, Items, Paragraph, Span, Spans, parse, parse_spans
+from quizgen.documents.markup.parse import (
+    Block,
+    DisplayMaths,
+    ListBlock,
+    Paragraph,
+    Span,
+    Spans,
+    parse,
+    parse_spans,
+)
 from quizgen.documents.markup.reuse import chunks, reusing
 
 PictureUrl = Callable[[str], str]
@@ -14,11 +23,12 @@ _PICTURE = re.compile("\0(.*?)\0")
 
 
 def printable(text: str) -> str:
+    """Replaces the control characters that XML and Typst refuse."""
     return _CONTROLS.sub("\ufffd", text)
 
 
-class Writer(ABC):
-    """Writes Markdown in one format."""
+class MarkupWriter(ABC):
+    """Converts Markdown to one format."""
 
     curly_quotes = False
     gap = "\n\n"  # between blocks
@@ -28,26 +38,28 @@ class Writer(ABC):
         self._line = reusing(lambda text: self.spans(parse_spans(printable(text).strip(), self.curly_quotes)))
 
     def write(self, markdown: str, picture_url: PictureUrl = str) -> str:
-        return self._link(self.joined(list(filter(None, map(self._chunk, chunks(markdown))))), picture_url)
+        return self._fill_picture_slots(
+            self.joined(list(filter(None, map(self._chunk, chunks(markdown))))), picture_url
+        )
 
     def write_inline(self, markdown: str, picture_url: PictureUrl = str) -> str:
-        """For the middle of a line. A text of several blocks is still written as blocks."""
+        """Converts text for the middle of a line. A text of several blocks is still written as blocks."""
         if "\n" in markdown and not is_one_paragraph(markdown):
             return self.write(markdown, picture_url)
-        return self._link(self._line(markdown), picture_url)
+        return self._fill_picture_slots(self._line(markdown), picture_url)
 
     def write_afresh(self, markdown: str) -> str:
         """Without reuse, and with pictures' addresses left open."""
         return self.blocks(parse(printable(markdown), self.curly_quotes))
 
-    def _link(self, written: str, picture_url: PictureUrl) -> str:
+    def _fill_picture_slots(self, written: str, picture_url: PictureUrl) -> str:
         if "\0" not in written:
             return written
         return _PICTURE.sub(lambda match: self.address(picture_url(match[1])), written)
 
     @staticmethod
     def picture_slot(span: Span) -> str:
-        """Stands for the picture's address, which differs between uses of one conversion."""
+        """Returns a placeholder for the picture's address, which differs between uses of a text."""
         return f"\0{span.target}\0"
 
     def blocks(self, blocks: Iterable[Block]) -> str:
@@ -61,7 +73,7 @@ class Writer(ABC):
 
     @abstractmethod
     def text(self, text: str) -> str:
-        """Somebody's own words, such as a name, written so that they stay words."""
+        """Escapes somebody's own words, such as a name, so that they stay words."""
 
     @abstractmethod
     def address(self, url: str) -> str: ...
@@ -75,16 +87,16 @@ class Writer(ABC):
 
 def is_one_paragraph(markdown: str) -> bool:
     text = markdown.strip()
-    return "\n" not in text or [type(block) for block in parse(text)] in ([Paragraph], [Display])
+    return "\n" not in text or [type(block) for block in parse(text)] in ([Paragraph], [DisplayMaths])
 
 
-def is_pictures(paragraph: Paragraph) -> bool:
+def is_only_pictures(paragraph: Paragraph) -> bool:
     kinds = {span.kind for span in paragraph.spans if span.kind != "text" or span.text.strip()}
     return kinds == {"picture"}
 
 
 def is_web_address(target: str) -> bool:
-    """Only these become links: a sheet has nothing else to link to."""
+    """Returns whether the target may become a link: a sheet has nothing but the web to link to."""
     return target.lower().startswith(("https://", "http://", "mailto:"))
 
 
@@ -92,11 +104,11 @@ def inline_latex(span: Span) -> str:
     return span.text if span.kind == "maths" else rf"\displaystyle {span.text}"
 
 
-def markers(items: Items) -> list[str]:
+def list_markers(items: ListBlock) -> list[str]:
     count = len(items.items)
     return ["- "] * count if items.start is None else [f"{items.start + index}. " for index in range(count)]
 
 
-def hang(marker: str, text: str) -> str:
-    """The text after the marker, with its later lines indented to match."""
+def hanging_indent(marker: str, text: str) -> str:
+    """Returns the text after the marker, with its later lines indented to match."""
     return marker + re.sub(r"\n(?=.)", "\n" + " " * len(marker), text)

@@ -12,27 +12,27 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 from PIL import Image, UnidentifiedImageError
 
-from quizgen.paper.scan.readings import PageSource
+from quizgen.paper.scan.types import PageSource
 from quizgen.support.errors import QuizgenError
 
-MOST_PIXELS = 80_000_000  # A3 at 600 dpi has 70 million
-MOST_PAGES = 20_000
-_ENOUGH = 1600  # pixels along the longer side; more only cost time
+MAX_PIXELS = 80_000_000  # A3 at 600 dpi has 70 million
+MAX_PAGES = 20_000
+_ENOUGH_SIDE = 1600  # pixels along the longer side; more only cost time
 _PDF_SIDE = 1800
 _FORMATS = ("JPEG", "PNG", "TIFF")
 _FAX_FILTERS = {"CCITTFaxDecode", "JBIG2Decode"}
 # Decoders report a damaged file in many ways.
-_DAMAGE = (OSError, EOFError, SyntaxError, ValueError, TypeError, KeyError, pypdfium2.PdfiumError)
+_DECODER_ERRORS = (OSError, EOFError, SyntaxError, ValueError, TypeError, KeyError, pypdfium2.PdfiumError)
 
 
 @dataclass(frozen=True, slots=True)
-class Loaded:
+class PageImage:
     image: Image.Image
     black_and_white: bool  # the scanner kept no greys
 
 
 def list_pages(path: Path) -> list[PageSource]:
-    with _explained(path, ""):
+    with _explain_errors(path, ""):
         if _is_pdf(path):
             with closing(pypdfium2.PdfDocument(path)) as document:
                 count = len(document)
@@ -40,15 +40,15 @@ def list_pages(path: Path) -> list[PageSource]:
             with Image.open(path, formats=_FORMATS) as image:
                 # The further frames of a phone's JPEG are previews and depth maps, not pages.
                 count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
-    if count > MOST_PAGES:
+    if count > MAX_PAGES:
         raise QuizgenError(
-            f"It has {count:,} pages, and the limit is {MOST_PAGES:,}. Split the file.", path.name
+            f"It has {count:,} pages, and the limit is {MAX_PAGES:,}. Split the file.", path.name
         )
     return [PageSource(path, number) for number in range(1, count + 1)]
 
 
-def load_page(source: PageSource) -> Loaded:
-    with _explained(source.path, source.place):
+def load_page(source: PageSource) -> PageImage:
+    with _explain_errors(source.path, source.place):
         return _render_pdf(source) if _is_pdf(source.path) else _decode_image(source)
 
 
@@ -57,14 +57,14 @@ def _is_pdf(path: Path) -> bool:
         return b"%PDF-" in file.read(1024)
 
 
-def _decode_image(source: PageSource) -> Loaded:
+def _decode_image(source: PageSource) -> PageImage:
     with Image.open(source.path, formats=_FORMATS) as image:
         image.seek(source.number - 1)
         _check_size(image.width * image.height, source)
-        factor = max(1, max(image.size) // _ENOUGH)
+        factor = max(1, max(image.size) // _ENOUGH_SIDE)
         image.draft("L", (max(1, image.width // factor), max(1, image.height // factor)))
         grey = _to_grey(image)
-    return Loaded(_reduced(grey), grey.getcolors(2) is not None)
+    return PageImage(_shrink(grey), grey.getcolors(2) is not None)
 
 
 def _to_grey(image: Image.Image) -> Image.Image:
@@ -78,7 +78,7 @@ def _to_grey(image: Image.Image) -> Image.Image:
     return image.convert("L")
 
 
-def _render_pdf(source: PageSource) -> Loaded:
+def _render_pdf(source: PageSource) -> PageImage:
     with closing(pypdfium2.PdfDocument(source.path)) as document:
         page = document[source.number - 1]
         seen = [item for item in page.get_objects() if not _is_hidden_text(item)]
@@ -86,41 +86,42 @@ def _render_pdf(source: PageSource) -> Loaded:
         _check_size(sum(math.prod(image.get_px_size()) for image in images), source)
         if len(seen) == len(images) == 1 and _is_whole_page(images[0], page):
             # This takes a quarter of the time that drawing the page does.
-            return Loaded(_reduced(images[0].get_bitmap().to_pil().convert("L")), black_and_white=False)
+            return PageImage(_shrink(images[0].get_bitmap().to_pil().convert("L")), black_and_white=False)
         picture = page.render(_PDF_SIDE / max(page.get_size()), grayscale=True).to_pil().copy()
         faxed = [not _FAX_FILTERS.isdisjoint(image.get_filters()) for image in images]
-        return Loaded(picture, bool(faxed) and all(faxed))
+        return PageImage(picture, bool(faxed) and all(faxed))
 
 
 def _is_hidden_text(item: pypdfium2.PdfObject) -> bool:
-    """As a scanner adds to make its PDF searchable."""
+    """Returns whether this is the invisible text that a scanner adds to make its PDF searchable."""
     return bool(pdfium.FPDFTextObj_GetTextRenderMode(item) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
 def _is_whole_page(image: pypdfium2.PdfImage, page: pypdfium2.PdfPage) -> bool:
-    """Whether this JPEG is just what the page shows: not cropped, mirrored or written over."""
+    """Returns whether this JPEG is just what the page shows: not cropped, mirrored or written over."""
     a, b, c, d, _, _ = image.get_matrix().get()
     fills_page = np.allclose(image.get_bounds(), page.get_bbox(), atol=5)
     is_plain = a * d > b * c and not pdfium.FPDFPage_GetAnnotCount(page)
     return fills_page and is_plain and "DCTDecode" in image.get_filters()
 
 
-def _reduced(image: Image.Image) -> Image.Image:
-    return image.reduce(max(1, max(image.size) // _ENOUGH))
+def _shrink(image: Image.Image) -> Image.Image:
+    return image.reduce(max(1, max(image.size) // _ENOUGH_SIDE))
 
 
 def _check_size(pixels: int, source: PageSource) -> None:
-    if pixels > MOST_PIXELS:
+    if pixels > MAX_PIXELS:
         raise _too_large(source.path, source.place)
 
 
 def _too_large(path: Path, place: str) -> QuizgenError:
-    message = f"The picture has more than {MOST_PIXELS // 10**6} million pixels. Scan at 200 or 300 dpi."
+    message = f"The picture has more than {MAX_PIXELS // 10**6} million pixels. Scan at 200 or 300 dpi."
     return QuizgenError(message, path.name, place)
 
 
 @contextmanager
-def _explained(path: Path, place: str) -> Iterator[None]:
+def _explain_errors(path: Path, place: str) -> Iterator[None]:
+    """Turns the errors of opening and decoding a file into messages for the teacher."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about sizes, which we check, and about metadata
             yield
@@ -131,6 +132,6 @@ def _explained(path: Path, place: str) -> Iterator[None]:
     except UnidentifiedImageError as error:
         message = "This is not a PDF, TIFF, JPEG or PNG file. Save it as one of those (a HEIC photo as JPEG)."
         raise QuizgenError(message, path.name) from error
-    except _DAMAGE as error:
+    except _DECODER_ERRORS as error:
         message = f"The file is damaged or locked ({error}). Copy or scan it again, with no password."
         raise QuizgenError(message, path.name, place) from error

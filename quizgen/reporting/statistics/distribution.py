@@ -1,4 +1,4 @@
-"""How the class's totals are spread."""
+"""Works out how the class's totals are spread."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,18 +6,18 @@ from fractions import Fraction
 
 import numpy as np
 
-from quizgen.reporting.statistics.scores import ROUNDING, Floats, Scores
+from quizgen.reporting.statistics.scores import EPSILON, Floats, Scores
 
-LEAST_FOR_SPREAD = 5
+MIN_FOR_SPREAD = 5
 _LARGE_CLASS = 100
-_MOST_BINS, _MOST_BINS_IF_LARGE = 16, 26
-_WIDTHS = (1, 2, 3, 4, 5, 10)
-_MOST_MARKS = 150
+_MAX_BINS, _MAX_BINS_IF_LARGE = 16, 26
+_BIN_WIDTHS = (1, 2, 3, 4, 5, 10)
+_MAX_SCALE = 150
 
 
 @dataclass(frozen=True, slots=True)
 class Bin:
-    """Totals that, rounded down, lie from `first` to `last` on the distribution's scale."""
+    """Counts the totals that, rounded down, lie from `first` to `last` on the distribution's scale."""
 
     first: int
     last: int
@@ -34,7 +34,7 @@ class Spread:
 
 @dataclass(frozen=True, slots=True)
 class Distribution:
-    """Totals as shares from 0 to 1. A provisional total is a share of the marks decided so far."""
+    """The class's totals, as shares from 0 to 1. A provisional one is a share of the marks decided so far."""
 
     students: int
     out_of: Fraction | None  # None if sheets differ, as when a part of a pooled question was dropped
@@ -47,7 +47,8 @@ class Distribution:
     bins: tuple[Bin, ...]
 
 
-def describe(scores: Scores) -> Distribution | None:
+def measure_distribution(scores: Scores) -> Distribution | None:
+    """Returns the centre, spread and histogram of the totals, or None if nobody has a mark."""
     known = scores.total.known
     shares = scores.total.shares[known]
     if not len(shares):
@@ -55,9 +56,9 @@ def describe(scores: Scores) -> Distribution | None:
     maxima = {sheet.out_of for sheet in scores.sheets}
     out_of = maxima.pop() if len(maxima) == 1 else None
     provisional = [bool(sheet.pending) for sheet, kept in zip(scores.sheets, known, strict=True) if kept]
-    scale = int(out_of) if out_of and out_of.denominator == 1 and out_of <= _MOST_MARKS else 100
+    scale = int(out_of) if out_of and out_of.denominator == 1 and out_of <= _MAX_SCALE else 100
     lower, median, upper = map(float, np.quantile(shares, [0.25, 0.5, 0.75]))
-    enough = len(shares) >= LEAST_FOR_SPREAD
+    enough = len(shares) >= MIN_FOR_SPREAD
     return Distribution(
         students=len(shares),
         out_of=out_of,
@@ -74,11 +75,11 @@ def describe(scores: Scores) -> Distribution | None:
 def _bins(totals: Floats, provisional: list[bool], scale: int) -> tuple[Bin, ...]:
     # Bins are whole marks wide. Tenths of the scale would hold two possible totals here and three there,
     # and so draw peaks that are not in the class.
-    most = _MOST_BINS_IF_LARGE if len(totals) >= _LARGE_CLASS else _MOST_BINS
-    width = next(width for width in _WIDTHS if scale < most * width)
+    max_bins = _MAX_BINS_IF_LARGE if len(totals) >= _LARGE_CLASS else _MAX_BINS
+    width = next(width for width in _BIN_WIDTHS if scale < max_bins * width)
     # Among wide bins, full marks join the last one rather than stand in a sliver of their own.
     firsts = range(0, scale + 1 if width <= 2 else scale, width)
     lasts = [*(first - 1 for first in firsts[1:]), scale]
-    places = np.minimum((totals + ROUNDING) // width, len(firsts) - 1).astype(int)
-    found = Counter(zip(places.tolist(), provisional, strict=True))
-    return tuple(Bin(first, lasts[i], found[i, False], found[i, True]) for i, first in enumerate(firsts))
+    indices = np.minimum((totals + EPSILON) // width, len(firsts) - 1).astype(int)
+    counts = Counter(zip(indices.tolist(), provisional, strict=True))
+    return tuple(Bin(first, lasts[i], counts[i, False], counts[i, True]) for i, first in enumerate(firsts))

@@ -17,13 +17,13 @@ Floats = NDArray[np.float64]
 Outcome = Literal["full", "follow_through", "partial", "wrong", "blank", "pending", "dropped"]
 
 # Marks are exact, but their sums as floats are not: closer than this is the same.
-ROUNDING = 1e-9
+EPSILON = 1e-9
 Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """One item, and every answer given to it."""
+    """Holds one item and every answer given to it."""
 
     item: Item
     question: Question
@@ -48,11 +48,12 @@ class Tally:
 
     @property
     def known(self) -> NDArray[np.bool_]:
-        return self.possible > ROUNDING
+        """Returns whether each student has any decided marks."""
+        return self.possible > EPSILON
 
     @property
     def shares(self) -> Floats:
-        """From 0 to 1, or NaN where nothing is known. Rounded so that equal marks tie."""
+        """Returns each student's share from 0 to 1, or NaN if unknown. Rounded so that equal marks tie."""
         shares = np.full(len(self.earned), np.nan)
         np.divide(self.earned, self.possible, out=shares, where=self.known)
         return shares.round(12)
@@ -60,6 +61,8 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class Scores:
+    """A class's marks as a table, with a row for each student who sat and a column for each item."""
+
     sheets: tuple[SheetResult, ...]
     columns: tuple[Column, ...]  # in the order of the exam file; only items that somebody was set
     earned: Floats  # students by columns
@@ -67,6 +70,7 @@ class Scores:
     total: Tally
 
     def tally(self, columns: Sequence[int]) -> Tally:
+        """Adds up each student's marks in these columns."""
         return Tally(self.earned[:, columns].sum(axis=1), self.possible[:, columns].sum(axis=1))
 
 
@@ -88,6 +92,7 @@ class Withheld:
 
 
 def tabulate(exam: Exam, results: Sequence[SheetResult]) -> Scores:
+    """Builds the table of marks, leaving out absent students."""
     sheets = tuple(result for result in results if not result.absent)
     columns = _columns(exam, sheets)
     earned = np.zeros((len(sheets), len(columns)), order="F")
@@ -101,7 +106,7 @@ def tabulate(exam: Exam, results: Sequence[SheetResult]) -> Scores:
 
 
 def varies(values: Floats) -> bool:
-    return bool(np.ptp(values) > ROUNDING)
+    return bool(np.ptp(values) > EPSILON)
 
 
 def _columns(exam: Exam, sheets: Sequence[SheetResult]) -> tuple[Column, ...]:
@@ -125,7 +130,7 @@ def _columns(exam: Exam, sheets: Sequence[SheetResult]) -> tuple[Column, ...]:
 
 
 def _outcome(answer: PartResult) -> Outcome:
-    """Goes by the marks before the verdict, because a teacher's override has the last word."""
+    """Classifies an answer, by its marks before its verdict, because an override changes the marks only."""
     if not answer.out_of:
         return "dropped"
     if answer.marks is None:

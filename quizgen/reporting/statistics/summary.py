@@ -1,4 +1,4 @@
-"""Everything that the class report says, worked out from the marked sheets."""
+"""Works out everything that the class report says, from the marked sheets."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +7,18 @@ from quizgen.marking.grades import Grades, count_grades
 from quizgen.model.exam import Exam
 from quizgen.model.results import SheetResult
 from quizgen.reporting.statistics.advice import Advice, advise
-from quizgen.reporting.statistics.distribution import Distribution, describe
-from quizgen.reporting.statistics.mistakes import MistakeCount, count_mistakes
-from quizgen.reporting.statistics.parts import PartStatistics, measure_parts
+from quizgen.reporting.statistics.distribution import Distribution, measure_distribution
+from quizgen.reporting.statistics.items import (
+    MistakeCount,
+    PartStatistics,
+    TopicMastery,
+    count_mistakes,
+    measure_parts,
+    measure_topics,
+)
+from quizgen.reporting.statistics.key_check import KeyCheck, check_keys
 from quizgen.reporting.statistics.reliability import Reliability, measure_reliability
 from quizgen.reporting.statistics.scores import Withheld, tabulate
-from quizgen.reporting.statistics.suspects import KeyCheck, check_keys
-from quizgen.reporting.statistics.topics import Mastery, measure_topics
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +31,7 @@ class Summary:
     grades: Grades | None  # None without boundaries
     parts: tuple[PartStatistics, ...]
     reliability: Reliability | Withheld
-    topics: tuple[Mastery, ...]
+    topics: tuple[TopicMastery, ...]
     mistakes: tuple[MistakeCount, ...]
     keys: KeyCheck
     advice: Advice
@@ -41,7 +46,7 @@ def summarise(exam: Exam, results: Sequence[SheetResult]) -> Summary:
         absent=len(results) - len(scores.sheets),
         pending=sum(sheet.pending for sheet in scores.sheets),
         provisional=sum(bool(sheet.pending) for sheet in scores.sheets),
-        distribution=describe(scores),
+        distribution=measure_distribution(scores),
         grades=count_grades(scores.sheets, exam.boundaries),
         parts=parts,
         reliability=measure_reliability(scores),

@@ -1,4 +1,4 @@
-"""What the reader is told, and what it returns. This module loads no image library."""
+"""The types that go into and come out of the scan reader. This module loads no image library."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,11 +8,13 @@ from quizgen.model.submission import Response
 from quizgen.paper.geometry import Layout, Page, PageId
 
 # The one doubt that is about the scan and not about the paper, so a better scan removes it.
-HIDDEN = "Part of this answer cannot be seen on the scan."
+HIDDEN_DOUBT = "Part of this answer cannot be seen on the scan."
 
 
 @dataclass(frozen=True, slots=True)
 class PageSource:
+    """One page of a file that is to be scanned."""
+
     path: Path
     number: int  # from 1
 
@@ -34,7 +36,7 @@ class PrintedLayouts:
 
 @dataclass(frozen=True, slots=True)
 class PrintedCode:
-    """What the teacher read at the foot of a page."""
+    """The code at the foot of a page, such as K7M3PXD/1."""
 
     sheet: str
     page: int
@@ -45,6 +47,8 @@ class PrintedCode:
 
 @dataclass(frozen=True, slots=True)
 class PageReading:
+    """The answers that were read from one page."""
+
     page: PageId
     responses: tuple[Response, ...]
 

@@ -1,4 +1,4 @@
-"""Tells one student what was right, what went wrong and why."""
+"""Prints one student's marks part by part: what was right, what went wrong and why."""
 
 from pathlib import Path
 from textwrap import indent
@@ -7,7 +7,7 @@ import click
 
 from quizgen.api.feedback import explain
 from quizgen.cli.console import printable, say
-from quizgen.cli.results import VERDICTS, print_pending, score_text, total_text, typed_text
+from quizgen.cli.marks import VERDICTS, print_pending, score_text, total_text, typed_text
 from quizgen.cli.terminal import command_line
 from quizgen.documents.explanations import ExplainedPart
 from quizgen.model.exam import name_of
@@ -17,7 +17,7 @@ _COLOURS = {"correct": "green", "follow_through": "green", "wrong": "red"}
 _MARGIN = " " * 5
 
 
-def print_explained(result: SheetResult, folder: Path) -> None:
+def print_explanation(result: SheetResult, folder: Path) -> None:
     explained = explain(folder, result)
     for part in explained.parts:
         if part.result.label.endswith("a"):
@@ -29,8 +29,8 @@ def print_explained(result: SheetResult, folder: Path) -> None:
     if explained.solutions:
         say(f"Worked solutions: {', '.join(map(str, explained.solutions))}")
     else:
-        wanted = command_line("export", folder, "--format", "pdf", "--student", result.sheet)
-        say(f"For worked solutions, run: {wanted}")
+        command = command_line("export", folder, "--format", "pdf", "--student", result.sheet)
+        say(f"For worked solutions, run: {command}")
 
 
 def _print_part(part: ExplainedPart) -> None:
@@ -43,6 +43,6 @@ def _print_part(part: ExplainedPart) -> None:
     click.echo(f"{_MARGIN}Verdict:    {verdict}, {score_text(result)}")
     say(f"{_MARGIN}Answer:     {part.answer}")
     reason = f"Decided by hand: {result.override.reason}" if result.override else ""
-    for at, text in enumerate(filter(None, (*part.why, result.note, reason))):
-        say(f"{_MARGIN}{'' if at else 'Why:':<12}{indent(text, _MARGIN + ' ' * 12).lstrip()}")
+    for index, text in enumerate(filter(None, (*part.why, result.note, reason))):
+        say(f"{_MARGIN}{'' if index else 'Why:':<12}{indent(text, _MARGIN + ' ' * 12).lstrip()}")
     say()

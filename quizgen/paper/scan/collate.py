@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from quizgen.model.submission import Response
 from quizgen.paper.geometry import Layout
-from quizgen.paper.scan.readings import HIDDEN, Scan
+from quizgen.paper.scan.types import HIDDEN_DOUBT, Scan
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,32 +23,34 @@ class Collated:
 
 
 def collate(scans: Sequence[Scan], layouts: Mapping[str, Layout]) -> Collated:
-    """`layouts` are the sheet's, by id and newest first."""
-    sightings: dict[str, list[tuple[Scan, Response]]] = defaultdict(list)
+    """Picks one answer for each label from a sheet's scans. `layouts` are by id, newest first."""
+    by_label: dict[str, list[tuple[Scan, Response]]] = defaultdict(list)
     for scan in scans:
         for response in scan.reading.responses:
-            sightings[response.label].append((scan, response))
+            by_label[response.label].append((scan, response))
     answers, disputed = [], []
-    for label, seen in sightings.items():
-        seen = [each for each in seen if each[1].doubt != HIDDEN] or seen[-1:]
-        if doubtful := [each for each in seen if each[1].doubt]:
+    for label, found in by_label.items():
+        found = [(scan, response) for scan, response in found if response.doubt != HIDDEN_DOUBT] or found[-1:]
+        if doubtful := [(scan, response) for scan, response in found if response.doubt]:
             answers.append(doubtful[0])
-        elif len({response.text for _, response in seen}) == 1:
-            answers.append(seen[0])
+        elif len({response.text for _, response in found}) == 1:
+            answers.append(found[0])
         else:
-            answers.append(_in_dispute(seen))
+            answers.append(_disputed_answer(found))
             disputed.append(label)
     layout = layouts[scans[-1].reading.page.layout] if scans else next(iter(layouts.values()))
-    return Collated(tuple(answers), dict(_missing(layout, set(sightings))), tuple(disputed))
+    return Collated(tuple(answers), dict(_missing_labels(layout, set(by_label))), tuple(disputed))
 
 
-def _in_dispute(seen: Sequence[tuple[Scan, Response]]) -> tuple[Scan, Response]:
-    said = " and ".join(f"{response.text or 'blank'} ({scan.file}, {scan.place})" for scan, response in seen)
-    scan, response = next(each for each in seen if each[1].text)
-    return scan, replace(response, doubt=f"Scans of this page disagree: {said}.")
+def _disputed_answer(found: Sequence[tuple[Scan, Response]]) -> tuple[Scan, Response]:
+    versions = " and ".join(
+        f"{response.text or 'blank'} ({scan.file}, {scan.place})" for scan, response in found
+    )
+    scan, response = next((scan, response) for scan, response in found if response.text)
+    return scan, replace(response, doubt=f"Scans of this page disagree: {versions}.")
 
 
-def _missing(layout: Layout, scanned: set[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
+def _missing_labels(layout: Layout, scanned: set[str]) -> Iterator[tuple[int, tuple[str, ...]]]:
     for number, page in enumerate(layout, 1):
         if labels := tuple(field.label for field in page if field.label not in scanned):
             yield number, labels

@@ -1,32 +1,33 @@
-"""Reads the teacher's word on pages whose QR code is damaged, such as `scans.pdf:3=K7M3PXD/1`."""
+"""Reads `--assign`, which names a page whose QR code is damaged, as in `scans.pdf:3=K7M3PXD/1`."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from quizgen.classfiles.matching import Directory
-from quizgen.paper.scan.readings import PageSource, PrintedCode, PrintedLayouts
+from quizgen.paper.scan.types import PageSource, PrintedCode, PrintedLayouts
 from quizgen.support.errors import QuizgenError
 
 
 def read_assignments(
     texts: Iterable[str], sources: Sequence[PageSource], directory: Directory, printed: PrintedLayouts
 ) -> dict[PageSource, PrintedCode]:
+    """Returns the printed code that the teacher gave for each page."""
     assigned: dict[PageSource, PrintedCode] = {}
     for text in texts:
         where, _, code = text.rpartition("=")
         try:
             if not where or not code:
                 raise QuizgenError("Write FILE:PAGE=CODE, such as scans.pdf:3=K7M3PXD/1.")
-            source, meant = _source(where, sources), _printed_code(code, directory, printed)
-            if assigned.setdefault(source, meant) != meant:
+            source, printed_code = _find_source(where, sources), _find_printed_code(code, directory, printed)
+            if assigned.setdefault(source, printed_code) != printed_code:
                 raise QuizgenError(f"That page is also assigned to {assigned[source]}. Give it one code.")
         except QuizgenError as error:
             raise QuizgenError(error.problem.message, place=f"--assign {text}") from None
     return assigned
 
 
-def _source(where: str, sources: Sequence[PageSource]) -> PageSource:
-    """The page may be left out for a file with one page, and the file where only one is given."""
+def _find_source(where: str, sources: Sequence[PageSource]) -> PageSource:
+    """Finds the page that FILE:PAGE names. Either may be left out where there is only one."""
     name, _, number = where.rpartition(":")
     if not number.isdecimal():
         name, number = where, ""
@@ -45,7 +46,7 @@ def _source(where: str, sources: Sequence[PageSource]) -> PageSource:
     return found[0]
 
 
-def _printed_code(text: str, directory: Directory, printed: PrintedLayouts) -> PrintedCode:
+def _find_printed_code(text: str, directory: Directory, printed: PrintedLayouts) -> PrintedCode:
     typed, _, number = text.partition("/")
     sheet = directory.find(code=typed or text).code
     if sheet not in printed.layouts:

@@ -7,9 +7,9 @@ from scipy import stats
 
 from quizgen.model.results import Item
 from quizgen.model.submission import Override
+from quizgen.reporting.statistics.key_check import binomial_at_most, check_keys
 from quizgen.reporting.statistics.scores import tabulate
 from quizgen.reporting.statistics.summary import summarise
-from quizgen.reporting.statistics.suspects import binomial_at_most, check_keys
 from tests.reporting.classes import BLANK, PENDING, plain_exam, result_of, results_of, simulate, toss
 
 EXAM = plain_exam()
@@ -75,7 +75,9 @@ def test_marks_given_by_the_teacher_clear_the_suspicion_and_the_mistake():
         override = Override(result.sheet, first.label, "Wrong key", first.typed, Fraction(1))
         return result_of(result.sheet, [replace(first, marks=Fraction(1), override=override), *others])
 
-    found = summarise(EXAM, [overridden(one) for one in results_of(EXAM, class_with(lambda _: "truth"))])
+    found = summarise(
+        EXAM, [overridden(result) for result in results_of(EXAM, class_with(lambda _: "truth"))]
+    )
     assert (found.keys.suspects, found.mistakes) == ((), ())
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from quizgen.model.submission import Response
 from quizgen.paper.geometry import Field, PageId, Shape
-from quizgen.paper.scan.collating import collate
-from quizgen.paper.scan.readings import HIDDEN, PageReading, Scan
+from quizgen.paper.scan.collate import collate
+from quizgen.paper.scan.types import HIDDEN_DOUBT, PageReading, Scan
 
 FIRST, SECOND = (Field(label, 0, 50, Shape("choice", 4)) for label in ("Q1a", "Q2a"))
 LAYOUTS = {"NEW": ((FIRST, SECOND),), "OLD": ((FIRST,), (SECOND,))}
@@ -20,8 +20,8 @@ def scan(text, doubt=""):
     ("scans", "text", "doubt"),
     [
         ([scan("A"), scan("A")], "A", ""),
-        ([scan("A"), scan("", HIDDEN)], "A", ""),
-        ([scan("", HIDDEN)], "", HIDDEN),
+        ([scan("A"), scan("", HIDDEN_DOUBT)], "A", ""),
+        ([scan("", HIDDEN_DOUBT)], "", HIDDEN_DOUBT),
         ([scan(""), scan("B", "Faint.")], "B", "Faint."),
         ([scan("A"), scan("")], "A", "Scans of this page disagree"),
     ],

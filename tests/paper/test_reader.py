@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from quizgen.paper.scan.corners import locate
-from quizgen.paper.scan.deciding import decide
-from quizgen.paper.scan.measuring import measure
-from quizgen.paper.scan.pages import DamagedCodeError, read_page
-from quizgen.paper.scan.readings import HIDDEN, PrintedCode, PrintedLayouts
+from quizgen.paper.scan.corners import locate_page
+from quizgen.paper.scan.ink import measure_ink
+from quizgen.paper.scan.reader import DamagedCodeError, read_page
+from quizgen.paper.scan.responses import read_responses
+from quizgen.paper.scan.types import HIDDEN_DOUBT, PrintedCode, PrintedLayouts
 from quizgen.support.errors import QuizgenError
 from tests.paper.specimen import ANSWERS, CODE, FIELDS, PAGE, PRINTED, bubble, filled, picture, scanned
 
@@ -113,7 +113,7 @@ def test_a_covered_answer_is_not_taken_for_a_blank(light):
     hand.cover(5, 235, 10, 9, light)
     hand.cover(130, 228, 25, 25, light)
     responses = scanned(hand)
-    assert responses["Q3a"].doubt == responses["Q4a"].doubt == HIDDEN
+    assert responses["Q3a"].doubt == responses["Q4a"].doubt == HIDDEN_DOUBT
 
 
 def test_one_corner_may_be_torn_off():
@@ -172,7 +172,7 @@ def test_a_refused_page_is_named_by_its_code_where_that_can_be_read():
 
 @pytest.mark.parametrize(("label", "text"), [("Q3a", "C"), ("Q3a", ""), ("Q4a", ""), ("Q1a", "0.00000")])
 def test_a_page_may_hold_a_single_answer(label, text):
-    [response] = decide(measure(locate(picture(filled({label: text}))), (FIELDS[label],)))
+    [response] = read_responses(measure_ink(locate_page(picture(filled({label: text}))), (FIELDS[label],)))
     assert (response.text, response.doubt) == (text, "")
 
 

@@ -1,6 +1,7 @@
 """Prints a class's marks, for people or as JSON. The JSON's field names are public."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from fractions import Fraction
 from pathlib import Path
@@ -11,6 +12,7 @@ import click
 from quizgen.classfiles.marks import MARKS_FILE
 from quizgen.cli.console import print_table, say
 from quizgen.cli.terminal import command_line
+from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.store.marks import Graded
 from quizgen.support.numbers import json_number, marks_number
@@ -36,33 +38,34 @@ def score_text(part: PartResult) -> str:
     return f"{'?' if part.marks is None else marks_number(part.marks)}/{marks_number(part.out_of)}"
 
 
-def typed_text(typed: str, longest: int = 60) -> str:
-    text = " ".join(typed[:longest].split())
-    return f"'{text}{'...' * (len(typed) > longest)}'" if text else "(nothing)"
+def typed_text(typed: str, max_length: int = 60) -> str:
+    """Quotes an answer on one line, shortened if it is long."""
+    text = " ".join(typed[:max_length].split())
+    return f"'{text}{'...' * (len(typed) > max_length)}'" if text else "(nothing)"
 
 
 def print_marks(graded: Graded, folder: Path) -> None:
-    present = [each for each in graded.students if not each.absent]
+    present = [result for result in graded.students if not result.absent]
     rows = [
         [
-            *_who(each),
-            total_text(each),
-            _signs(each),
-            f"provisional: {each.pending} to review" if each.pending else "",
+            *_id_name_and_sheet(result),
+            total_text(result),
+            _verdict_signs(result),
+            f"provisional: {result.pending} to review" if result.pending else "",
         ]
-        for each in (*present, *graded.absent)
+        for result in (*present, *graded.absent)
     ]
-    named = any(each.student for each in (*present, *graded.absent))
+    named = any(result.student for result in (*present, *graded.absent))
     first = 0 if named else 2
     print_table(
         ["Student", "Name", "Sheet", "Total", "Parts", ""][first:], [row[first:] for row in rows], ["Total"]
     )
-    has_dropped = any(not part.out_of for each in present for part in each.parts)
+    has_dropped = any(not part.out_of for result in present for part in result.parts)
     say(f"\n{_LEGEND}{'   - dropped' * has_dropped}")
     say(f"{len(present):,} marked, {len(graded.absent):,} absent. Marks are in {folder / MARKS_FILE}.")
     if not present:
         say("No answers have come in. Fill them in, save the file, and grade it.")
-    print_pending(sum(each.pending for each in present), folder)
+    print_pending(sum(result.pending for result in present), folder)
 
 
 def print_pending(pending: int, folder: Path) -> None:
@@ -70,42 +73,46 @@ def print_pending(pending: int, folder: Path) -> None:
         say(f"{count(pending, 'answer')} for you to decide: {command_line('review', folder)}")
 
 
-def _who(result: SheetResult) -> tuple[str, str, str]:
-    return (
-        (result.student.id, result.student.name, result.sheet) if result.student else ("", "", result.sheet)
-    )
+def _id_name_and_sheet(result: SheetResult) -> tuple[str, str, str]:
+    student = result.student
+    return (student.id, student.name, result.sheet) if student else ("", "", result.sheet)
 
 
-def _signs(result: SheetResult) -> str:
+def _verdict_signs(result: SheetResult) -> str:
     if result.absent:
         return ""
-    signs = (" " * x.label.endswith("a") + (_SIGNS[x.verdict] if x.out_of else "-") for x in result.parts)
+    signs = (
+        " " * part.label.endswith("a") + (_SIGNS[part.verdict] if part.out_of else "-")
+        for part in result.parts
+    )
     return "".join(signs).lstrip()
 
 
 def print_marks_json(graded: Graded) -> None:
-    """A student to a line, so that a large class is never held as one text."""
+    """Prints the marks as JSON, a student to a line, so that a large class is never held as one text."""
     click.echo('{"students": [', nl=False)
     for position, result in enumerate(graded.students):
-        click.echo(f"{',' if position else ''}\n{json.dumps(_student(result))}", nl=False)
+        student = identity_json(result.student, result.sheet) | result_json(result, result.parts)
+        click.echo(f"{',' if position else ''}\n{json.dumps(student)}", nl=False)
     rest = {
-        "absent": [
-            {"student": each.student and each.student.id, "sheet": each.sheet} for each in graded.absent
-        ],
+        "absent": [identity_json(result.student, result.sheet) for result in graded.absent],
         "problems": [asdict(problem) for problem in graded.problems],
         "notices": [asdict(notice) for notice in graded.notices],
     }
     click.echo(f"\n], {json.dumps(rest)[1:]}")
 
 
-def _student(result: SheetResult) -> dict[str, Any]:
+def identity_json(student: Student | None, sheet: str) -> dict[str, Any]:
+    return {"student": student and student.id, "sheet": sheet}
+
+
+def result_json(result: SheetResult, parts: Sequence[PartResult]) -> dict[str, Any]:
+    """Returns a sheet's total, with the marks of the given parts."""
     return {
-        "student": result.student and result.student.id,
-        "sheet": result.sheet,
         "total": number_json(result.total),
         "out_of": json_number(result.out_of),
         "pending": result.pending,
-        "parts": [part_json(part) for part in result.parts],
+        "parts": [_part_json(part) for part in parts],
     }
 
 
@@ -113,7 +120,7 @@ def number_json(marks: Fraction | None) -> int | float | None:
     return None if marks is None else json_number(marks)
 
 
-def part_json(part: PartResult) -> dict[str, Any]:
+def _part_json(part: PartResult) -> dict[str, Any]:
     return {
         "label": part.label,
         "typed": part.typed,

@@ -1,0 +1,114 @@
+"""The commands that mark answers and write the results: grade, scan, feedback and report."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import quizgen
+from quizgen.cli import options
+from quizgen.cli.console import exit_if_refused, progress_bar, say, warn
+from quizgen.support.text import count
+
+commands = click.Group()
+
+
+@commands.command("grade")
+@options.exam_folder
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=options.PATH)
+@click.option(
+    "--tolerance", type=options.AMOUNT, metavar="X", help="Try an absolute tolerance, for this run only."
+)
+@options.as_json
+def grade_command(folder: Path, files: tuple[Path, ...], tolerance: float | None, as_json: bool) -> None:
+    """Mark the answers in class files. With no file, mark what is stored.
+
+    A file can be CSV, TSV, xlsx, xls or ods, a Google Forms, Microsoft Forms or Moodle export, or one
+    student's text form, which is explained part by part. Marks are written to DIR/results/marks.csv.
+    """
+    from quizgen.cli.marks import print_marks, print_marks_json
+
+    with progress_bar() as progress:
+        graded = quizgen.grade(folder, *files, tolerance=tolerance, progress=progress)
+    if as_json:
+        print_marks_json(graded)
+    elif graded.own:
+        from quizgen.cli.explanation import print_explanation
+
+        print_explanation(graded.own, folder)
+    else:
+        print_marks(graded, folder)
+    warn(graded.notices)
+    exit_if_refused(graded.problems)
+
+
+@commands.command("scan")
+@options.exam_folder
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.PATH)
+@click.option(
+    "--assign",
+    multiple=True,
+    metavar="FILE:PAGE=CODE",
+    help="The printed code of a page whose QR code is damaged, such as scans.pdf:3=K7M3PXD/1.",
+)
+@options.jobs
+@options.as_json
+def scan_command(
+    folder: Path, files: tuple[Path, ...], assign: tuple[str, ...], jobs: int, as_json: bool
+) -> None:
+    """Mark scans or photos of answer sheets.
+
+    A file can be PDF, TIFF, JPEG or PNG, with its pages in any order and any way up. Make the sheets with
+    `quizgen export DIR --format answer-sheets`. Doubtful answers go to `quizgen review`.
+    """
+    from quizgen.cli.marks import print_marks, print_marks_json
+
+    with progress_bar() as progress:
+        scanned = quizgen.scan(folder, *files, assign=assign, jobs=jobs, progress=progress)
+    if as_json:
+        print_marks_json(scanned.graded)
+    else:
+        print_marks(scanned.graded, folder)
+        known = f" {scanned.known_pages:,} had been stored before." if scanned.known_pages else ""
+        say(f"Read {count(scanned.new_pages, 'new page')}.{known}")
+    warn(scanned.graded.notices)
+    exit_if_refused(scanned.graded.problems)
+
+
+@commands.command("feedback")
+@options.exam_folder
+@options.formats("pdf")
+@click.option("--practice", is_flag=True, help="Add a fresh sheet on the questions where marks were lost.")
+@options.students
+@options.paper
+@options.large_print
+@options.templates
+@options.fonts
+@options.jobs
+def feedback_command(folder: Path, **settings: Any) -> None:
+    """Write each student's feedback.
+
+    It shows what they typed, how it was read, the verdict, the mistake they made, and the worked solution
+    for their own numbers. DIR/results/feedback/index.csv says which files are whose.
+    """
+    with progress_bar() as progress:
+        written = quizgen.feedback(folder, **settings, progress=progress)
+    warn(written.notices)
+    say(f"Wrote feedback on {count(len(written.sheets), 'sheet')} in {written.folder}")
+
+
+@commands.command("report")
+@options.exam_folder
+@options.templates
+def report_command(folder: Path, templates: Path | None) -> None:
+    """Write the class report, and the marks as a spreadsheet.
+
+    DIR/results/report.html shows what to teach next, the spread of marks, the commonest mistakes and
+    any key that looks wrong. DIR/results/marks.xlsx holds each student's marks and grade.
+    """
+    with progress_bar() as progress:
+        reported = quizgen.report(folder, templates=templates, progress=progress)
+    for path in reported.files:
+        say(f"Wrote {path}")
+    warn(reported.notices)
+    exit_if_refused(reported.problems)
