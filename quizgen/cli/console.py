@@ -1,7 +1,9 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
 import json
+import os
 import re
+import shlex
 import sys
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -82,3 +84,16 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
                 showing.enter_context(bar)
 
         yield show
+
+
+def is_interactive() -> bool:
+    """Returns whether somebody is there to read a question and answer it."""
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def command_line(*arguments: object) -> str:
+    """Returns a quizgen command that can be pasted into this system's shell."""
+    words = ["quizgen", *map(str, arguments)]
+    if os.name != "nt":
+        return shlex.join(words)
+    return " ".join(f'"{word}"' if set(word) & set(" &()^;,'") else word for word in words)

@@ -6,9 +6,8 @@ from textwrap import indent
 import click
 
 from quizgen.api.feedback import explain
-from quizgen.cli.console import printable, say
+from quizgen.cli.console import command_line, printable, say
 from quizgen.cli.marks import VERDICTS, print_pending, score_text, total_text, typed_text
-from quizgen.cli.terminal import command_line
 from quizgen.documents.explanations import ExplainedPart
 from quizgen.model.exam import name_of
 from quizgen.model.results import SheetResult

@@ -10,8 +10,7 @@ from typing import Any
 import click
 
 from quizgen.classfiles.marks import MARKS_FILE
-from quizgen.cli.console import print_table, say
-from quizgen.cli.terminal import command_line
+from quizgen.cli.console import command_line, print_table, say
 from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.store.marks import Graded

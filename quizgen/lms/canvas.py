@@ -17,7 +17,7 @@ from pathlib import PurePosixPath
 
 from quizgen.documents.markup.html import HtmlWriter
 from quizgen.documents.markup.latex import portable
-from quizgen.documents.markup.writer import printable
+from quizgen.documents.markup.writer import replace_controls
 from quizgen.documents.pictures import media_type, png_bytes
 from quizgen.figures.figure import Figure, Image
 from quizgen.kinds.boxes import Box, NumberBox
@@ -86,7 +86,7 @@ def canvas_zip(
     groups = [group for pool in pools for group in writer.groups(pool)]
     quiz = {
         "ident": ident,
-        "title": " ".join(printable(exam.paper.title).split()) or "Exam",
+        "title": " ".join(replace_controls(exam.paper.title).split()) or "Exam",
         "points": _points(sum((Fraction(group.points) for group in groups), Fraction(0))),
     }
     description = writer.pages.render("canvas-description.html")
@@ -221,7 +221,7 @@ class _Writer:
             return _Item(ident, title, "numerical_question", *texts, ranges=_ranges(box, power))
         if box:
             return _Item(
-                ident, title, "short_answer_question", *texts, texts=tuple(map(printable, box.right))
+                ident, title, "short_answer_question", *texts, texts=tuple(map(replace_controls, box.right))
             )
         options = tuple(
             _Option(number, self._sized(f"({x.letter}) {x.text}"), x.correct, self._sized(x.why))

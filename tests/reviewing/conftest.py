@@ -16,4 +16,4 @@ def pinned(run):
 
 @pytest.fixture
 def terminal(monkeypatch):
-    monkeypatch.setattr("quizgen.cli.terminal.is_interactive", lambda: True)
+    monkeypatch.setattr("quizgen.cli.console.is_interactive", lambda: True)

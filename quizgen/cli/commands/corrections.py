@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from quizgen.cli import options, terminal
-from quizgen.cli.console import exit_if_refused, print_json, progress_bar, say, warn
+from quizgen.cli import console, options
+from quizgen.cli.console import command_line, exit_if_refused, print_json, progress_bar, say, warn
 from quizgen.support.errors import Problem
 from quizgen.support.text import count
 
@@ -40,7 +40,7 @@ def review_command(folder: Path, file: Path | None, out: Path | None, as_json: b
         problems = decided.problems
         if not as_json:
             say(f"Decided {count(decided.answers, 'answer')}.")
-    elif is_listing and terminal.is_interactive():
+    elif is_listing and console.is_interactive():
         problems, is_listing = review_interactively(folder), False
     groups = pending_groups(folder)
     if out and groups:
@@ -60,9 +60,9 @@ def review_command(folder: Path, file: Path | None, out: Path | None, as_json: b
         say(f"\n{count(sum(len(group.answers) for group in groups), 'answer')} for you to decide.")
         if out:
             say(f"Under 'decision' in {out}, write {DECISIONS}.")
-            say(f"Then run: {terminal.command_line('review', folder, out)}")
+            say(f"Then run: {command_line('review', folder, out)}")
         elif is_listing:
-            say(f"Run this on a terminal, or: {terminal.command_line('review', folder, '-o', 'review.csv')}")
+            say(f"Run this on a terminal, or: {command_line('review', folder, '-o', 'review.csv')}")
     exit_if_refused(problems)
 
 
@@ -147,12 +147,12 @@ def regrade_command(folder: Path, apply: bool, as_json: bool, **settings: Any) -
     else:
         print_changes(regraded)
     warn(regraded.notices)
-    may_ask = not (apply or as_json or regraded.is_redundant) and terminal.is_interactive()
+    may_ask = not (apply or as_json or regraded.is_redundant) and console.is_interactive()
     if may_ask and click.confirm("Apply this?"):
         with progress_bar() as progress:
             regraded = regrade(folder, request, apply=True, previewed=regraded, progress=progress)
     if regraded.number and not as_json:
-        undo = terminal.command_line("regrade", folder, "--undo", regraded.number)
+        undo = command_line("regrade", folder, "--undo", regraded.number)
         say(f"Applied as regrade {regraded.number}." + ("" if request.undo else f" To take it back: {undo}"))
     elif not as_json and not regraded.is_redundant:
         say("Nothing has been changed." + ("" if may_ask else " To apply this, add --apply."))

@@ -7,8 +7,7 @@ import click
 
 import quizgen
 from quizgen.cli import options
-from quizgen.cli.console import exit_if_refused, print_table, progress_bar, say, warn
-from quizgen.cli.terminal import command_line
+from quizgen.cli.console import command_line, exit_if_refused, print_table, progress_bar, say, warn
 from quizgen.support.errors import Problem
 from quizgen.support.text import count
 

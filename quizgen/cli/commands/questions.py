@@ -8,8 +8,7 @@ import click
 
 import quizgen
 from quizgen.cli import options
-from quizgen.cli.console import print_json, print_table, progress_bar, say, warn
-from quizgen.cli.terminal import command_line
+from quizgen.cli.console import command_line, print_json, print_table, progress_bar, say, warn
 from quizgen.support.text import count
 
 commands = click.Group()

@@ -23,7 +23,7 @@ from quizgen.documents.markup.writer import (
     inline_latex,
     is_only_pictures,
     is_web_address,
-    printable,
+    replace_controls,
 )
 
 MathsFormat = Literal["mathml", "tex"]
@@ -48,7 +48,7 @@ class HtmlWriter(MarkupWriter):
         self._tex = maths == "tex"
 
     def text(self, text: str) -> str:
-        return escape(printable(text))
+        return escape(replace_controls(text))
 
     def address(self, url: str) -> str:
         return escape(url)

@@ -23,7 +23,7 @@ from quizgen.documents.markup.writer import (
     inline_latex,
     is_web_address,
     list_markers,
-    printable,
+    replace_controls,
 )
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>$|~#]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -38,7 +38,7 @@ _EMPHASIS_MARKS = {"strong": "**", "em": "*", "s": "~~"}
 
 class MarkdownWriter(MarkupWriter):
     def text(self, text: str) -> str:
-        return _BLOCK_START.sub(r"\1\\", _escape(" ".join(printable(text).split())))
+        return _BLOCK_START.sub(r"\1\\", _escape(" ".join(replace_controls(text).split())))
 
     def address(self, url: str) -> str:
         return quote(url, safe="/:%")

@@ -16,14 +16,14 @@ from quizgen.documents.markup.parse import (
     Table,
 )
 from quizgen.documents.markup.plain_maths import plain_maths
-from quizgen.documents.markup.writer import MarkupWriter, hanging_indent, list_markers, printable
+from quizgen.documents.markup.writer import MarkupWriter, hanging_indent, list_markers, replace_controls
 
 _PADDING = {"left": str.ljust, "center": str.center, "right": str.rjust}
 
 
 class PlainWriter(MarkupWriter):
     def text(self, text: str) -> str:
-        return printable(text)
+        return replace_controls(text)
 
     def address(self, url: str) -> str:
         return url

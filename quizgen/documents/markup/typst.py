@@ -6,7 +6,16 @@ from math import ceil
 from typing import assert_never
 from xml.etree.ElementTree import Element
 
-from quizgen.documents.markup.latex import RELATIONS, maths_error, parse_maths, split_line, text_of
+from quizgen.documents.markup.latex import (
+    APPLY_FUNCTION,
+    CLOSING,
+    OPENING,
+    RELATIONS,
+    maths_error,
+    parse_maths,
+    split_line,
+    text_of,
+)
 from quizgen.documents.markup.parse import (
     Block,
     Code,
@@ -20,15 +29,15 @@ from quizgen.documents.markup.parse import (
     Table,
 )
 from quizgen.documents.markup.plain_maths import plain_maths
+from quizgen.documents.markup.reuse import SHORT_NUMBER
 from quizgen.documents.markup.typst_maths import UnsupportedMathsError, aligned_rows, typst_maths
-from quizgen.documents.markup.typst_signs import typst_string
-from quizgen.documents.markup.widths import estimate_text_width, estimate_width
+from quizgen.documents.markup.typst_signs import length_in_ems, typst_string
 from quizgen.documents.markup.writer import (
     MarkupWriter,
     inline_latex,
     is_only_pictures,
     is_web_address,
-    printable,
+    replace_controls,
 )
 
 _FUNCTIONS = {"strong": "strong", "em": "emph", "s": "strike"}
@@ -44,7 +53,7 @@ class TypstWriter(MarkupWriter):
     curly_quotes = True
 
     def text(self, text: str) -> str:
-        return _typst_text(" ".join(printable(text).split()))
+        return _typst_text(" ".join(replace_controls(text).split()))
 
     def address(self, url: str) -> str:
         return typst_string(url)
@@ -127,9 +136,9 @@ def _min_cell_width(cell: Spans) -> float:
     widths = [0.0]
     for span in cell:
         if span.kind in ("maths", "display"):
-            widths.append(estimate_width(parse_maths(span.text, False)))
+            widths.append(_estimate_width(parse_maths(span.text, False)))
         else:
-            widths += [_min_cell_width(span.children), *map(estimate_text_width, span.text.split())]
+            widths += [_min_cell_width(span.children), *map(_estimate_text_width, span.text.split())]
     return max(widths)
 
 
@@ -148,13 +157,13 @@ def _inline_maths(latex: str) -> str:
     root = parse_maths(latex, False)
     maths = f"maths({_alt_text(root)}, ${_maths_source(root, latex)}$)"
     # Typst breaks a line between a formula's terms, but not inside a bracket or a fraction.
-    longest = max((estimate_width([element]) for element in root), default=0)
+    longest = max((_estimate_width([element]) for element in root), default=0)
     return f"#shrink({maths}, inline: true)" if longest > 2 * _ALWAYS_FITS else f"#{maths}"
 
 
 def _display_maths(latex: str) -> str:
     root = parse_maths(latex, True)
-    width = ceil(estimate_width(root))
+    width = ceil(_estimate_width(root))
     pieces = split_line(root) if width > _ALWAYS_FITS else [list(root)]
     sources = [_maths_source(piece, latex) for piece in pieces]
     if len(root) == 1 and (rows := aligned_rows(root[0])):
@@ -169,3 +178,37 @@ def _piece_role(piece: list[Element]) -> str:
     if not piece or piece[0].tag != "mo":
         return "term"
     return "relation" if text_of(piece[0]) in RELATIONS else "sign"
+
+
+def _estimate_width(elements: Iterable[Element]) -> float:
+    """Returns a generous width in ems. Measuring is slow, so Typst measures only what may not fit."""
+    return sum(map(_element_width, elements))
+
+
+def _element_width(element: Element) -> float:
+    match element.tag:
+        case "mn":
+            return _estimate_text_width(text_of(element))
+        case "mi" | "mtext":
+            return 0.1 + _estimate_text_width(text_of(element))
+        case "mo":
+            return 0.5 if text_of(element) in OPENING + CLOSING + APPLY_FUNCTION + "," else 1.35
+        case "mspace":
+            return float(length_in_ems(element.get("width", "")).removesuffix("em") or 0)
+        case "mfrac" | "mover" | "munder" | "munderover":
+            return 0.3 + max(map(_element_width, element))
+        case "mtable":
+            columns: dict[int, float] = {}
+            for row in element:
+                for column, cell in enumerate(row):
+                    columns[column] = max(columns.get(column, 0), _estimate_width(cell) + 1)
+            return sum(columns.values())
+    return _estimate_width(element) + (1 if element.tag in ("msqrt", "mroot", "menclose") else 0)
+
+
+def _estimate_text_width(text: str) -> float:
+    text = SHORT_NUMBER.sub(lambda number: "0.0000" if number[1] else "000", text)
+    return sum(
+        0.52 if character.islower() or character in "0123456789. " else 0.8 if character < "\u2e80" else 1
+        for character in text
+    )

@@ -22,7 +22,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\
 _PICTURE = re.compile("\0(.*?)\0")
 
 
-def printable(text: str) -> str:
+def replace_controls(text: str) -> str:
     """Replaces the control characters that XML and Typst refuse."""
     return _CONTROLS.sub("\ufffd", text)
 
@@ -35,7 +35,9 @@ class MarkupWriter(ABC):
 
     def __init__(self) -> None:
         self._chunk = reusing(self.write_afresh)
-        self._line = reusing(lambda text: self.spans(parse_spans(printable(text).strip(), self.curly_quotes)))
+        self._line = reusing(
+            lambda text: self.spans(parse_spans(replace_controls(text).strip(), self.curly_quotes))
+        )
 
     def write(self, markdown: str, picture_url: PictureUrl = str) -> str:
         return self._fill_picture_slots(
@@ -50,7 +52,7 @@ class MarkupWriter(ABC):
 
     def write_afresh(self, markdown: str) -> str:
         """Without reuse, and with pictures' addresses left open."""
-        return self.blocks(parse(printable(markdown), self.curly_quotes))
+        return self.blocks(parse(replace_controls(markdown), self.curly_quotes))
 
     def _fill_picture_slots(self, written: str, picture_url: PictureUrl) -> str:
         if "\0" not in written:

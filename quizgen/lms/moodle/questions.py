@@ -12,7 +12,7 @@ from markupsafe import Markup
 from quizgen.documents.hints import say
 from quizgen.documents.markup import to_plain
 from quizgen.documents.markup.html import HtmlWriter
-from quizgen.documents.markup.writer import printable
+from quizgen.documents.markup.writer import replace_controls
 from quizgen.documents.pictures import picture_bytes
 from quizgen.figures.figure import Figure, Image
 from quizgen.kinds import KINDS
@@ -63,7 +63,8 @@ def moodle_xml(
             questions.append(writer.question(code, placed))
             done()
         names = (
-            re.sub(r"[\s/<>]+", " ", printable(x)).strip()[:_LONGEST_NAME] for x in (exam.paper.title, *path)
+            re.sub(r"[\s/<>]+", " ", replace_controls(x)).strip()[:_LONGEST_NAME]
+            for x in (exam.paper.title, *path)
         )
         categories.append(("/".join(["$course$/top", *(name or "Exam" for name in names)]), questions))
     advice = f"Add one random question from each category, with these maximum marks: {'; '.join(slots)}."
@@ -139,7 +140,7 @@ class _Writer:
         solution = self.pages.render("solution.html", parts=page.parts, working=page.working)
         solution = cloze.without_emoticons(solution)
         name = f"{to_plain(question.title)[:_LONGEST_NAME]} {code}"
-        return _Cloze(printable(name), code, self._with_files(text), self._with_files(solution))
+        return _Cloze(replace_controls(name), code, self._with_files(text), self._with_files(solution))
 
     def _with_files(self, html: str) -> _Text:
         """Each text has only its own, or a solution's figure could be fetched during the quiz."""
