@@ -30,7 +30,7 @@ ALL = USUAL | SLOW
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(ALL)))
 def main(names: tuple[str, ...]) -> None:
-    """Measure quizgen against its targets. With no names, everything but scale-pdf and scan-limits."""
+    """Measure quizgen. With no names, everything but scale-pdf and scan-limits."""
     compileall.compile_dir(Path(quizgen.__file__).parent, quiet=1)  # as an install does
     load = psutil.getloadavg()[0]
     print(f"Python {platform.python_version()}, {psutil.cpu_count()} cores, load {load:.1f}")

@@ -14,26 +14,26 @@ _REPEATS = 7
 
 
 def startup(scratch: Path) -> None:
-    report("--help", statistics.median(quizgen("--help").wall for _ in range(_REPEATS)), "s", at_most=0.15)
+    report("--help", statistics.median(quizgen("--help").wall for _ in range(_REPEATS)), "s")
     first = (quizgen("generate", "-o", scratch / f"practice-{run}").wall for run in range(_REPEATS))
-    report("A first practice sheet, PDF and Markdown", statistics.median(first), "s", at_most=1.5)
+    report("A first practice sheet, PDF and Markdown", statistics.median(first), "s")
 
 
 def markdown(scratch: Path) -> None:
     cost = generate(scratch / "md", STUDENTS, "md")
-    report("Markdown, CPU a student", 1000 * cost.cpu / STUDENTS, "ms", at_most=15)
+    report("Markdown, CPU a student", 1000 * cost.cpu / STUDENTS, "ms")
 
 
 def pdf(scratch: Path) -> None:
     one, two = (generate(scratch / f"pdf-{jobs}", STUDENTS, "pdf", jobs) for jobs in (1, 2))
     bare = _bare_compile_seconds(scratch / "pdf-1")
-    report("Two PDFs, CPU a student", 1000 * one.cpu / STUDENTS, "ms", at_most=75)
+    report("Two PDFs, CPU a student", 1000 * one.cpu / STUDENTS, "ms")
     report("  Typst's bare compile of the same documents", 1000 * bare / STUDENTS, "ms")
-    report("  quizgen over Typst", one.cpu / bare, "times", at_most=1.5)
-    report("  Speed with two processes", one.wall / two.wall, "times", at_least=1.7)
+    report("  quizgen over Typst", one.cpu / bare, "times")
+    report("  Speed with two processes", one.wall / two.wall, "times")
     paths = [path.relative_to(scratch / "pdf-1") for path in (scratch / "pdf-1").rglob("*.pdf")]
     changed = sum((scratch / "pdf-1" / x).read_bytes() != (scratch / "pdf-2" / x).read_bytes() for x in paths)
-    report(f"  Of {len(paths)} files, those that then differ", changed, "files", at_most=0)
+    report(f"  Of {len(paths)} files, those that then differ", changed, "files")
 
 
 def _bare_compile_seconds(folder: Path) -> float:

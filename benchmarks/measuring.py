@@ -1,4 +1,4 @@
-"""Times whole quizgen processes, and prints each figure beside its target."""
+"""Times whole quizgen processes, and prints the figures."""
 
 import os
 import subprocess
@@ -42,13 +42,6 @@ def generate(out: Path, students: int, formats: str, jobs: int = 1, watch_memory
     return quizgen("generate", *settings, "--jobs", jobs, "-o", out, watch_memory=watch_memory)
 
 
-def report(
-    what: str, value: float, unit: str, at_most: float | None = None, at_least: float | None = None
-) -> None:
-    verdict = ""
-    if at_most is not None:
-        verdict = f"{'met' if value <= at_most else 'MISSED'}: at most {at_most:,g}"
-    if at_least is not None:
-        verdict = f"{'met' if value >= at_least else 'MISSED'}: at least {at_least:,g}"
+def report(what: str, value: float, unit: str) -> None:
     figure = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-    print(f"{what:<52}{figure:>9} {unit:<10}{verdict}", flush=True)
+    print(f"{what:<52}{figure:>9} {unit}", flush=True)

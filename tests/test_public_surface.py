@@ -3,6 +3,7 @@
 import dataclasses
 import inspect
 import json
+import pkgutil
 import subprocess
 import sys
 from pathlib import Path
@@ -98,6 +99,10 @@ def json_surface(run, exam):
 
 def test_the_python_api():
     assert sorted(python_surface()) == pinned("python")
+
+
+def test_no_folder_hides_a_public_name():
+    assert not {module.name for module in pkgutil.iter_modules(quizgen.__path__)} & set(quizgen.__all__)
 
 
 def test_the_commands_and_their_flags():

@@ -93,7 +93,7 @@ def add(
 def _wanted(
     student: Student | None, roster: AnyPath | None, copies: int | None
 ) -> tuple[Sequence[Student | None], tuple[Problem, ...]]:
-    if sum(each is not None for each in (student, roster, copies)) != 1:
+    if sum(given is not None for given in (student, roster, copies)) != 1:
         raise QuizgenError("give one student, a roster or a number of copies.")
     if student is None:
         return students_for(optional_path(roster), copies)
@@ -139,7 +139,7 @@ def _issue(
 ) -> tuple[list[str], tuple[Problem, ...]]:
     # Drawn as the others were: a dropped part must not change what a pool picks, nor a wide tolerance
     # rule out every draw. All amendments apply once the sheet is stored.
-    corrections = (each for each in amendments_in_force(store).values() if each.source)
+    corrections = (amendment for amendment in amendments_in_force(store).values() if amendment.source)
     issued = all_sheets(store, set_aside_too=True)
     assembler = Assembler(amended(exam_before(store), corrections), store.seed, issued)
     codes = []

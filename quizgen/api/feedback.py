@@ -89,14 +89,14 @@ def _one_student(
 
 
 def _remove_earlier(out: Path, code: str) -> None:
-    """A file from an earlier run, in another format, would show marks that may since have changed."""
+    """Deletes a sheet's files from earlier runs, whose marks may since have changed."""
     for stem in (code, f"{code}-practice", f"{code}-practice-solutions"):
         for suffix in FORMATS:
             (out / f"{stem}.{suffix}").unlink(missing_ok=True)
 
 
 def _index(store: Store, out: Path) -> Iterator[list[str]]:
-    """Which files are whose, for a mail merge."""
+    """Yields the rows that say which files are whose, for a mail merge."""
     files = defaultdict(list)
     for path in sorted(out.iterdir(), key=lambda path: (path.stem, path.suffix)):
         files[path.stem.partition("-")[0]].append(path.name)

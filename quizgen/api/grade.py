@@ -1,21 +1,34 @@
 """Takes in class files, marks the class and writes results/marks.csv."""
 
 import re
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from quizgen.classfiles.importing import Imported, import_files
+from quizgen.classfiles.class_file import SHAPES, read_class_file
+from quizgen.classfiles.importing import import_submissions
 from quizgen.classfiles.marks import update_marks
+from quizgen.classfiles.matching import directory_of
+from quizgen.lms.moodle.importing import import_attempts
+from quizgen.lms.moodle.report import read_report
 from quizgen.reviewing.answered_sheet import read_amount
-from quizgen.store.database import open_store
+from quizgen.store.database import Store, open_store
 from quizgen.store.marks import Graded
 from quizgen.store.sheets import sheet_codes
+from quizgen.support.errors import Problem
 from quizgen.support.files import AnyPath, refusing_os_errors, write_file
 from quizgen.support.progress import Progress
 
 UPLOADS_FOLDER = "uploads"
 _WINDOWS_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)")
+
+
+@dataclass(frozen=True, slots=True)
+class _Imported:
+    problems: tuple[Problem, ...] = ()  # input that was refused
+    notices: tuple[Problem, ...] = ()
+    form_sheet: str | None = None  # the code, if all that was given is one student's text form
 
 
 @refusing_os_errors
@@ -32,7 +45,7 @@ def grade(
     allowance = None if tolerance is None else read_amount(tolerance, "the tolerance")
     with open_store(Path(folder)) as store:
         store.check_all()
-        imported = import_files(store, [Path(file) for file in files]) if files else Imported()
+        imported = _import_files(store, [Path(file) for file in files]) if files else _Imported()
         graded = update_marks(store, allowance, progress)
         codes = sheet_codes(store)
     code = codes[0] if len(codes) == 1 else imported.form_sheet
@@ -44,8 +57,25 @@ def grade(
     )
 
 
+def _import_files(store: Store, paths: Sequence[Path]) -> _Imported:
+    """Stores the answers in class files and Moodle reports, in one transaction."""
+    directory = directory_of(store)
+    intakes = [read_class_file(path, directory, (read_report, *SHAPES)) for path in paths]
+    problems = [problem for intake in intakes for problem in intake.problems]
+    notices = [notice for intake in intakes for notice in intake.notices]
+    with store.transaction():
+        outcomes = [import_submissions(store, directory, list(zip(paths, intakes, strict=True)))]
+        if attempts := [attempt for intake in intakes for attempt in intake.attempts]:
+            outcomes.append(import_attempts(store, attempts))
+    for refused, assumed in outcomes:
+        problems += refused
+        notices += assumed
+    form = intakes[0].submissions if len(intakes) == 1 and intakes[0].is_form else ()
+    return _Imported(tuple(problems), tuple(notices), form[0].sheet if form else None)
+
+
 def safe_name(name: str) -> str:
-    """A plain file name, whatever the browser sent."""
+    """Returns a plain file name, whatever the browser sent."""
     last = re.split(r"[/\\]", name)[-1]
     plain = re.sub(r"[^\w .()-]", "_", last)[-50:].strip(". ") or "upload"
     return f"_{plain}" if _WINDOWS_DEVICE.match(plain) else plain
@@ -53,7 +83,7 @@ def safe_name(name: str) -> str:
 
 @refusing_os_errors
 def grade_upload(folder: Path, name: str, content: bytes) -> Graded:
-    """The file is kept under its name, so that a corrected copy is recognised as one."""
+    """Grades a file sent from the desk. It is kept under its name, so that a correction is known as one."""
     path = folder / UPLOADS_FOLDER / safe_name(name)
     write_file(path, content)
     return grade(folder, path)

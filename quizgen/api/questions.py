@@ -20,7 +20,7 @@ from quizgen.support.files import AnyPath, refusing_os_errors
 
 @refusing_os_errors
 def list_questions(topics: Iterable[str] = (), *, banks: Iterable[AnyPath] = ()) -> list[QuestionInfo]:
-    """The questions on the given topics, or all, from the built-in bank and the given folders."""
+    """Lists the questions on the given topics, or all, from the built-in bank and the given folders."""
     return Library(listed_paths(banks)).summaries(listed(topics))
 
 

@@ -28,7 +28,7 @@ class Reported:
 
 @refusing_os_errors
 def report_html(folder: AnyPath) -> str:
-    """The report as it stands now. Nothing is written."""
+    """Returns the report as it stands now. Nothing is written."""
     with open_store(Path(folder)) as store, store.transaction(write=False):
         summary = summarise(store.exam, _marked(store, None))
         return report_page(store.exam, summary, partial(one_sheet, store))

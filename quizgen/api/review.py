@@ -1,5 +1,6 @@
 """The commands that change or trace marks: review, override, regrade and history."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -9,12 +10,14 @@ from quizgen.classfiles.matching import find_sheets
 from quizgen.model.results import SheetResult
 from quizgen.model.submission import Override
 from quizgen.reviewing.answered_sheet import AnsweredSheet, read_amount
-from quizgen.reviewing.history import History, _replay
+from quizgen.reviewing.history import History, history_of
 from quizgen.reviewing.part_names import label_on
 from quizgen.reviewing.proposals import Request, propose
-from quizgen.reviewing.regrade import Regraded, _compare, _exam_after
+from quizgen.reviewing.queue import Decided, Decision, Group, find_pending, store_decisions
+from quizgen.reviewing.regrade import Regraded, compare_marks, exam_after
+from quizgen.reviewing.spreadsheet import read_decisions
 from quizgen.store.database import open_store
-from quizgen.store.revisions import Revision, add_revision, all_revisions, first_revision_of, sheet_before
+from quizgen.store.revisions import Revision, add_revision, all_revisions
 from quizgen.store.sheets import one_sheet
 from quizgen.store.submissions import add_override
 from quizgen.support.errors import Problem, QuizgenError
@@ -23,23 +26,44 @@ from quizgen.support.progress import Progress
 
 
 @refusing_os_errors
+def pending_groups(folder: AnyPath, sheets: Iterable[str] | None = None) -> tuple[Group, ...]:
+    """Returns the answers that await review, of the whole class or of the sheets with these codes."""
+    with open_store(Path(folder), verify=sheets is None) as store:
+        return find_pending(store, sheets)
+
+
+@refusing_os_errors
+def decide(folder: AnyPath, decisions: Iterable[Decision], *, write_marks: bool = True) -> Decided:
+    """Stores decisions on answers in review, and brings marks.csv up to date unless told not to."""
+    with open_store(Path(folder), verify=write_marks) as store:
+        if not write_marks:
+            return store_decisions(store, decisions)
+        store.check_all()
+        decided = store_decisions(store, decisions)
+        return replace(decided, problems=decided.problems + update_marks(store).problems)
+
+
+@refusing_os_errors
+def read_review_file(folder: AnyPath, file: AnyPath) -> Decided:
+    """Stores the decisions in a file that `review -o` wrote."""
+    decisions, refused = read_decisions(Path(file))
+    decided = decide(folder, decisions)
+    return replace(decided, problems=(*refused, *decided.problems))
+
+
+@refusing_os_errors
 def regrades(folder: AnyPath) -> list[Revision]:
+    """Returns the regrades, oldest first."""
     with open_store(Path(folder)) as store:
         return all_revisions(store)
 
 
 @refusing_os_errors
 def history(folder: AnyPath, student: str, part: str | None = None) -> History:
+    """Returns every event behind a student's marks, or behind one part's."""
     with open_store(Path(folder)) as store, store.transaction(write=False):
         (code,) = find_sheets(store, [student])
-        sheet = sheet_before(store, code, first_revision_of(store, code))
-        label = None if part is None else label_on(sheet, part)
-        events = tuple(
-            event
-            for event, labels in _replay(store, sheet)
-            if (concerned := labels | {each.label for each in event.changed}) and label in {None, *concerned}
-        )
-    return History(code, sheet.student, label, events)
+        return history_of(store, code, part)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,27 +78,27 @@ class Overridden:
 def override(
     folder: AnyPath, student: str, part: str, marks: Fraction | float | str | None, reason: str
 ) -> Overridden:
-    """`student` is an id, an email or a sheet code. `marks=None` withdraws a mark or a reading."""
+    """Sets a mark by hand, for an id, an email or a sheet code. `marks=None` withdraws what was set."""
     if not (reason := reason.strip()):
         raise QuizgenError("give a reason. It is kept with the mark.")
     with open_store(Path(folder)) as store:
         store.check_all()
         with store.transaction():
             (code,) = find_sheets(store, [student])
-            script = AnsweredSheet.load(store, one_sheet(store, code))
-            label = label_on(script.sheet, part)
+            answered = AnsweredSheet.load(store, one_sheet(store, code))
+            label = label_on(answered.sheet, part)
             if marks is not None:
-                decision = script.with_mark(label, read_amount(marks, "a mark"), reason)
-            elif label in script.overrides:
-                decision = Override(code, label, reason, script.response(label).text)
+                decision = answered.with_mark(label, read_amount(marks, "a mark"), reason)
+            elif label in answered.overrides:
+                decision = Override(code, label, reason, answered.response(label).text)
             else:
                 raise QuizgenError(
                     f"nothing was set by hand for {label} of {student}, so nothing is withdrawn."
                 )
-            if script.overrides.get(label) != decision:
+            if answered.overrides.get(label) != decision:
                 add_override(store, decision)
-            after = AnsweredSheet.load(store, script.sheet).marked()
-        return Overridden(label, script.marked(), after, update_marks(store).problems)
+            after = AnsweredSheet.load(store, answered.sheet).marked()
+        return Overridden(label, answered.marked(), after, update_marks(store).problems)
 
 
 @refusing_os_errors
@@ -86,14 +110,14 @@ def regrade(
     previewed: Regraded | None = None,
     progress: Progress | None = None,
 ) -> Regraded:
-    """Without `apply`, nothing is stored. With `previewed`, it is refused unless it still does just that."""
+    """Works out a regrade, and stores it if `apply`. It is refused if it no longer does as `previewed`."""
     with open_store(Path(folder)) as store:
-        if apply and request.undo and any(each.undoes == request.undo for each in all_revisions(store)):
+        if apply and request.undo and any(x.undoes == request.undo for x in all_revisions(store)):
             update_marks(store)  # this will be refused, but a killed run may have left marks.csv behind
         with store.transaction(write=apply):
             proposal = propose(store, request)
-            exam = _exam_after(store, proposal)
-            regraded, keys = _compare(store, exam, proposal, progress)
+            exam = exam_after(store, proposal)
+            regraded, keys = compare_marks(store, exam, proposal, progress)
             if previewed and previewed.changes != regraded.changes:
                 raise QuizgenError("marks have changed since this regrade was shown. Run it again.", folder)
             if apply and not regraded.is_redundant:

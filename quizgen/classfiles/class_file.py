@@ -1,6 +1,6 @@
 """Reads a file of answers, in whichever shape it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from quizgen.classfiles.matching import Directory
@@ -10,32 +10,25 @@ from quizgen.classfiles.shapes.long import read_long
 from quizgen.classfiles.shapes.wide import read_wide
 from quizgen.classfiles.tables.files import read_tables
 from quizgen.classfiles.tables.table import Table, excerpt
-from quizgen.lms.moodle.report import read_report
 from quizgen.support.errors import Problem, QuizgenError
 
-__all__ = ["Intake", "read_class_file"]
+Shape = Callable[[Table, Directory], Intake | None]  # returns None for a table that is not its own
 
-# Each returns None for a table that is not its own. They are tried in order, so the most particular is first.
-SHAPES: tuple[Callable[[Table, Directory], Intake | None], ...] = (
-    read_report,
-    read_long,
-    read_wide,
-    read_form,
-)
+SHAPES: tuple[Shape, ...] = (read_long, read_wide, read_form)  # tried in order, the most particular first
 
 
-def read_class_file(path: Path, directory: Directory) -> Intake:
-    """Whatever can be read from the file. Anything refused, even the whole file, is among the problems."""
+def read_class_file(path: Path, directory: Directory, shapes: Sequence[Shape] = SHAPES) -> Intake:
+    """Reads what it can of a file. Anything refused, even the whole file, is among the problems."""
     try:
-        return _read(read_tables(path), directory)
+        return _read(read_tables(path), directory, shapes)
     except QuizgenError as error:
         return Intake(problems=(error.problem,))
 
 
-def _read(tables: list[Table], directory: Directory) -> Intake:
+def _read(tables: list[Table], directory: Directory, shapes: Sequence[Shape]) -> Intake:
     intakes, skipped = [], []
     for table in tables:
-        if intake := next(filter(None, (shape(table, directory) for shape in SHAPES)), None):
+        if intake := next(filter(None, (shape(table, directory) for shape in shapes)), None):
             intakes.append(intake)
         else:
             skipped.append(Problem(f"The worksheet '{table.worksheet}' has no answers.", table.file))

@@ -6,12 +6,10 @@ same change nothing, whatever has come in since. Rows that differ replace the ol
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.classfiles.class_file import read_class_file
-from quizgen.classfiles.matching import FROM_MOODLE, Directory, directory_of
-from quizgen.lms.moodle.importing import import_attempts
+from quizgen.classfiles.matching import FROM_MOODLE, Directory
+from quizgen.classfiles.shapes.collecting import Intake
 from quizgen.marking.counting import standing
 from quizgen.model.submission import Received, Submission
 from quizgen.store.database import Store
@@ -20,24 +18,17 @@ from quizgen.store.submissions import add_submissions, origins_of, submissions_o
 from quizgen.support.errors import Problem
 
 
-@dataclass(frozen=True, slots=True)
-class Imported:
-    problems: tuple[Problem, ...] = ()  # input that was refused
-    notices: tuple[Problem, ...] = ()
-    form_sheet: str | None = None  # the code, if all that was given is one student's text form
-
-
-def import_files(store: Store, files: Sequence[Path]) -> Imported:
-    """Stores the answers in the files, in one transaction."""
-    directory = directory_of(store)
-    intakes = [read_class_file(path, directory) for path in files]
-    notices = [notice for intake in intakes for notice in intake.notices]
-    problems = [problem for intake in intakes for problem in intake.problems]
+def import_submissions(
+    store: Store, directory: Directory, files: Sequence[tuple[Path, Intake]]
+) -> tuple[list[Problem], list[Problem]]:
+    """Stores the submissions read from each file. Returns what was refused, and notices."""
+    problems: list[Problem] = []
+    notices: list[Problem] = []
     with store.transaction():
         # Their numbers are not those that were issued, which a class file would be answering.
         from_moodle = attempt_codes(store) | set_aside_codes(store)
         contested: dict[str, None] = {}  # the sheets that may now have more than one submission
-        for path, intake in zip(files, intakes, strict=True):
+        for path, intake in files:
             sheets: dict[str, list[Submission]] = {}
             for submission in intake.submissions:
                 if submission.sheet not in from_moodle:
@@ -57,12 +48,7 @@ def import_files(store: Store, files: Sequence[Path]) -> Imported:
             add_submissions(store, fresh, origin)
         for code in contested:
             notices += _repeat_notice(store, directory, code)
-        if attempts := [attempt for intake in intakes for attempt in intake.attempts]:
-            refused, assumed = import_attempts(store, attempts)
-            problems += refused
-            notices += assumed
-    form = intakes[0].submissions if len(intakes) == 1 and intakes[0].is_form else ()
-    return Imported(tuple(problems), tuple(notices), form[0].sheet if form else None)
+    return problems, notices
 
 
 def _origin(path: Path, folder: Path) -> str:

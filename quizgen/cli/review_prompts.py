@@ -9,11 +9,12 @@ from typing import Any
 
 import click
 
+from quizgen.api.review import decide, pending_groups
 from quizgen.cli.console import printable, say, warn
 from quizgen.cli.marks import VERDICTS, identity_json, number_json, typed_text
 from quizgen.documents.explanations import plain_key, plain_question
 from quizgen.model.exam import name_of
-from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group, Pending, decide, pending_groups
+from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group, Pending
 from quizgen.reviewing.spreadsheet import save_picture
 from quizgen.support.errors import Problem
 from quizgen.support.numbers import json_number, marks_number

@@ -52,7 +52,7 @@ class AnsweredSheet:
         raise QuizgenError(f"sheet {self.sheet.code} has no part {label}.")
 
     def seen(self, label: str) -> str:
-        """A digest of all that a teacher goes by in giving this answer a mark."""
+        """Returns a digest of all that a teacher goes by in giving this answer a mark."""
         response, (_, part, key) = self.response(label), self.find(label)
         facts = (response.text, response.doubt, response.picture, key.answer, key.options, str(part.marks))
         return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:10]
@@ -78,7 +78,7 @@ class AnsweredSheet:
         return Override(self.sheet.code, label, reason, self.response(label).text, read_as=text)
 
     def with_mark(self, label: str, marks: Fraction, reason: str) -> Override:
-        """An earlier reading is kept, since later parts may follow from it."""
+        """Returns the override that gives a mark. An earlier reading is kept, as later parts may use it."""
         _, part, _ = self.find(label)
         if not part.marks:
             raise QuizgenError(f"{label} is worth no marks. If it was dropped, undo that regrade first.")

@@ -29,7 +29,7 @@ def issued_parts(sheets: Iterable[Sheet], items: Sequence[Item]) -> Issued:
 
 
 def read_extra(written: str, issued: Issued) -> Extra:
-    """`issued` must not be empty."""
+    """Returns the answer that `--accept` means. `issued` must not be empty."""
     written, (part, key, _) = written.strip(), issued[0]
     for mistake in part.mistakes:
         if mistake.name == written:
@@ -95,7 +95,7 @@ def _statement(written: str, issued: Issued) -> int:
         (x.statement, fold(x.text)) for _, key, _ in issued for x in key.options if x.statement is not None
     }
     found = (
-        {at for at, each in enumerate(statements) if each.mistake == written}
+        {at for at, statement in enumerate(statements) if statement.mistake == written}
         or {at for at, text in texts if fold(written) == text}
         or {at for at, text in texts if fold(written) in text}
     )

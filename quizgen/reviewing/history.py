@@ -11,7 +11,7 @@ from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import Sheet
 from quizgen.model.submission import Override, Submission
-from quizgen.reviewing.part_names import items_on
+from quizgen.reviewing.part_names import items_on, label_on
 from quizgen.store.database import Store
 from quizgen.store.revisions import all_revisions, first_revision_of, sheet_before
 from quizgen.store.submissions import overrides_of, submissions_of
@@ -49,9 +49,21 @@ class _Step:
     is_draft: bool = False
 
 
+def history_of(store: Store, code: str, part: str | None = None) -> History:
+    """Returns the events that concern a sheet, or one part of it."""
+    sheet = sheet_before(store, code, first_revision_of(store, code))
+    label = None if part is None else label_on(sheet, part)
+    events = tuple(
+        event
+        for event, labels in _replay(store, sheet)
+        if (concerned := labels | {result.label for result in event.changed}) and label in {None, *concerned}
+    )
+    return History(code, sheet.student, label, events)
+
+
 def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]]:
-    submissions = {each.id: each.submission for each in submissions_of(store, sheet.code)}
-    overrides = [each for _, each in overrides_of(store, sheet.code)]
+    submissions = {received.id: received.submission for received in submissions_of(store, sheet.code)}
+    overrides = [override for _, override in overrides_of(store, sheet.code)]
     standing: set[int] = set()
     decided, before = 0, mark_sheet(sheet, {})
     steps, labels = sorted(_steps(store, sheet), key=lambda step: step.at), frozenset[str]()
@@ -68,28 +80,35 @@ def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]
         # A web page saves an answer many times as it is typed. A run of such saves is shown as one.
         if following and step.is_draft and following.is_draft:
             continue
-        answers = answers_that_count(each for id, each in submissions.items() if id in standing)
+        answers = answers_that_count(submission for id, submission in submissions.items() if id in standing)
         after = mark_sheet(sheet, answers, overrides_in_force(overrides[:decided]), store.exam.decimal_mark)
-        changed = tuple(b for a, b in zip(before.parts, after.parts, strict=True) if _gist(a) != _gist(b))
+        changed = tuple(
+            b
+            for a, b in zip(before.parts, after.parts, strict=True)
+            if _without_notes(a) != _without_notes(b)
+        )
         yield Event(step.at, step.kind, step.summary, step.reason, after, changed), labels
         before, labels = after, frozenset()
 
 
-def _gist(result: PartResult) -> PartResult:
+def _without_notes(result: PartResult) -> PartResult:
     return replace(result, note="", mistake=None, override=None)
 
 
 def _steps(store: Store, sheet: Sheet) -> Iterator[_Step]:
     items = dict(items_on(sheet))
-    for each in sorted(submissions_of(store, sheet.code), key=lambda each: each.id):
-        labels, origin = frozenset(x.label for x in each.submission.responses), _origin(each.submission)
-        is_draft = each.submission.route == "web" and len(labels) < len(items)
-        yield _Step(each.at, "submission", each.id, f"Answers: {origin}", labels, is_draft=is_draft)
-        if each.withdrawn:
+    for received in sorted(submissions_of(store, sheet.code), key=lambda received: received.id):
+        labels, origin = (
+            frozenset(x.label for x in received.submission.responses),
+            _origin(received.submission),
+        )
+        is_draft = received.submission.route == "web" and len(labels) < len(items)
+        yield _Step(received.at, "submission", received.id, f"Answers: {origin}", labels, is_draft=is_draft)
+        if received.withdrawn:
             yield _Step(
-                each.withdrawn,
+                received.withdrawn,
                 "withdrawal",
-                each.id,
+                received.id,
                 f"Replaced by an edit of the file: {origin}",
                 labels,
             )

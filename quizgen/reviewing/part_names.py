@@ -22,7 +22,7 @@ def items_on(sheet: Sheet) -> Iterator[tuple[str, Item]]:
 
 
 def label_on(sheet: Sheet, name: str) -> str:
-    """The label of one part of one sheet."""
+    """Returns the label of one part of one sheet."""
     items = dict(items_on(sheet))
     found = [label for label, item in items.items() if _is_label(name, label) or _is_name(name, item)]
     if not found:
@@ -36,20 +36,20 @@ def label_on(sheet: Sheet, name: str) -> str:
 
 
 def find_items(exam: Exam, labels: Labels, name: str) -> tuple[Item, ...]:
-    """The parts of the exam that a name stands for. A label must mean the same on every sheet."""
+    """Returns the parts that a name stands for. A label must mean the same on every sheet."""
     items = exam_parts(exam)
     if named := tuple(item for item in items if _is_name(name, item)):
         return named
     found = tuple(item for item in items if any(_is_label(name, x) for x in labels.get(item, ())))
     if not found:
-        known = {*(x for each in labels.values() for x in each), *(item.name for item in items)}
+        known = {*(x for group in labels.values() for x in group), *(item.name for item in items)}
         known |= {item.question for item in items}
         raise QuizgenError(f"this exam has no part or question '{name[:60]}'. {suggest(name, known)}")
     is_moved = any(len(set(labels[item])) > 1 for item in found)
     if is_moved or len({(item.entry, item.question) for item in found}) > 1:
         names = [full_name(item, items) for item in found]
         if not name.rstrip(") ")[-1].isalpha():
-            names = list(dict.fromkeys(each.rpartition(".")[0] for each in names))
+            names = list(dict.fromkeys(whole.rpartition(".")[0] for whole in names))
         raise QuizgenError(
             f"{name} is not the same on every sheet, because questions are shuffled or picked from a pool. "
             f"Give its name instead: {' or '.join(names[:12])}{', ...' if len(names) > 12 else '.'}"
@@ -67,15 +67,15 @@ def exam_parts(exam: Exam) -> dict[Item, Part]:
 
 
 def full_name(item: Item, items: Iterable[Item]) -> str:
-    """With its place in the exam, if the question is set more than once."""
+    """Returns a part's name, with its place in the exam if the question is set more than once."""
     is_repeated = any(other.question == item.question and other.entry != item.entry for other in items)
     return f"{item.entry + 1}:{item.name}" if is_repeated else item.name
 
 
 def describe_items(chosen: Iterable[Item], exam: Exam, labels: Labels) -> str:
-    """Such as "f1-score.recall (Q1b, Q2b)". Labels are given only if each means one thing."""
+    """Names parts, as in "Q1b (f1-score.recall)". Labels are given only if each means one thing."""
     items, chosen, names = exam_parts(exam), set(chosen), []
-    fixed = {item: set(each) for item, each in labels.items()}
+    fixed = {item: set(group) for item, group in labels.items()}
     is_fixed = sum(map(len, fixed.values())) == len(fixed) == len(set().union(*fixed.values()))
     for place in dict.fromkeys((item.entry, item.question) for item in items if item in chosen):
         parts = [item for item in items if (item.entry, item.question) == place]

@@ -49,7 +49,7 @@ class Request:
         return any(rule is not None for rule in rules)
 
     def misuse(self) -> str:
-        """Why it makes no sense, whatever the exam; or nothing."""
+        """Returns why it makes no sense, whatever the exam; or nothing."""
         needs_parts = [self.accept is not None, self.drop, self.credit]
         takes_no_parts = [self.grades is not None, self.undo is not None]
         if sum([self.has_tolerance, self.corrected is not None, *needs_parts, *takes_no_parts]) != 1:
@@ -111,12 +111,12 @@ def _keeps_own(part: Part) -> bool:
 
 
 def _undo(store: Store, number: int) -> Proposal:
-    revisions = {each.number: each for each in all_revisions(store)}
+    revisions = {revision.number: revision for revision in all_revisions(store)}
     if number not in revisions:
         raise QuizgenError(f"there is no regrade {number}. `quizgen history` lists them.", store.folder)
     if revisions[number].undoes:
         raise QuizgenError(f"regrade {number} is itself an undo. Make the first change again instead.")
-    if any(each.undoes == number for each in revisions.values()):
+    if any(revision.undoes == number for revision in revisions.values()):
         raise QuizgenError(f"regrade {number} has been undone already.")
     return Proposal(number, f"Undo regrade {number}: {revisions[number].summary}")
 

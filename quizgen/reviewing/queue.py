@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from pathlib import Path
 
-from quizgen.classfiles.marks import update_marks
 from quizgen.generation.texts import KeyText, PartText, QuestionText
 from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.follow_through import parents
@@ -13,11 +11,10 @@ from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult, Verdict
 from quizgen.model.submission import Override
 from quizgen.reviewing.answered_sheet import AnsweredSheet, read_amount
-from quizgen.store.database import Store, open_store
+from quizgen.store.database import Store
 from quizgen.store.sheets import all_sheets, one_sheet, sheet_codes
 from quizgen.store.submissions import add_override
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.files import AnyPath, refusing_os_errors
 
 BLANK = "-"  # the reading that says that no answer was given
 FULL = "full"  # the mark that gives all that the part is worth
@@ -92,88 +89,83 @@ class Decided:
     problems: tuple[Problem, ...]
 
 
-@refusing_os_errors
-def pending_groups(folder: AnyPath, sheets: Iterable[str] | None = None) -> tuple[Group, ...]:
-    """Of the whole class, or of the sheets with these codes. A part comes before those that build on it."""
+def find_pending(store: Store, sheets: Iterable[str] | None = None) -> tuple[Group, ...]:
+    """Groups the answers in review, of all sheets or some. A part comes before those that build on it."""
     groups: dict[tuple[object, ...], Group] = {}
     cases: dict[tuple[object, ...], dict[object, tuple[Case, list[Pending]]]] = {}
     order: dict[tuple[object, ...], tuple[int, str, str]] = {}
-    with open_store(Path(folder), verify=sheets is None) as store, store.transaction(write=False):
+    with store.transaction(write=False):
         for sheet in all_sheets(store) if sheets is None else (one_sheet(store, code) for code in sheets):
-            script = AnsweredSheet.load(store, sheet)
-            marked = script.marked()
+            answered = AnsweredSheet.load(store, sheet)
+            marked = answered.marked()
             for result in (part for part in marked.parts if part.marks is None):
-                same, item = _likeness(script, result), result.item
-                picture = script.response(result.label).picture
+                same, item = _group_key(answered, result), result.item
+                picture = answered.response(result.label).picture
                 groups.setdefault(same, Group(item.name, result.typed, result.note, picture, ()))
                 order.setdefault(same, (item.entry, item.question, result.label[-1]))
-                _file_under(cases.setdefault(same, {}), script, marked, result)
+                _add_to_case(cases.setdefault(same, {}), answered, marked, result)
     return tuple(
         replace(groups[same], cases=tuple(replace(x, answers=tuple(its)) for x, its in cases[same].values()))
         for same in sorted(groups, key=order.__getitem__)
     )
 
 
-def _likeness(script: AnsweredSheet, result: PartResult) -> tuple[object, ...]:
-    """A reading of a choice is a letter, which means the same only among the same options."""
-    response, (_, _, key) = script.response(result.label), script.find(result.label)
+def _group_key(answered: AnsweredSheet, result: PartResult) -> tuple[object, ...]:
+    """Returns what answers must share to be grouped. A letter means the same only among the same options."""
+    response, (_, _, key) = answered.response(result.label), answered.find(result.label)
     options = tuple(option.text for option in key.options)
     return result.item, result.typed, result.note, result.suggestions, response.picture, options
 
 
-def _file_under(
+def _add_to_case(
     cases: dict[object, tuple[Case, list[Pending]]],
-    script: AnsweredSheet,
+    answered: AnsweredSheet,
     marked: SheetResult,
     result: PartResult,
 ) -> None:
-    placed, part, _ = script.find(result.label)
+    placed, part, _ = answered.find(result.label)
     uses = parents(placed.variant.question)[part.name]
-    labels = {label for label, each, _ in placed.parts() if each.name in uses}
-    earlier = tuple(each for each in marked.parts if each.label in labels)
-    suggestions, seen = tuple(_suggestions(script, result)), script.seen(result.label)
-    same = (seen, suggestions, tuple(each.verdict == "correct" or each.typed for each in earlier))
+    labels = {label for label, other, _ in placed.parts() if other.name in uses}
+    earlier = tuple(other for other in marked.parts if other.label in labels)
+    suggestions, seen = tuple(_suggestions(answered, result)), answered.seen(result.label)
+    same = (seen, suggestions, tuple(other.verdict == "correct" or other.typed for other in earlier))
     if same not in cases:
         at, question = placed.variant.question.parts.index(part), write_question(placed)
         key = write_solution(placed).keys[at]
         cases[same] = Case(question, question.parts[at], key, earlier, suggestions, ()), []
-    code = script.sheet.code
-    cases[same][1].append(Pending(code, script.sheet.student, result.label, f"{code}:{result.label}:{seen}"))
+    code = answered.sheet.code
+    cases[same][1].append(
+        Pending(code, answered.sheet.student, result.label, f"{code}:{result.label}:{seen}")
+    )
 
 
-def _suggestions(script: AnsweredSheet, result: PartResult) -> Iterator[Suggestion]:
+def _suggestions(answered: AnsweredSheet, result: PartResult) -> Iterator[Suggestion]:
     # An answer that changed after its mark was set by hand may be perfectly clear as it stands.
     as_typed = (
         (result.typed.strip() or BLANK,) if result.override and result.override.marks is not None else ()
     )
     for text in dict.fromkeys((*result.suggestions, *as_typed)):
         try:
-            then = script.with_values(script.with_reading(result.label, text, ""))
+            then = answered.with_values(answered.with_reading(result.label, text, ""))
         except QuizgenError:
             continue
         yield Suggestion(text, then.verdict, then.marks)
 
 
-@refusing_os_errors
-def decide(folder: AnyPath, decisions: Iterable[Decision], *, write_marks: bool = True) -> Decided:
-    """Each decision is stored for all its answers or refused for all, whatever becomes of the others."""
+def store_decisions(store: Store, decisions: Iterable[Decision]) -> Decided:
+    """Stores each decision for all its answers or refuses it for all, whatever becomes of the others."""
     count, problems = 0, []
-    with open_store(Path(folder), verify=write_marks) as store:
-        if write_marks:
-            store.check_all()
-        with store.transaction():
-            codes = set(sheet_codes(store))
-            for decision in decisions:
-                try:
-                    overrides = list(_overrides(store, codes, decision))
-                except QuizgenError as error:
-                    problems.append(Problem(error.problem.message, decision.file, decision.place))
-                    continue
-                for override in overrides:
-                    add_override(store, override)
-                count += len(overrides)
-        if write_marks:
-            problems += update_marks(store).problems
+    with store.transaction():
+        codes = set(sheet_codes(store))
+        for decision in decisions:
+            try:
+                overrides = list(_overrides(store, codes, decision))
+            except QuizgenError as error:
+                problems.append(Problem(error.problem.message, decision.file, decision.place))
+                continue
+            for override in overrides:
+                add_override(store, override)
+            count += len(overrides)
     return Decided(count, tuple(problems))
 
 
@@ -186,26 +178,26 @@ def _overrides(store: Store, codes: set[str], decision: Decision) -> Iterator[Ov
         label, _, seen = rest.partition(":")
         if code not in codes:
             raise QuizgenError(f"'{token[:40]}' is not an answer to this exam. List the answers again.")
-        script = AnsweredSheet.load(store, one_sheet(store, code))
-        if script.seen(label) != seen:
+        answered = AnsweredSheet.load(store, one_sheet(store, code))
+        if answered.seen(label) != seen:
             raise QuizgenError(
-                f"{script.describe(label)}, or its key, has changed since you saw it. Review it again."
+                f"{answered.describe(label)}, or its key, has changed since you saw it. Review it again."
             )
         if decision.marks is None:
-            override = script.with_reading(label, (decision.read_as or "").strip() or BLANK, reason)
+            override = answered.with_reading(label, (decision.read_as or "").strip() or BLANK, reason)
         else:
             keys.add(seen)
             if len(keys) > 1:
                 raise QuizgenError(
                     "these answers have different keys. Give a reading, or a mark for each key."
                 )
-            marks = script.find(label)[1].marks if decision.marks == FULL else decision.marks
-            override = script.with_mark(label, read_amount(marks, "a mark"), reason)
-        if (before := script.overrides.get(label)) and replace(before, reason=reason) == override:
+            marks = answered.find(label)[1].marks if decision.marks == FULL else decision.marks
+            override = answered.with_mark(label, read_amount(marks, "a mark"), reason)
+        if (before := answered.overrides.get(label)) and replace(before, reason=reason) == override:
             continue
         # Or an old file, or a colleague's page, would silently undo a later decision.
-        if script.is_decided(label):
+        if answered.is_decided(label):
             raise QuizgenError(
-                f"{script.describe(label)} has been decided otherwise. Change it with `quizgen override`."
+                f"{answered.describe(label)} has been decided otherwise. Change it with `quizgen override`."
             )
         yield override

@@ -25,7 +25,7 @@ from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.progress import Progress, tracked
 from quizgen.support.text import first_few
 
-_MOST_NAMED = 30
+_MAX_NAMED = 30
 _TEXTS_COMPARED = 50  # of a corrected question; filling in every sheet's would take longer than the rest
 
 
@@ -50,15 +50,19 @@ class Regraded:
     problems: tuple[Problem, ...] = ()  # it was applied, but marks.csv could not be written
 
 
-def _exam_after(store: Store, proposal: Proposal) -> Exam:
-    amendments = [each for number, each in amendments_in_force(store).items() if number != proposal.change]
+def exam_after(store: Store, proposal: Proposal) -> Exam:
+    """Returns the exam as it would stand after the regrade."""
+    amendments = [
+        change for number, change in amendments_in_force(store).items() if number != proposal.change
+    ]
     new = [] if isinstance(proposal.change, int) else [proposal.change]
     return amended(exam_before(store), [*amendments, *new])
 
 
-def _compare(
+def compare_marks(
     store: Store, exam: Exam, proposal: Proposal, progress: Progress | None
 ) -> tuple[Regraded, list[NewKeys]]:
+    """Returns what marking by `exam` would change, and the keys that it would replace."""
     questions = questions_by_place(exam)
     changes: list[Change] = []
     keys: list[NewKeys] = []
@@ -83,9 +87,9 @@ def _compare(
                 doubts += _about_invariants(new)
         if sheet.code in aside:
             continue
-        script, after = AnsweredSheet.load(store, sheet), replace(sheet, questions=tuple(placed))
-        changes += _change(script, after)
-        held += _held_by_hand(script, after)
+        answered, after = AnsweredSheet.load(store, sheet), replace(sheet, questions=tuple(placed))
+        changes += _change(answered, after)
+        held += _held_by_hand(answered, after)
     notices = [*proposal.notices, *doubts, *_about_texts(corrected), *_about_mistakes(changes, proposal)]
     if held:
         notices.append(
@@ -110,7 +114,7 @@ def _about_grades(store: Store, exam: Exam) -> Iterator[Problem]:
             moves.setdefault((old, new), []).append(result.student.id if result.student else result.sheet)
     for (old, new), who in moves.items():
         if old != new:
-            yield Problem(f"From {old or 'no grade'} to {new or 'no grade'}: {first_few(who, _MOST_NAMED)}.")
+            yield Problem(f"From {old or 'no grade'} to {new or 'no grade'}: {first_few(who, _MAX_NAMED)}.")
 
 
 def _splits_a_pool(exam: Exam, proposal: Proposal) -> bool:
@@ -120,26 +124,26 @@ def _splits_a_pool(exam: Exam, proposal: Proposal) -> bool:
     return any(len(exam.entries[item.entry].questions) > 1 for item in change.items)
 
 
-def _differences(script: AnsweredSheet, sheet: Sheet) -> Change:
-    before, after = script.marked(), replace(script, sheet=sheet).marked()
+def _differences(answered: AnsweredSheet, sheet: Sheet) -> Change:
+    before, after = answered.marked(), replace(answered, sheet=sheet).marked()
     pairs = zip(before.parts, after.parts, strict=True)
     parts = tuple((a, b) for a, b in pairs if (a.marks, a.out_of) != (b.marks, b.out_of))
     return Change(sheet.code, sheet.student, replace(before, parts=()), replace(after, parts=()), parts)
 
 
-def _change(script: AnsweredSheet, sheet: Sheet) -> Iterator[Change]:
-    if (change := _differences(script, sheet)).parts and not change.after.absent:
+def _change(answered: AnsweredSheet, sheet: Sheet) -> Iterator[Change]:
+    if (change := _differences(answered, sheet)).parts and not change.after.absent:
         yield change
 
 
-def _held_by_hand(script: AnsweredSheet, sheet: Sheet) -> Iterator[str]:
-    by_hand = {label: x.marks for label, x in script.overrides.items() if x.marks is not None}
+def _held_by_hand(answered: AnsweredSheet, sheet: Sheet) -> Iterator[str]:
+    by_hand = {label: x.marks for label, x in answered.overrides.items() if x.marks is not None}
     if not by_hand:
         return
-    readings = {label: replace(x, marks=None) for label, x in script.overrides.items()}
-    for before, after in _differences(replace(script, overrides=readings), sheet).parts:
+    readings = {label: replace(x, marks=None) for label, x in answered.overrides.items()}
+    for before, after in _differences(replace(answered, overrides=readings), sheet).parts:
         if before.out_of == after.out_of and by_hand.get(after.label, after.marks) != after.marks:
-            yield script.describe(after.label)
+            yield answered.describe(after.label)
 
 
 def _about_mistakes(changes: Iterable[Change], proposal: Proposal) -> Iterator[Problem]:
@@ -156,7 +160,7 @@ def _about_mistakes(changes: Iterable[Change], proposal: Proposal) -> Iterator[P
 
 
 def _about_invariants(corrected: SheetQuestion) -> Iterator[Problem]:
-    """Only warns, since the sheets have been sat and the teacher's correction has the last word."""
+    """Warns of broken invariants. The sheets have been sat, so the correction is not refused."""
     try:
         require_invariants(corrected.variant)
     except QuizgenError as error:
@@ -177,5 +181,7 @@ def _about_texts(corrected: list[tuple[SheetQuestion, SheetQuestion]]) -> Iterat
 
 def _wording(placed: SheetQuestion) -> list[str]:
     text = write_question(placed)
-    options = (each.text.source for part in placed.variant.question.parts for each in part.statements)
+    options = (
+        statement.text.source for part in placed.variant.question.parts for statement in part.statements
+    )
     return [text.body, *(part.ask for part in text.parts), *options]

@@ -13,7 +13,7 @@ from quizgen.classfiles.tables.table import excerpt
 from quizgen.classfiles.tables.writing import Cell, csv_bytes
 from quizgen.documents.explanations import plain_key, plain_question
 from quizgen.model.results import Verdict
-from quizgen.reviewing.queue import BLANK, FULL, Case, Decided, Decision, Group, Pending, decide
+from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group, Pending
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, refusing_os_errors, write_file
 from quizgen.support.numbers import rounded_decimal
@@ -50,7 +50,7 @@ def write_review_file(folder: AnyPath, groups: Iterable[Group], out: AnyPath) ->
 
 
 def _rows(folder: AnyPath, group: Group) -> Iterator[list[Cell]]:
-    """Where keys differ, a row for reading them all comes before a row for each key."""
+    """Yields a group's rows. Where keys differ, one for reading them all precedes one for each key."""
     picture = save_picture(folder, group)
     shared: dict[str, Cell] = {
         "part": group.name,
@@ -60,7 +60,7 @@ def _rows(folder: AnyPath, group: Group) -> Iterator[list[Cell]]:
     }
     blocks = [(_about(case), case.answers) for case in group.cases]
     if len(blocks) > 1:
-        readings = "; ".join(f"read {each.text}" for each in group.cases[0].suggestions)
+        readings = "; ".join(f"read {option.text}" for option in group.cases[0].suggestions)
         blocks.insert(0, ({"key": "differs: see the rows below", "suggestions": readings}, group.answers))
     for about, answers in blocks:
         for start in range(0, len(answers), _ANSWERS_A_ROW):
@@ -72,8 +72,8 @@ def _about(case: Case) -> dict[str, Cell]:
     return {
         "key": plain_key(case.key, case.part),
         "out_of": rounded_decimal(case.part.marks),
-        "suggestions": "; ".join(f"read {each.text} ({each.verdict})" for each in case.suggestions),
-        "earlier": "; ".join(f"{each.label}: {each.typed[:60]} ({each.verdict})" for each in case.earlier),
+        "suggestions": "; ".join(f"read {option.text} ({option.verdict})" for option in case.suggestions),
+        "earlier": "; ".join(f"{part.label}: {part.typed[:60]} ({part.verdict})" for part in case.earlier),
         "question": plain_question(case.question, case.part),
     }
 
@@ -85,23 +85,21 @@ def _whose(answers: Sequence[Pending]) -> dict[str, Cell]:
     }
 
 
-@refusing_os_errors
-def read_review_file(folder: AnyPath, file: AnyPath) -> Decided:
-    """Stores the decisions. A row without one is left for later."""
+def read_decisions(file: Path) -> tuple[list[Decision], list[Problem]]:
+    """Returns the file's decisions and its refused rows. A row without a decision is left for later."""
     decisions, problems = [], []
     # The row for one key wins over the row for all, which has no `out_of`, however the rows were sorted.
-    for place, cells in sorted(_filled_rows(Path(file)), key=lambda row: not row[1].get("out_of")):
+    for place, cells in sorted(_filled_rows(file), key=lambda row: not row[1].get("out_of")):
         try:
-            decisions.append(replace(_decision(cells), file=Path(file).name, place=place))
+            decisions.append(replace(_decision(cells), file=file.name, place=place))
         except QuizgenError as error:
-            problems.append(Problem(error.problem.message, Path(file).name, place))
+            problems.append(Problem(error.problem.message, file.name, place))
     taken: set[str] = set()
     narrowed = []
     for decision in decisions:
         narrowed.append(replace(decision, tokens=[x for x in decision.tokens if x not in taken]))
         taken.update(decision.tokens)
-    decided = decide(folder, narrowed)
-    return replace(decided, problems=(*problems, *decided.problems))
+    return narrowed, problems
 
 
 def _filled_rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:

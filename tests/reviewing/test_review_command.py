@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
+from quizgen.api.review import decide, pending_groups
 from quizgen.model.submission import Response, Submission
-from quizgen.reviewing.queue import Decision, decide, pending_groups
+from quizgen.reviewing.queue import Decision
 from quizgen.store.database import open_store
 from quizgen.store.submissions import add_submissions
 from tests.reviewing.course import read_rows, write_rows

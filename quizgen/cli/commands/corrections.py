@@ -29,9 +29,9 @@ def review_command(folder: Path, file: Path | None, out: Path | None, as_json: b
     quizgen review midterm -o review.csv    write them to a file to fill in
     quizgen review midterm review.csv       take the decisions from that file
     """
+    from quizgen.api.review import pending_groups, read_review_file
     from quizgen.cli.review_prompts import group_json, print_group, review_interactively
-    from quizgen.reviewing.queue import pending_groups
-    from quizgen.reviewing.spreadsheet import DECISIONS, read_review_file, write_review_file
+    from quizgen.reviewing.spreadsheet import DECISIONS, write_review_file
 
     problems: tuple[Problem, ...] = ()
     is_listing = not (file or out or as_json)

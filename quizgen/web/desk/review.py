@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from flask import Response, request
 from werkzeug.wrappers import Response as BaseResponse
 
+from quizgen.api.review import decide, pending_groups
 from quizgen.documents.markup import to_inline_html
 from quizgen.documents.pictures import data_address
 from quizgen.documents.views import PartView, QuestionView
 from quizgen.model.exam import Exam
-from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group, decide, pending_groups
+from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group
 from quizgen.web.desk.auth import desk_page, pages
 from quizgen.web.site import Site, current_exam, current_site, on_engine_thread, redirect_to
 from quizgen.web.views import composer_for
