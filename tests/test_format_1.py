@@ -12,7 +12,7 @@ import pytest
 
 import quizgen
 from quizgen.api.export import EXPORTERS
-from quizgen.online.answering import visit
+from quizgen.online.student_actions import visit
 from quizgen.store.database import open_store
 from tests.web.hall import links
 

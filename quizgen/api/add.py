@@ -17,7 +17,7 @@ from quizgen.generation.assemble import Assembler
 from quizgen.marking.amendments import amended
 from quizgen.model.exam import Student
 from quizgen.online.links import refresh_links
-from quizgen.paper.printing import export_answer_sheets
+from quizgen.paper.printer import export_answer_sheets
 from quizgen.paper.storage import load_printed
 from quizgen.reviewing.extra_answers import check_extras
 from quizgen.store.database import Store, open_store

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from quizgen.authoring.check import _check_file
-from quizgen.authoring.check_results import Checked
+from quizgen.authoring.check import Checked, _check_file
 from quizgen.authoring.files import EXAM_FILE, ROSTER_FILE, STARTER, question_files
 from quizgen.bank.library import check_id, load_question
 from quizgen.documents.options import Exported

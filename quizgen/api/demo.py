@@ -8,7 +8,7 @@ from quizgen.api.generate import generate
 from quizgen.api.grade import grade
 from quizgen.api.report import report
 from quizgen.authoring.files import EXAM_FILE, ROSTER_FILE, STARTER
-from quizgen.classfiles.tables.writing import csv_bytes
+from quizgen.classfiles.tables.output import csv_bytes
 from quizgen.formula.chance import Stream
 from quizgen.generation.simulation import simulated_answers
 from quizgen.store.database import open_store

@@ -21,7 +21,7 @@ EXPORTERS = {
     "html": "documents.export:export_documents",
     "print": "documents.export:export_print",
     "key": "documents.export:export_key",
-    "answer-sheets": "paper.printing:export_answer_sheets",
+    "answer-sheets": "paper.printer:export_answer_sheets",
     "answers": "classfiles.answer_files:export_answer_files",
     "links": "online.links:export_links",
     "json": "documents.keys_json:export_json",

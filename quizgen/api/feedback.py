@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from quizgen.classfiles.matching import find_sheets
-from quizgen.classfiles.tables.writing import csv_bytes
+from quizgen.classfiles.tables.output import csv_bytes
 from quizgen.documents.explanations import ExplainedPart, _parts
 from quizgen.documents.export import print_each, save
 from quizgen.documents.formats import FORMATS

@@ -10,7 +10,7 @@ from quizgen.classfiles.class_file import SHAPES, read_class_file
 from quizgen.classfiles.importing import import_submissions
 from quizgen.classfiles.marks import update_marks
 from quizgen.classfiles.matching import directory_of
-from quizgen.lms.moodle.importing import import_attempts
+from quizgen.lms.moodle.attempts import import_attempts
 from quizgen.lms.moodle.report import read_report
 from quizgen.reviewing.answered_sheet import read_amount
 from quizgen.store.database import Store, open_store

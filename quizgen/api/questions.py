@@ -11,7 +11,7 @@ from quizgen.documents.keys_json import single_value
 from quizgen.formula.chance import Stream, new_seed
 from quizgen.formula.printing import json_value
 from quizgen.generation.draw import draw
-from quizgen.generation.writing import write_question, write_solution
+from quizgen.generation.render import write_question, write_solution
 from quizgen.model.sheet import OPTION_LETTERS, SheetQuestion
 from quizgen.support.arguments import listed, listed_paths
 from quizgen.support.errors import Problem

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from quizgen.classfiles.marks import update_marks
 from quizgen.classfiles.matching import directory_of
-from quizgen.paper.importing import file_pages
 from quizgen.paper.scan.assignments import read_assignments
 from quizgen.paper.scan.images import list_pages
 from quizgen.paper.scan.reader import PageOutcome, PageReader
 from quizgen.paper.scan.types import PageReading, PageSource, PrintedCode
 from quizgen.paper.storage import load_printed, scanned_pages
+from quizgen.paper.store_scans import file_pages
 from quizgen.store.database import open_store
 from quizgen.store.marks import Graded
 from quizgen.support.arguments import listed

@@ -1,16 +1,26 @@
 """Puts questions through many draws, to find what one look at a preview would miss."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.authoring import soundness, spread
-from quizgen.authoring.check_results import Checked, Finding
-from quizgen.authoring.sampling import Sample, rejection_findings, sample
+from quizgen.authoring.samples import Finding, Sample, rejection_findings, sample
 from quizgen.bank.library import load_question
 from quizgen.formula.chance import Stream
 from quizgen.generation.draw import fingerprint
 from quizgen.model.question import Question
 from quizgen.support.errors import Problem, QuizgenError
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    id: str
+    faults: tuple[Problem, ...]
+    warnings: tuple[Problem, ...] = ()
+    draws: int = 0  # usable variants that were examined
+    distinct: int = 0  # different ones among them
+    acceptance: float = 0  # the share of attempts that were usable
 
 
 def _check_file(path: Path, draws: int) -> Checked:

@@ -14,19 +14,22 @@ ROSTER_FILE = "roster.csv"
 
 
 def question_files(questions: Iterable[AnyPath], banks: Iterable[AnyPath]) -> list[Path]:
-    """Each is a file, a folder, or an id: of a file in the working folder, or else in the banks."""
+    """Returns the files that an author names.
+
+    Each name is a file, a folder, or an id: of a file in the working folder, or else in the banks.
+    """
     wanted, folders = list(map(Path, questions)), list(map(Path, banks))
     library = Library(folders)
     paths = [] if wanted else list((library.own_paths if folders else library.paths).values())
-    for each in wanted:
-        if each.suffix == ".md":
-            paths.append(each)
-        elif Path(f"{each}.md").is_file() and str(each) not in library.own_paths:
-            paths.append(Path(f"{each}.md"))
-        elif each.is_dir() and str(each) not in library.paths:
-            paths += Library([each]).own_paths.values()
+    for named in wanted:
+        if named.suffix == ".md":
+            paths.append(named)
+        elif Path(f"{named}.md").is_file() and str(named) not in library.own_paths:
+            paths.append(Path(f"{named}.md"))
+        elif named.is_dir() and str(named) not in library.paths:
+            paths += Library([named]).own_paths.values()
         else:
-            paths.append(library.path(str(each)))
+            paths.append(library.path(str(named)))
     if not paths:
         raise QuizgenError("there is no question file there. `quizgen new` writes one.")
     return paths

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from quizgen.authoring.check_results import Finding
+from quizgen.authoring.samples import Finding
 from quizgen.bank.text.checks import sheet_texts, solution_texts
 from quizgen.documents.markup import check_markup
 from quizgen.documents.printer import Printer
@@ -15,7 +15,7 @@ from quizgen.formula.printing import exact_text
 from quizgen.formula.values import Value, is_irrational, is_number
 from quizgen.generation.candidate import Candidate
 from quizgen.generation.invariants import for_example
-from quizgen.generation.writing import write_question, write_solution
+from quizgen.generation.render import write_question, write_solution
 from quizgen.marking.follow_through import leads_to_key
 from quizgen.marking.mark import mark_sheet
 from quizgen.model.exam import Entry, Exam, Paper

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from quizgen.authoring.check_results import Finding
+from quizgen.authoring.samples import Finding
 from quizgen.generation.draw import fingerprint
 from quizgen.kinds import KINDS
 from quizgen.kinds.tolerance import accepts, roundings

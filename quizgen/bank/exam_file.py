@@ -88,7 +88,10 @@ def load_exam(path: Path, banks: Sequence[Path] = ()) -> Exam:
 
 
 def _refuse_misplaced_keys(table: _ExamTable) -> None:
-    """In TOML, a key that is added at the foot of the file belongs to the last table."""
+    """Raises if an exam's key stands in another table.
+
+    In TOML, a key that is added at the foot of the file belongs to the last table.
+    """
     own = set(_ExamTable.__struct_fields__)
     places = [f"grades.{key}" for key in table.grades if key in own]
     for number, entry in enumerate(table.questions, 1):
@@ -108,7 +111,7 @@ def read_boundaries(grades: Table) -> dict[str, Fraction]:
 
 
 def read_templates(folder: Path) -> dict[str, str]:
-    """A teacher's layouts, by their names under templates/."""
+    """Returns a teacher's layouts, by their names under templates/."""
     if not folder.is_dir():
         raise QuizgenError("there is no such folder. Check the path of the templates.", folder)
     files = {
@@ -159,12 +162,12 @@ def _candidates(entry: _EntryTable, library: Library, named: set[str], place: st
         ids = [entry.id] if entry.id else sorted(set(entry.pool))
         if entry.topic:
             found = library.summaries([entry.topic])
-            ids = [each.id for each in found if entry.difficulty in (None, each.difficulty)]
-            unused = [each for each in ids if each not in named]
+            ids = [info.id for info in found if entry.difficulty in (None, info.difficulty)]
+            unused = [question_id for question_id in ids if question_id not in named]
             ids = unused if len(unused) >= entry.count else ids
         if not ids:
             raise QuizgenError(f"no question on '{entry.topic}' has this difficulty. Choose another.")
-        return [library.question(each) for each in ids]
+        return [library.question(question_id) for question_id in ids]
     except QuizgenError as error:
         raise error if error.problem.file else QuizgenError(error.problem.message, place=place) from None
 
@@ -181,7 +184,10 @@ def _entries(entry: _EntryTable, candidates: list[Question], exam: _ExamTable, p
 
 
 def spread(entry: Entry) -> list[Entry]:
-    """Asking for more questions than a pool holds sets all of them, as often as it takes."""
+    """Returns the entries for a pool.
+
+    Asking for more questions than a pool holds sets all of them, as often as it takes.
+    """
     rounds, rest = divmod(entry.count, len(entry.questions))
     singles = [Entry((question,), 1, entry.pinned) for question in entry.questions]
     return singles * rounds + ([replace(entry, count=rest)] if rest else [])

@@ -69,12 +69,15 @@ def _read_image(name: str, folder: Path, place: str) -> bytes:
 
 
 def is_inside(path: Path, folder: Path) -> bool:
-    """After following links. Path.resolve would raise an error at a circle of them."""
+    """Returns whether the path is in the folder, after following links.
+
+    Path.resolve would raise an error at a circle of them.
+    """
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def _pixels(data: bytes, suffix: str) -> int:
-    """From the header alone: a small file can unpack to gigabytes."""
+    """Counts an image's pixels from the header alone: a small file can unpack to gigabytes."""
     from PIL.JpegImagePlugin import JpegImageFile
     from PIL.PngImagePlugin import PngImageFile
 

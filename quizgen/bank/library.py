@@ -66,14 +66,14 @@ class Library:
         return self._loaded[question_id]
 
     def summaries(self, topics: Iterable[str] = ()) -> list[QuestionInfo]:
-        """Those on the given topics, or all."""
+        """Returns summaries of the questions on the given topics, or all."""
         found = sorted(
-            map(_summary, self.paths.values()), key=lambda each: (each.topic, each.difficulty, each.id)
+            map(_summary, self.paths.values()), key=lambda info: (info.topic, info.difficulty, info.id)
         )
-        known, wanted = {each.topic for each in found}, set(topics)
+        known, wanted = {info.topic for info in found}, set(topics)
         for topic in sorted(wanted - known):
             raise QuizgenError(f"there is no topic '{topic}'. {suggest(topic, known)}")
-        return [each for each in found if not wanted or each.topic in wanted]
+        return [info for info in found if not wanted or info.topic in wanted]
 
 
 def _summary(path: Path) -> QuestionInfo:
@@ -96,7 +96,10 @@ def _index(folders: Iterable[Path]) -> dict[str, Path]:
 
 
 def _is_question_file(path: Path, folder: Path) -> bool:
-    """Notes, hidden files and the Markdown of exams made in the bank's folder are not."""
+    """Returns whether this is a question file.
+
+    Notes, hidden files and the Markdown of exams made in the bank's folder are not.
+    """
     if path.stem.upper() == "README" or any(name.startswith(".") for name in path.relative_to(folder).parts):
         return False
     if not is_inside(path, folder):

@@ -56,7 +56,7 @@ class _ExampleTable(msgspec.Struct):
 
 @lru_cache(maxsize=256)
 def split_file(text: str, check: bool = True) -> tuple[FrontMatter, Text, Text]:
-    """The front matter, the body and the solution."""
+    """Returns the front matter, the body and the solution."""
     opening = _FENCE.search(text)
     closing = opening and _FENCE.search(text, opening.end())
     if not opening or not closing or text[: opening.start()].strip():
@@ -121,7 +121,7 @@ def parse_question(source: Source, check: bool = True) -> Question:
 
 
 def names_in(question: Question) -> frozenset[str]:
-    """Every name that the question's formulas and text may use."""
+    """Returns every name that the question's formulas and text may use."""
     variables = [name for part in question.parts for name in part.variables]
     story = ["story"] if question.stories else []
     return CONSTANT_NAMES.union(question.graph.formulas, question.data, variables, story)
@@ -177,12 +177,15 @@ def _all_formulas(question: Question) -> Iterator[Formula]:
 
 def _check_uses(question: Question) -> None:
     known = names_in(question)
-    for each in _all_formulas(question):
-        for name in sorted(each.names - known):
-            raise QuizgenError(f"'{name}' is not defined. {suggest(name, known)}", place=each.place)
-        if each.is_random and not each.place.startswith("draw."):
+    for located_formula in _all_formulas(question):
+        for name in sorted(located_formula.names - known):
             raise QuizgenError(
-                "only [draw] may be random. Draw the value there and name it here.", place=each.place
+                f"'{name}' is not defined. {suggest(name, known)}", place=located_formula.place
+            )
+        if located_formula.is_random and not located_formula.place.startswith("draw."):
+            raise QuizgenError(
+                "only [draw] may be random. Draw the value there and name it here.",
+                place=located_formula.place,
             )
     for name in question.symbols.keys() - known:
         raise QuizgenError(f"'{name}' is not defined. {suggest(name, known)}", place=f"symbols.{name}")

@@ -18,7 +18,10 @@ class Settings(msgspec.Struct, kw_only=True):
     follow_through: Any = None
 
     def stated_tolerance(self, place: str, inherited: Tolerance) -> Tolerance | None:
-        """Any one of the four keys replaces the whole rule, so that rules never mix by accident."""
+        """Returns the tolerance that is set, if any.
+
+        Any one of the four keys replaces the whole rule, so that rules never mix by accident.
+        """
         if self.places is not None and self.significant_figures is not None:
             raise QuizgenError("give 'places' or 'significant_figures', not both.", place=place)
         given = (self.places, self.significant_figures, self.tolerance, self.relative_tolerance)
@@ -33,7 +36,7 @@ class Settings(msgspec.Struct, kw_only=True):
         )
 
     def applied(self, part: Part, place: str, as_default: bool = False) -> Part:
-        """The part under these settings. Defaults give way to what the part already states."""
+        """Returns the part under these settings. Defaults give way to what the part already states."""
         changes: dict[str, Any] = {}
         if tolerance := self.stated_tolerance(place, part.tolerance):
             changes["tolerance"] = tolerance

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from quizgen.classfiles.headings import label_order
 from quizgen.classfiles.matching import SheetRow
-from quizgen.classfiles.shapes.collecting import NOT_ON_SHEET
-from quizgen.classfiles.tables.writing import add_worksheet, csv_bytes, workbook, write_row
+from quizgen.classfiles.shapes.collector import NOT_ON_SHEET
+from quizgen.classfiles.tables.output import add_worksheet, csv_bytes, workbook, write_row
 from quizgen.documents.options import Exported, ExportRequest
 from quizgen.store.database import Store
 from quizgen.store.sheets import sheet_rows
@@ -22,7 +22,10 @@ def answers_csv(rows: Iterable[SheetRow]) -> bytes:
 
 
 def answers_xlsx(rows: Iterable[SheetRow]) -> bytes:
-    """Whole columns are formatted as text, or a spreadsheet would turn 3/4 into a date."""
+    """Returns an empty workbook for answers.
+
+    Whole columns are formatted as text, or a spreadsheet would turn 3/4 into a date.
+    """
     headings, *body = _table(rows)
     stream = io.BytesIO()
     with workbook(stream) as book:

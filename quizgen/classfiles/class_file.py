@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from quizgen.classfiles.matching import Directory
-from quizgen.classfiles.shapes.collecting import Intake
+from quizgen.classfiles.shapes.collector import Intake
 from quizgen.classfiles.shapes.form import read_form
 from quizgen.classfiles.shapes.long import read_long
 from quizgen.classfiles.shapes.wide import read_wide

@@ -13,7 +13,7 @@ from pathlib import Path
 from quizgen.classfiles.headings import is_canvas, simplify
 from quizgen.classfiles.marks import RESULTS_FOLDER, SPREADSHEET_FILE, marks_xlsx
 from quizgen.classfiles.matching import fold
-from quizgen.classfiles.tables.writing import csv_bytes, escape
+from quizgen.classfiles.tables.output import csv_bytes, escape
 from quizgen.documents.options import Exported, ExportRequest
 from quizgen.marking.grades import marks_at_stake
 from quizgen.model.exam import Student
@@ -32,7 +32,7 @@ _CANVAS_TOTAL = re.compile(r"\b(Current|Final|Override) (?=Score|Points|Grade)")
 
 # What each choice does to a student with answers that await review.
 PENDING = {"skip": "left out", "zero": "given no marks for them", "full": "given full marks for them"}
-_MOST_NAMED = 10
+_MAX_NAMED = 10
 
 Marks = Sequence[tuple[Student, Fraction]]
 
@@ -45,7 +45,10 @@ class Gradebook:
 
 
 def moodle_gradebook(title: str, marks: Sequence[tuple[Student, Fraction]]) -> Gradebook:
-    """Moodle finds students by one column, and abandons the whole import if it misses any of them."""
+    """Returns the gradebook for Moodle.
+
+    Moodle finds students by one column, and abandons the whole import if it misses any of them.
+    """
     fields: dict[str, Callable[[Student], str]] = {
         "Email address": lambda student: student.email,
         "Username": lambda student: _column(student, "Username"),
@@ -61,7 +64,10 @@ def moodle_gradebook(title: str, marks: Sequence[tuple[Student, Fraction]]) -> G
 
 
 def canvas_gradebook(title: str, marks: Sequence[tuple[Student, Fraction]]) -> Gradebook:
-    """There is no `Points Possible` row, as it would change the maximum of the assignment."""
+    """Returns the gradebook for Canvas.
+
+    There is no `Points Possible` row, as it would change the maximum of the assignment.
+    """
     from_canvas = any(_from_canvas(student) for student, _ in marks)
     headings = [
         heading
@@ -87,7 +93,7 @@ def _column(student: Student, heading: str) -> str:
 
 
 def _own_id(student: Student) -> str:
-    """The id, unless the email or the name only stands in for one."""
+    """Returns the id, unless the email or the name only stands in for one."""
     return "" if student.id in (student.email, student.name) else student.id
 
 
@@ -115,7 +121,10 @@ def _canvas_identity(student: Student) -> dict[str, str]:
 
 
 def _canvas_title(title: str) -> str:
-    """Canvas skips a column named like one of its totals, and takes `(2026)` for an assignment's id."""
+    """Returns a column title that Canvas accepts.
+
+    Canvas skips a column named like one of its totals, and takes `(2026)` for an assignment's id.
+    """
     return re.sub(r"\((\d+)\)", r"\1", _CANVAS_TOTAL.sub(r"\1 exam ", _one_line(title)))
 
 
@@ -125,10 +134,10 @@ def _one_line(title: str) -> str:
 
 def export_xlsx(store: Store, request: ExportRequest) -> Exported:
     wanted = set(request.codes)
-    results = [each for each in mark_class(store) if each.sheet in wanted]
+    results = [result for result in mark_class(store) if result.sheet in wanted]
     path = request.file(store.folder / SPREADSHEET_FILE)
     write_file(path, marks_xlsx(results, store.exam))
-    waiting = [each.student or Student(each.sheet) for each in results if each.pending]
+    waiting = [result.student or Student(result.sheet) for result in results if result.pending]
     return Exported((path,), _about(waiting, "Provisional, as answers await review"))
 
 
@@ -144,20 +153,22 @@ def _export_gradebook(
     store: Store, request: ExportRequest, system: str, write: Callable[[str, Marks], Gradebook]
 ) -> Exported:
     everyone, wanted = list(mark_class(store)), set(request.codes)
-    results = [each for each in everyone if each.sheet in wanted]
-    students = [(each.student, each) for each in results if each.student]
+    results = [result for result in everyone if result.sheet in wanted]
+    students = [(result.student, result) for result in results if result.student]
     if not students:
         raise QuizgenError(
             f"this exam has no roster, so {system} could not tell whose marks they are. Use --format xlsx."
         )
-    waiting = [student for student, each in students if each.pending]
+    waiting = [student for student, result in students if result.pending]
     treatment = _treatment(request.pending, waiting, store.folder)
     # A gradebook has one maximum, but dropping a pooled part leaves sheets with different ones.
-    most = max((each.out_of for each in everyone if each.student and not each.absent), default=Fraction(0))
+    most = max(
+        (result.out_of for result in everyone if result.student and not result.absent), default=Fraction(0)
+    )
     marks = [
-        (student, mark * most / each.out_of)
-        for student, each in students
-        if each.out_of and (mark := _mark(each, request.pending)) is not None
+        (student, mark * most / result.out_of)
+        for student, result in students
+        if result.out_of and (mark := _mark(result, request.pending)) is not None
     ]
     book = write(store.exam.paper.title, marks)
     if len(book.left_out) == len(marks):
@@ -169,16 +180,16 @@ def _export_gradebook(
         raise QuizgenError(f"there is nothing to export: {cause}.", store.folder)
     path = request.file(store.folder / RESULTS_FOLDER / f"{request.format}.csv")
     write_file(path, book.content)
-    sat = [(student, each.out_of) for student, each in students if not each.absent]
+    sat = [(student, result.out_of) for student, result in students if not result.absent]
     notices = (
-        *_about([student for student, each in students if each.absent], "Absent, and so left out"),
+        *_about([student for student, result in students if result.absent], "Absent, and so left out"),
         *_about(waiting, f"With answers that await review, and {treatment}"),
         *_about(
             book.left_out,
             f"Left out, as {system} could not find them by {book.matched_by}; enter them by hand",
         ),
         *_about(
-            [Student(each.sheet) for each in results if not each.student and not each.absent],
+            [Student(result.sheet) for result in results if not result.student and not result.absent],
             "Left out, as they are on no roster",
         ),
         *_about(
@@ -221,4 +232,4 @@ def _about(students: Sequence[Student], what: str) -> tuple[Problem, ...]:
 
 
 def _names(students: Sequence[Student]) -> str:
-    return first_few([student.id for student in students], _MOST_NAMED)
+    return first_few([student.id for student in students], _MAX_NAMED)

@@ -61,7 +61,7 @@ class Label(NamedTuple):
 
 @lru_cache(maxsize=256)
 def simplify(heading: str) -> str:
-    """Only the letters and digits, in lower case and without accents."""
+    """Keeps only the letters and digits, in lower case and without accents."""
     bare = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", heading[:_LONGEST]).casefold()))
     return unicodedata.normalize("NFC", bare)
 
@@ -72,7 +72,7 @@ def role_of(heading: str) -> Role | None:
 
 
 def columns_by_role(headings: Sequence[str]) -> dict[Role, list[int]]:
-    """The columns that play each role, the likeliest first."""
+    """Returns the columns that play each role, the likeliest first."""
     ranked = sorted((found, column) for column, text in enumerate(headings) if (found := _ranked_role(text)))
     columns: dict[Role, list[int]] = {}
     for (role, _), column in ranked:
@@ -89,7 +89,7 @@ def _ranked_role(heading: str) -> tuple[Role, int] | None:
 
 
 def label_in(heading: str) -> Label | None:
-    """The label in `Q1a`, `q1(a)`, `1a` or `[Q1a] What is the precision?`."""
+    """Returns the label in `Q1a`, `q1(a)`, `1a` or `[Q1a] What is the precision?`."""
     text = unicodedata.normalize("NFKC", heading[:_LONGEST]).strip().lower()
     if len(text) < 40 and (bare := _BARE_LABEL.fullmatch(text)):
         return Label(f"Q{int(bare[1] or bare[3])}{bare[2] or bare[4] or ''}", 0)
@@ -107,7 +107,9 @@ def label_order(label: str) -> tuple[int, str]:
 
 
 def is_canvas(headings: Sequence[str]) -> bool:
-    """Whether these head a Canvas gradebook export, in which `ID` is Canvas's own number for a student."""
+    """Returns whether these head a Canvas gradebook export, in which `ID` is Canvas's own number for a
+    student.
+    """
     simple = [simplify(heading) for heading in headings]
     starts_alike = simple[:2] == ["student", "id"] or simple[:3] == ["lastname", "firstname", "id"]
     return starts_alike and "section" in simple

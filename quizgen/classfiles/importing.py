@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from quizgen.classfiles.matching import FROM_MOODLE, Directory
-from quizgen.classfiles.shapes.collecting import Intake
+from quizgen.classfiles.shapes.collector import Intake
 from quizgen.marking.counting import standing
 from quizgen.model.submission import Received, Submission
 from quizgen.store.database import Store

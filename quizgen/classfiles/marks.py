@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from quizgen.classfiles.headings import label_order
-from quizgen.classfiles.tables.writing import Cell, add_worksheet, csv_bytes, workbook, write_row
+from quizgen.classfiles.tables.output import Cell, add_worksheet, csv_bytes, workbook, write_row
 from quizgen.marking.grades import Grades, count_grades, possible_grades
 from quizgen.model.exam import Exam
 from quizgen.model.results import Item, SheetResult
@@ -39,7 +39,10 @@ def update_marks(store: Store, tolerance: Fraction | None = None, progress: Prog
 
 
 def write_or_report(path: Path, content: bytes) -> tuple[Problem, ...]:
-    """For a file that is often open in a spreadsheet, which should not cost the rest of the work."""
+    """Writes a file, or reports why it cannot.
+
+    This is for a file that is often open in a spreadsheet, which should not cost the rest of the work.
+    """
     try:
         write_file(path, content)
     except OSError as error:
@@ -94,7 +97,7 @@ def _add_grades(book: Any, grades: Grades) -> None:
 
 
 def _part_columns(results: Sequence[SheetResult]) -> dict[Item, str]:
-    """A heading for each part. It is the label only if that means the same part on every sheet."""
+    """Returns a heading for each part. It is the label only if that means the same part on every sheet."""
     labelled = dict.fromkeys((part.item, part.label) for result in results for part in result.parts)
     items = dict(labelled.keys())
     if len(labelled) == len(items) == len(set(items.values())):
@@ -137,14 +140,17 @@ def _status(result: SheetResult) -> str:
 
 
 def _shown_percent(result: SheetResult) -> Decimal | None:
-    """Rounded down, so that it never shows a boundary which the student did not reach."""
+    """Returns the percentage rounded down, so it never shows a boundary that the student did not reach."""
     if result.total is None or not result.out_of:
         return None
     return Decimal(10_000 * result.total // result.out_of) / 100
 
 
 def _grade(result: SheetResult, boundaries: Mapping[str, Fraction]) -> str:
-    """Nothing below the lowest boundary, nor while the answers awaiting review could still change it."""
+    """Returns the grade.
+
+    There is none below the lowest boundary, nor while the answers awaiting review could still change it.
+    """
     if result.total is None or not result.out_of:
         return ""
     worst, best = possible_grades(result, boundaries)

@@ -25,7 +25,7 @@ FROM_MOODLE = "To change one of its answers or marks, use `quizgen override`."
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 # What a spreadsheet or a data frame makes of a whole number: 123, 123.0, '00123 or ="00123".
 _WHOLE_NUMBER = re.compile(r"""(?:'|=")?([0-9]{1,40})(?:[.,]0{1,2})?"?""")
-_MOST_CODE_SEARCHES = 50  # each goes through the whole class, and a wrong file would need one for every row
+_MAX_CODE_SEARCHES = 50  # each goes through the whole class, and a wrong file would need one for every row
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Match:
 
 
 def fold(text: str) -> str:
-    """Text as it is compared: whatever its case, spacing or Unicode form."""
+    """Returns text as it is compared: whatever its case, spacing or Unicode form."""
     if not text.isascii():
         text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     return " ".join(text.casefold().split())
@@ -46,7 +46,7 @@ class Directory:
 
     def __init__(self, sheets: Iterable[SheetRow], set_aside: Collection[str] = ()) -> None:
         self._set_aside = set_aside  # the codes of sheets whose place a Moodle attempt has taken
-        self._searches_left = _MOST_CODE_SEARCHES
+        self._searches_left = _MAX_CODE_SEARCHES
         self._students: dict[str, Student | None] = {}
         self._labels: dict[str, tuple[str, ...]] = {}
         layouts: dict[tuple[str, ...], tuple[str, ...]] = {}  # most sheets share one
@@ -65,9 +65,10 @@ class Directory:
         return name_of(self._students[code], code)
 
     def find(self, *, code: str = "", student: str = "", email: str = "", name: str = "") -> Match:
-        """The one sheet that all the clues point to. Raises `QuizgenError` if there is none.
+        """Returns the one sheet that all the clues point to.
 
-        `student` is an id, though an email, a code or a name is understood there too.
+        Raises `QuizgenError` if there is none. `student` is an id, though an email, a code or a name is
+        understood there too.
         """
         code, student, email, name = (text.strip() for text in (code, student, email, name))
         email = "" if fold(email) == "anonymous" else email  # as Microsoft Forms writes it
@@ -79,7 +80,7 @@ class Directory:
         clues = [("code", code, by_code), ("id", student, by_id), ("email", email, by_email)]
         found = [(kind, text, match) for kind, text, match in clues if match]
         if not found:
-            return self._last_resort(student, email, name)
+            return self._by_name_or_only_sheet(student, email, name)
         kind, text, first = found[0]
         claim = f"The {kind} {excerpt(text)} belongs to {self.describe(first.code)}"
         for other_kind, other_text, other in found[1:]:
@@ -150,8 +151,11 @@ class Directory:
         codes = self._emails.get(fold(text)) or self._folded_ids.get(fold(text))
         return Match(codes[0]) if codes and len(codes) == 1 else None
 
-    def _last_resort(self, student: str, email: str, name: str) -> Match:
-        """A name counts only where no id says otherwise, and no clue at all only where there is no choice."""
+    def _by_name_or_only_sheet(self, student: str, email: str, name: str) -> Match:
+        """Matches a sheet when no code, id or email does.
+
+        A name counts only where no id says otherwise, and no clue at all only where there is no choice.
+        """
         if email and (sharing := self._emails.get(fold(email))):
             self._only(sharing, email)
         if not student and not (email and self._emails) and (codes := self._names.get(_name_key(name))):
@@ -197,7 +201,7 @@ class Directory:
 
     @cached_property
     def _other_ids(self) -> dict[str, list[str]]:
-        """Such as the login and the internal id on a Canvas roster."""
+        """Indexes the sheets by other ids, such as the login and the internal id on a Canvas roster."""
         return self._index(lambda s: [fold(cell) for heading, cell in s.columns if role_of(heading) == "id"])
 
     @cached_property
@@ -210,7 +214,7 @@ class Directory:
 
 
 def _name_key(name: str) -> str:
-    """The same for `Lee, Ann` and `Ann Lee`."""
+    """Returns a key that is the same for `Lee, Ann` and `Ann Lee`."""
     last, _, first = name.partition(",")
     return fold(f"{first} {last}")
 
@@ -220,8 +224,8 @@ def directory_of(store: Store) -> Directory:
 
 
 def find_sheets(store: Store, students: Iterable[str]) -> list[str]:
-    """The codes for some ids, emails or sheet codes. With none, every code."""
+    """Returns the codes for some ids, emails or sheet codes. With none, every code."""
     if not (wanted := listed(students)):
         return sheet_codes(store)
     directory = directory_of(store)
-    return list(dict.fromkeys(directory.find(student=each).code for each in wanted))
+    return list(dict.fromkeys(directory.find(student=clue).code for clue in wanted))

@@ -22,7 +22,7 @@ _CANVAS_TEST_STUDENT = ("studenttest", "teststudent")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+e\+\d+", re.IGNORECASE)
 _MARKUP = re.compile(r"[<>{}\[\]%]| = ")  # a file of some other kind, not a bare list of names
 _SUMMARY = re.compile(r"(?:grand |overall )?(?:total|average)\b[^@]*|\d+ (?:students|rows)", re.I)
-_MOST_FAULTS_SHOWN = 10
+_MAX_FAULTS_SHOWN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ def read_roster(path: Path) -> Roster:
 
 
 def _header(table: Table) -> Row | None:
-    """The first row that names the most columns; a title such as `Students` names just one."""
+    """Returns the first row that names the most columns; a title such as `Students` names just one."""
 
     def fitness(row: Row) -> tuple[int, int]:
         roles = columns_by_role(row.cells)
@@ -81,7 +81,10 @@ def _header(table: Table) -> Row | None:
 
 
 def _is_canvas_student(row: Row, header: Row) -> bool:
-    """The rows about posting and points have no ID, whatever their language."""
+    """Returns whether a Canvas row is a student's.
+
+    The rows about posting and points have no ID, whatever their language.
+    """
     id = [simplify(heading) for heading in header.cells].index("id")
     return bool(row.cell(id).strip()) and simplify("".join(row.cells[:id])) not in _CANVAS_TEST_STUDENT
 
@@ -115,7 +118,7 @@ def _layout_from_header(header: Row, rows: Sequence[Row], notices: list[str]) ->
 
 
 def _unnamed_id_column(header: Row, rows: Sequence[Row], known: set[int]) -> int | None:
-    """A column under a heading such as `UCAS no.` or `Banner ID`, with a different id on each row."""
+    """Returns a column under a heading such as `UCAS no.` or `Banner ID`, with a different id on each row."""
     for column, heading in enumerate(header.cells):
         if column not in known and re.search(r"(?i)\b(id|no|nr|number)\b|(?-i:ID)", heading):
             cells = {row.cell(column).strip() for row in rows}
@@ -185,7 +188,7 @@ def _students(table: Table, rows: Iterable[Row], layout: _Layout, notices: list[
         students.append(Student(id, name, email, columns))
     _refuse(table, faults)
     if without_id:
-        shown = ", ".join(without_id[:_MOST_FAULTS_SHOWN])
+        shown = ", ".join(without_id[:_MAX_FAULTS_SHOWN])
         notices.append(f"{len(without_id)} student(s) have no id, so the email or name stands in: {shown}.")
     return tuple(students)
 
@@ -211,8 +214,8 @@ def _tidy(text: str) -> str:
 
 def _refuse(table: Table, faults: Sequence[tuple[Row, str]]) -> None:
     if faults:
-        (first, message), *others = faults[:_MOST_FAULTS_SHOWN]
+        (first, message), *others = faults[:_MAX_FAULTS_SHOWN]
         lines = [message, *(f"{table.place(row)}: {fault}" for row, fault in others)]
-        if len(faults) > _MOST_FAULTS_SHOWN:
-            lines.append(f"... and {len(faults) - _MOST_FAULTS_SHOWN:,} more rows.")
+        if len(faults) > _MAX_FAULTS_SHOWN:
+            lines.append(f"... and {len(faults) - _MAX_FAULTS_SHOWN:,} more rows.")
         raise QuizgenError("\n".join(lines), table.file, table.place(first))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from quizgen.documents.markup import to_plain
+from quizgen.generation.render import write_question, write_solution
 from quizgen.generation.texts import KeyText, PartText, QuestionText
-from quizgen.generation.writing import write_question, write_solution
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import OPTION_LETTERS, Sheet
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from quizgen.documents.composer import Composer
 from quizgen.documents.printer import Printed, Printer
-from quizgen.generation.writing import write_solution
+from quizgen.generation.render import write_solution
 from quizgen.model.sheet import Sheet
 
 KEY_STEM = "answer-key"

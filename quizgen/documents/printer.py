@@ -11,8 +11,8 @@ from quizgen.documents.formats import FORMATS
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.markup.typst_signs import typst_string
 from quizgen.documents.wording import load_wording
+from quizgen.generation.render import write_question, write_solution
 from quizgen.generation.texts import QuestionText, SolutionText
-from quizgen.generation.writing import write_question, write_solution
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet

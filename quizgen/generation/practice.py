@@ -23,7 +23,7 @@ def practice_exam(library: Library, topics: Sequence[str], count: int | None, se
     if not 1 <= count <= MAX_QUESTIONS:
         raise QuizgenError(f"ask for 1 to {MAX_QUESTIONS} questions.")
     ids = _in_turn(library, topics, seed) if topics else itertools.cycle(HEADLINE_QUESTIONS)
-    entries = tuple(Entry((library.question(each),)) for each in itertools.islice(ids, count))
+    entries = tuple(Entry((library.question(question_id),)) for question_id in itertools.islice(ids, count))
     return Exam(Paper("Practice sheet", practice=True), entries)
 
 

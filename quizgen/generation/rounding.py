@@ -15,7 +15,7 @@ from quizgen.marking.follow_through import Numbers, numeric_kind, supposing
 from quizgen.model.question import Mistake, Part
 from quizgen.model.sheet import Answer, Key
 
-_MOST_COMBINATIONS = 16
+_MAX_COMBINATIONS = 16
 # How many times more than the key a mistake is taken to move, at most, when its inputs are rounded.
 _MARGIN = 4
 
@@ -47,7 +47,7 @@ def flaws_after_rounding(
 
 def _ways_to_round(earlier: Sequence[tuple[Part, Key]]) -> list[tuple[Numbers, ...]]:
     ways = [_written_forms(part, key.answer.numbers) for part, key in earlier]
-    if math.prod(map(len, ways)) <= _MOST_COMBINATIONS:
+    if math.prod(map(len, ways)) <= _MAX_COMBINATIONS:
         combinations = list(itertools.product(*ways))
     else:
         combinations = [tuple(forms[min(way, len(forms) - 1)] for forms in ways) for way in (1, 2)]

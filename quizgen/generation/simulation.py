@@ -10,7 +10,10 @@ from quizgen.model.sheet import Answer, Key, Sheet
 
 
 def simulated_answers(sheet: Sheet, skill: int, stream: Stream) -> dict[str, str]:
-    """By label. `skill` is the percentage of steps done right; a wrong result is carried forward."""
+    """Invents a sheet's answers, by label.
+
+    `skill` is the percentage of steps done right; a wrong result is carried forward.
+    """
     answers = {}
     for placed in sheet.questions:
         question = placed.variant.question

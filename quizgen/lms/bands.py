@@ -9,7 +9,7 @@ from quizgen.kinds.tolerance import accepts
 from quizgen.model.question import Tolerance
 from quizgen.support.numbers import decimal_places, fixed, place_unit
 
-_MOST_PLACES = 400  # past the smallest number that an LMS can hold
+_MAX_PLACES = 400  # past the smallest number that an LMS can hold
 
 
 class Band(NamedTuple):
@@ -20,12 +20,15 @@ class Band(NamedTuple):
 
 
 def places_needed(tolerance: Tolerance, key: Fraction) -> int:
-    """The decimal places that a student must be able to type."""
+    """Returns the decimal places that a student must be able to type."""
     return decimal_places(key) or 0 if tolerance.allowance(key) == 0 else tolerance.places_for(key)
 
 
 def bands(tolerance: Tolerance, key: Fraction, places: int, barred: Iterable[Fraction] = ()) -> list[Band]:
-    """Of the decimals with so many places, these hold just those that quizgen accepts, less any barred."""
+    """Returns the accepted ranges.
+
+    Of the decimals with so many places, they hold just those that quizgen accepts, less any barred.
+    """
     step, asked = place_unit(places), tolerance.places_for(key)
     reach = tolerance.allowance(key)
     reach = place_unit(asked) if reach is None else reach
@@ -44,6 +47,6 @@ def bands(tolerance: Tolerance, key: Fraction, places: int, barred: Iterable[Fra
 
 
 def decimal_text(number: Fraction) -> str:
-    """A decimal in full, and never in scientific notation."""
-    places = next((n for n in range(_MOST_PLACES) if 10**n % number.denominator == 0), _MOST_PLACES)
+    """Returns a decimal in full, and never in scientific notation."""
+    places = next((n for n in range(_MAX_PLACES) if 10**n % number.denominator == 0), _MAX_PLACES)
     return fixed(number, places)

@@ -24,7 +24,7 @@ from quizgen.kinds.boxes import Box, NumberBox
 from quizgen.lms.bands import bands, decimal_text, places_needed
 from quizgen.lms.caveats import Caveats
 from quizgen.lms.pages import Pages, PartPage, VariantPage
-from quizgen.lms.pools import Dealt, Pool, share_out
+from quizgen.lms.pools import Pool, QuestionVariants, share_out
 from quizgen.model.exam import Exam
 from quizgen.model.question import Part
 from quizgen.support.errors import Problem
@@ -38,7 +38,7 @@ _ZIP_TIME = (2000, 1, 1, 0, 0, 0)  # the same exam gives the same bytes
 
 class _CanvasHtml(HtmlWriter):
     def maths(self, latex: str, display: bool) -> str:
-        r"""Canvas does not start MathJax for \[ \]."""
+        r"""Returns maths as Canvas needs it. Canvas does not start MathJax for \[ \]."""
         written = super().maths(latex, display)  # refuses what cannot be printed
         return rf"\(\displaystyle {escape(portable(latex), quote=False)}\)" if display else written
 
@@ -78,11 +78,11 @@ class _Group:
 def canvas_zip(
     exam: Exam, pools: Sequence[Pool], done: Callable[[], object]
 ) -> tuple[bytes, tuple[Problem, ...]]:
-    """The package, and what the teacher must know of it. `done` is called after each variant."""
+    """Returns the package, and what the teacher must know of it. `done` is called after each variant."""
     # Canvas overwrites a quiz that has the same identifier, so different exams must differ in it.
-    codes = (code for pool in pools for dealt in pool.usual for code in dealt.variants)
+    codes = (code for pool in pools for drawn in pool.usual for code in drawn.variants)
     ident = f"quizgen_{hashlib.sha256(' '.join(codes).encode()).hexdigest()[:16]}"
-    writer = _Writer(exam, ident, done)
+    writer = _QtiWriter(exam, ident, done)
     groups = [group for pool in pools for group in writer.groups(pool)]
     quiz = {
         "ident": ident,
@@ -116,7 +116,7 @@ def _points(marks: Fraction) -> str:
     return decimal_text(round_half_away(marks, _PLACES))
 
 
-class _Writer:
+class _QtiWriter:
     def __init__(self, exam: Exam, folder: str, done: Callable[[], object]) -> None:
         self.pages = Pages(exam, _WRITER, self._add_picture)
         self.caveats = Caveats("Canvas")
@@ -133,7 +133,7 @@ class _Writer:
         return _FILES + path
 
     def _sized(self, html: str) -> str:
-        """Without a width, a drawing would be shown at twice its size."""
+        """Gives pictures a width. Without a width, a drawing would be shown at twice its size."""
         return re.sub(
             r'<img src="([^"]*)"', lambda img: f'{img[0]} width="{self._widths[img[1]]}"', str(html)
         )
@@ -141,31 +141,31 @@ class _Writer:
     def groups(self, pool: Pool) -> Iterator[_Group]:
         self.caveats.note_pool(pool)
         slots, spare = share_out(self._parts(pool.usual), self._parts(pool.others), lambda x: x[1].marks)
-        for dealt, part in spare:
-            self.caveats.add("spare_part", dealt.question, part)
-        pages = {dealt: list(self._pages(dealt)) for dealt in (*pool.usual, *pool.others)}
+        for drawn, part in spare:
+            self.caveats.add("spare_part", drawn.question, part)
+        pages = {drawn: list(self._pages(drawn)) for drawn in (*pool.usual, *pool.others)}
         for slot in slots:
-            for dealt, _ in slot.choices if len(slot.choices) > 1 else ():
-                self.caveats.add("pooled_parts", dealt.question)
-            title = ", ".join(f"{dealt.question.id}.{part.name}" for dealt, part in slot.choices)
-            items = (x for dealt, part in slot.choices for x in self._items(dealt, part, pages[dealt]))
+            for drawn, _ in slot.choices if len(slot.choices) > 1 else ():
+                self.caveats.add("pooled_parts", drawn.question)
+            title = ", ".join(f"{drawn.question.id}.{part.name}" for drawn, part in slot.choices)
+            items = (x for drawn, part in slot.choices for x in self._items(drawn, part, pages[drawn]))
             yield _Group(title[:200], _points(slot.marks), tuple(items))
 
-    def _parts(self, questions: Iterable[Dealt]) -> Iterator[tuple[Dealt, Part]]:
-        for dealt in questions:
-            for part in dealt.question.parts:
+    def _parts(self, questions: Iterable[QuestionVariants]) -> Iterator[tuple[QuestionVariants, Part]]:
+        for drawn in questions:
+            for part in drawn.question.parts:
                 if part.marks:
-                    yield dealt, part
+                    yield drawn, part
                 else:
-                    self.caveats.add("worthless", dealt.question, part)
+                    self.caveats.add("worthless", drawn.question, part)
 
-    def _pages(self, dealt: Dealt) -> Iterator[VariantPage]:
-        for code, placed in dealt.variants.items():
+    def _pages(self, drawn: QuestionVariants) -> Iterator[VariantPage]:
+        for code, placed in drawn.variants.items():
             yield self.pages.page(code, placed)
             self._done()
 
-    def _items(self, dealt: Dealt, part: Part, pages: Sequence[VariantPage]) -> Iterator[_Item]:
-        at = [each.name for each in dealt.question.parts].index(part.name)
+    def _items(self, drawn: QuestionVariants, part: Part, pages: Sequence[VariantPage]) -> Iterator[_Item]:
+        at = [sibling.name for sibling in drawn.question.parts].index(part.name)
         asked: list[tuple[VariantPage, int, Box | None]] = [
             (page, position, box)
             for page in pages
@@ -174,18 +174,18 @@ class _Writer:
         # A wrong list can have some right numbers. Those are not asked for, unless there are no others.
         fewest = min(len(box.clashes) if box else 0 for _, _, box in asked)
         if len(asked) > len(pages):
-            asked = [each for each in asked if each[2] and len(each[2].clashes) == fewest]
+            asked = [candidate for candidate in asked if candidate[2] and len(candidate[2].clashes) == fewest]
         if len({page.code for page, _, _ in asked}) < len(pages):
-            self.caveats.add("list_unclear", dealt.question, part)
+            self.caveats.add("list_unclear", drawn.question, part)
         numbers = [box for _, _, box in asked if isinstance(box, NumberBox)]
         # One power for all variants, so that it says little about any one key.
         power = max([0, *(places_needed(box.tolerance, box.key) - _PLACES for box in numbers)])
         for page, position, box in asked:
-            self._note(dealt, page.parts[at], box, power)
-            yield self._item(dealt, page, at, position, power)
+            self._note(drawn, page.parts[at], box, power)
+            yield self._item(drawn, page, at, position, power)
 
-    def _note(self, dealt: Dealt, page: PartPage, box: Box | None, power: int) -> None:
-        self.caveats.note_part(dealt.question, page.part, page.form, page.boxes, "alone")
+    def _note(self, drawn: QuestionVariants, page: PartPage, box: Box | None, power: int) -> None:
+        self.caveats.note_part(drawn.question, page.part, page.form, page.boxes, "alone")
         right = sum(option.correct for option in page.key.options)
         kinds = {
             "list_sampled": len(page.boxes) > 1,
@@ -196,9 +196,11 @@ class _Writer:
         }
         for kind, applies in kinds.items():
             if applies:
-                self.caveats.add(kind, dealt.question, page.part)
+                self.caveats.add(kind, drawn.question, page.part)
 
-    def _item(self, dealt: Dealt, variant: VariantPage, at: int, position: int, power: int) -> _Item:
+    def _item(
+        self, drawn: QuestionVariants, variant: VariantPage, at: int, position: int, power: int
+    ) -> _Item:
         page = variant.parts[at]
         box = page.boxes[position] if page.boxes else None
         scaled = self.pages.words["scaled"].format(factor=f"{10**power:,}")
@@ -212,10 +214,10 @@ class _Writer:
         )
         solution = self.pages.render("solution.html", parts=[page], working=variant.working)
         if len(solution) > _LONGEST_COMMENT:
-            self.caveats.add("long", dealt.question)
+            self.caveats.add("long", drawn.question)
             solution = self.pages.render("solution.html", parts=[page], working="")
         ident = f"{variant.code}_{page.letter}{position + 1}".replace("-", "_")
-        title = f"{dealt.question.id}.{page.part.name} {variant.code}"
+        title = f"{drawn.question.id}.{page.part.name} {variant.code}"
         texts = self._sized(html), self._sized(solution)
         if isinstance(box, NumberBox):
             return _Item(ident, title, "numerical_question", *texts, ranges=_ranges(box, power))
@@ -231,7 +233,7 @@ class _Writer:
         return _Item(ident, title, kind, *texts, options=options)
 
     def _which(self, page: PartPage, position: int) -> str:
-        """What to give in place of a whole list or a formula."""
+        """Returns what to give in place of a whole list or a formula."""
         words, width = self.pages.words, page.key.answer.width
         if (label := self.pages.label(page, position)) or len(page.boxes) <= 1:
             return label

@@ -48,7 +48,7 @@ class Caveats:
     def note_part(
         self, question: Question, part: Part, form: LmsForm, boxes: Sequence[Box], on_follow_through: str
     ) -> None:
-        """What both systems do with a part."""
+        """Notes what both systems do with a part."""
         numbers = [box for box in boxes if isinstance(box, NumberBox)]
         kinds = {
             on_follow_through: bool(parents(question)[part.name]),

@@ -32,7 +32,7 @@ def _export(store: Store, request: ExportRequest, name: str, write: Write) -> Ex
         codes = issued_codes(store) if list(request.codes) == sheet_codes(store) else request.codes
         sheets = (one_sheet(store, code) for code in codes)
         pools = gather(store.seed, [entry.questions for entry in exam.entries], sheets)
-    if not any(dealt.question.marks for pool in pools for dealt in pool.usual):
+    if not any(drawn.question.marks for pool in pools for drawn in pool.usual):
         raise QuizgenError("no question is worth any marks, so there is nothing to export.", store.folder)
     total, written = sum(len(x.variants) for pool in pools for x in (*pool.usual, *pool.others)), count(1)
     content, notices = write(

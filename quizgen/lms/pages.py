@@ -14,8 +14,8 @@ from quizgen.documents.markup.html import HtmlWriter
 from quizgen.documents.views import KeyView
 from quizgen.documents.wording import Wording, load_wording
 from quizgen.figures.figure import Figure, Image
+from quizgen.generation.render import write_question, write_solution
 from quizgen.generation.texts import PartText
-from quizgen.generation.writing import write_question, write_solution
 from quizgen.kinds import KINDS
 from quizgen.kinds.boxes import Box, LmsForm, NumberBox
 from quizgen.model.exam import Exam
@@ -95,7 +95,7 @@ class Pages:
         return self.layouts.render(f"lms/{template}", words=self.wording, **variables).strip()
 
     def hint(self, page: PartPage) -> str:
-        """How to fill in one of a part's boxes."""
+        """Returns how to fill in one of a part's boxes."""
         part, box = page.part, next(iter(page.boxes), None)
         sentences = [say(page.form.hint, self.wording)]
         if page.form.is_rounded:
@@ -116,7 +116,7 @@ class Pages:
 
 
 def without_pictures(html: str) -> str:
-    """For a place that cannot hold a file. The picture's description stands in for it."""
+    """Replaces each picture with its description, for a place that cannot hold a file."""
     return _PICTURE.sub(r"[\1]", html)
 
 

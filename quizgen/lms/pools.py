@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Dealt:
+class QuestionVariants:
     """A question of the exam, and its variants by their codes."""
 
     question: Question
@@ -30,8 +30,8 @@ class Dealt:
 class Pool:
     """One entry of the exam, which may have only one question."""
 
-    usual: tuple[Dealt, ...]  # the commonest selection on the sheets
-    others: tuple[Dealt, ...]
+    usual: tuple[QuestionVariants, ...]  # the commonest selection on the sheets
+    others: tuple[QuestionVariants, ...]
     unpicked: tuple[str, ...]  # the ids of questions that are on no sheet
 
 
@@ -42,18 +42,18 @@ class Slot(Generic[T]):
 
 
 def gather(seed: str, entries: Sequence[Sequence[Question]], sheets: Iterable[Sheet]) -> list[Pool]:
-    dealt = [{question.id: Dealt(question) for question in entry} for entry in entries]
+    drawn = [{question.id: QuestionVariants(question) for question in entry} for entry in entries]
     selections: list[Counter[frozenset[str]]] = [Counter() for _ in entries]
     for sheet in sheets:
         picks: dict[int, set[str]] = {}
         for placed in sheet.questions:
             name = placed.variant.question.id
-            dealt[placed.entry][name].variants.setdefault(variant_code(seed, placed), placed)
+            drawn[placed.entry][name].variants.setdefault(variant_code(seed, placed), placed)
             picks.setdefault(placed.entry, set()).add(name)
         for entry, names in picks.items():
             selections[entry][frozenset(names)] += 1
     pools = []
-    for questions, counts in zip(dealt, selections, strict=True):
+    for questions, counts in zip(drawn, selections, strict=True):
         usual = counts.most_common(1)[0][0] if counts else frozenset()
         pools.append(
             Pool(
@@ -68,10 +68,10 @@ def gather(seed: str, entries: Sequence[Sequence[Question]], sheets: Iterable[Sh
 def share_out(
     usual: Iterable[T], others: Iterable[T], marks: Callable[[T], Fraction]
 ) -> tuple[list[Slot[T]], list[T]]:
-    """The slots, and what fits none of them."""
-    slots = [Slot(marks(each), [each]) for each in usual]
+    """Returns the slots, and what fits none of them."""
+    slots = [Slot(marks(exported), [exported]) for exported in usual]
     turns = {slot.marks: cycle([x for x in slots if x.marks == slot.marks]) for slot in slots}
     spare: list[T] = []
-    for each in others:
-        (next(turns[marks(each)]).choices if marks(each) in turns else spare).append(each)
+    for exported in others:
+        (next(turns[marks(exported)]).choices if marks(exported) in turns else spare).append(exported)
     return slots, spare

@@ -21,7 +21,7 @@ class Student:
 
 
 def name_of(student: Student | None, code: str) -> str:
-    """Whose sheet it is, for a message."""
+    """Returns whose sheet it is, for a message."""
     if student is None:
         return f"sheet {code}"
     return f"{student.name} ({student.id})" if student.name not in ("", student.id) else student.id

@@ -26,13 +26,13 @@ class Tolerance:
     relative: Fraction | None = None
 
     def allowance(self, key: Fraction) -> Fraction | None:
-        """The error that `absolute` or `relative` allows, if either is set."""
+        """Returns the error that `absolute` or `relative` allows, if either is set."""
         if self.absolute is None and self.relative is None:
             return None
         return max(self.absolute or Fraction(0), (self.relative or 0) * abs(key))
 
     def places_for(self, key: Fraction) -> int:
-        """The decimal places to which this key is asked for, printed and judged."""
+        """Returns the decimal places to which this key is asked for, printed and judged."""
         places = self.places
         if key and self.figures:
             places = leading_place(key) + self.figures - 1
@@ -96,7 +96,7 @@ class Part:
 
     @property
     def formulas(self) -> tuple[Formula, ...]:
-        """Those that decide what is right."""
+        """Returns the formulas that decide what is right."""
         return (self.answer,) if self.answer else tuple(statement.correct for statement in self.statements)
 
 
@@ -144,7 +144,7 @@ class Question:
         return sum((part.marks for part in self.parts), Fraction(0))
 
     def scope(self, values: Mapping[str, Value], stream: Stream | None = None) -> Scope:
-        """Everything that follows from the values. Any draw that they lack comes from the stream."""
+        """Returns everything that follows from the values. Any draw that they lack comes from the stream."""
         known = {**self.data, **values}
         if self.stories:
             known["story"] = self.stories[values["story"]]
@@ -155,7 +155,7 @@ class Question:
         return Scope(self.graph.formulas, known, stream)
 
     def any_story(self, stream: Stream) -> dict[str, Value]:
-        """The value that picks a story, if the question has any."""
+        """Returns the value that picks a story, if the question has any."""
         return {"story": list(self.stories)[stream.below(len(self.stories))]} if self.stories else {}
 
     @contextmanager

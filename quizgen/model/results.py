@@ -20,7 +20,7 @@ class Item:
 
     @property
     def name(self) -> str:
-        """What a teacher calls it in a command."""
+        """Returns what a teacher calls it in a command."""
         return f"{self.question}.{self.part}"
 
 

@@ -68,7 +68,7 @@ class SheetQuestion:
     variant: Variant
 
     def parts(self) -> Iterator[tuple[str, Part, Key]]:
-        """Each part with its label and key."""
+        """Yields each part with its label and key."""
         question = self.variant.question
         return zip(part_labels(self.number, question), question.parts, self.variant.keys, strict=True)
 

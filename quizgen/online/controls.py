@@ -11,7 +11,7 @@ from quizgen.store.database import Store
 from quizgen.store.sheets import sheet_rows
 from quizgen.support.errors import QuizgenError
 
-MOST_MINUTES = 60 * 24 * 60
+MAX_MINUTES = 60 * 24 * 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Attendance:
 
 
 def attendance(store: Store) -> list[Attendance]:
-    """In the order of the roster."""
+    """Returns each student's attendance, in the order of the roster."""
     rows = list(sheet_rows(store))
     seated, sitting, now = seats(store), current_sitting(store), timing.clock()
     answered, elsewhere = online.answered_counts(store), online.answered_elsewhere(store)
@@ -49,7 +49,10 @@ def attendance(store: Store) -> list[Attendance]:
 
 
 def open_exam(store: Store, minutes: int | None = None) -> None:
-    """For so many minutes from now, or until it is closed. This also moves the end of an open exam."""
+    """Opens the exam for so many minutes from now, or until it is closed.
+
+    This also moves the end of an open exam.
+    """
     if minutes is not None:
         _check_minutes(minutes, least=1)
     with store.transaction():
@@ -59,7 +62,7 @@ def open_exam(store: Store, minutes: int | None = None) -> None:
 
 
 def close_exam(store: Store) -> None:
-    """Those with extra time carry on for that long."""
+    """Closes the exam. Those with extra time carry on for that long."""
     with store.transaction():
         sitting, now = current_sitting(store), timing.clock()
         if timing.exam_state(sitting, now) == "open":
@@ -80,7 +83,7 @@ def set_released(store: Store, released: bool) -> None:
 
 
 def give_extra_time(store: Store, code: str, minutes: int) -> None:
-    """In place of any given before."""
+    """Sets a student's extra minutes, replacing any given before."""
     _check_minutes(minutes, least=0)
     with store.transaction():
         _unreleased(store)
@@ -121,5 +124,5 @@ def _seat(store: Store, code: str) -> Seat:
 
 
 def _check_minutes(minutes: int, least: int) -> None:
-    if not least <= minutes <= MOST_MINUTES:
-        raise QuizgenError(f"Give a whole number of minutes from {least} to {MOST_MINUTES:,}.")
+    if not least <= minutes <= MAX_MINUTES:
+        raise QuizgenError(f"Give a whole number of minutes from {least} to {MAX_MINUTES:,}.")

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from quizgen.classfiles.tables.writing import csv_bytes
+from quizgen.classfiles.tables.output import csv_bytes
 from quizgen.documents.options import Exported, ExportRequest
 from quizgen.model.exam import Student
 from quizgen.online import storage as online
@@ -49,7 +49,7 @@ def publish(store: Store, address: str) -> Sitting:
 
 
 def seats(store: Store) -> dict[str, Seat]:
-    """By sheet code. A student who was added late gets a seat now."""
+    """Returns the seats by sheet code. A student who was added late gets a seat now."""
     if online.unseated_codes(store):
         with store.transaction():
             online.add_seats(store, [Seat(code, new_secret()) for code in online.unseated_codes(store)])

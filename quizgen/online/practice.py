@@ -25,8 +25,8 @@ from quizgen.model.question import Question
 from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet, SheetQuestion
 from quizgen.model.submission import Response
-from quizgen.store import online_practice as stored
-from quizgen.store.online_practice import Attempt, open_progress
+from quizgen.store import practice as stored
+from quizgen.store.practice import PracticeAttempt, open_progress
 
 RECENT = 5  # the attempts from which a topic's score is worked out
 _WEIGHTS = {"missed": 6, "new": 3, "right": 1}
@@ -55,8 +55,8 @@ class Practice:
 
     def __init__(self, banks: Iterable[Path], look: PrintOptions, progress_file: Path) -> None:
         self._library, self._look, self._file = Library(banks), look, progress_file
-        self.questions = {each.id: each for each in self._library.summaries()}
-        self.topics = list(dict.fromkeys(each.topic for each in self.questions.values()))
+        self.questions = {info.id: info for info in self._library.summaries()}
+        self.topics = list(dict.fromkeys(info.topic for info in self.questions.values()))
         self.exam = look.applied(Exam(Paper("Practice", practice=True), ()))
         with open_progress(self._file):
             pass  # a file that cannot be used is refused now, not at the first answer
@@ -64,16 +64,21 @@ class Practice:
     def sheet(self, question_id: str, seed: str) -> Sheet:
         return _drawn(self._library.question(question_id), seed)
 
-    def attempt(self, browser: str, question_id: str, seed: str) -> Attempt:
+    def attempt(self, browser: str, question_id: str, seed: str) -> PracticeAttempt:
         with open_progress(self._file) as connection:
             return stored.one_attempt(connection, browser, question_id, seed)
 
-    def marked(self, attempt: Attempt) -> SheetResult:
+    def marked(self, attempt: PracticeAttempt) -> SheetResult:
         responses = {label: Response(label, text) for label, text in attempt.answers.items()}
         return mark_sheet(self.sheet(attempt.question, attempt.seed), responses)
 
-    def check(self, browser: str, before: Attempt, answers: Mapping[str, str], reveal: bool) -> Attempt:
-        """Only a part's first readable answer counts for progress. A part given up on is missed."""
+    def check(
+        self, browser: str, before: PracticeAttempt, answers: Mapping[str, str], reveal: bool
+    ) -> PracticeAttempt:
+        """Marks a practice attempt.
+
+        Only a part's first readable answer counts for progress. A part given up on is missed.
+        """
         if before.revealed:
             return before
         attempt = replace(before, answers=dict(answers))
@@ -108,19 +113,19 @@ class Practice:
         """Favours what was missed, then what is new and easy. None if there is nothing to offer."""
         weights = {
             info.id: _WEIGHTS[standing] / (info.difficulty if standing == "new" else 1)
-            for each in self.progress(browser)
-            for info, standing in each.questions
-            if topic in (None, each.topic) and (standing == "missed" or not only_missed)
+            for topic_progress in self.progress(browser)
+            for info, standing in topic_progress.questions
+            if topic in (None, topic_progress.topic) and (standing == "missed" or not only_missed)
         }
-        ids = [each for each in weights if each != after] or list(weights)
-        return random.choices(ids, [weights[each] for each in ids])[0] if ids else None
+        ids = [question_id for question_id in weights if question_id != after] or list(weights)
+        return random.choices(ids, [weights[question_id] for question_id in ids])[0] if ids else None
 
     def forget(self, browser: str) -> None:
         with open_progress(self._file) as connection:
             stored.forget(connection, browser)
 
     def printed(self, topics: Sequence[str], count: int, format: str) -> bytes:
-        """One file, "pdf" or "md": a fresh sheet, and then its solutions."""
+        """Returns one file, "pdf" or "md": a fresh sheet, and then its solutions."""
         seed = new_seed()
         exam = self._look.applied(practice_exam(self._library, topics, count, seed))
         files = Printer(exam).files(Assembler(exam, seed).sheet(None), [format]).files
@@ -143,8 +148,8 @@ def _drawn(question: Question, seed: str) -> Sheet:
     return Sheet("", None, (SheetQuestion(1, 0, variant),))
 
 
-def _score(attempts: Sequence[Attempt]) -> float | None:
-    tries = [each for attempt in attempts for each in attempt.first_tries.values()]
+def _score(attempts: Sequence[PracticeAttempt]) -> float | None:
+    tries = [first_try for attempt in attempts for first_try in attempt.first_tries.values()]
     if not tries:
         return None
     out_of = sum(out_of for _, out_of in tries)

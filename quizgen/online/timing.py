@@ -13,7 +13,10 @@ def clock() -> float:
 
 
 def deadline(sitting: Sitting, seat: Seat) -> float | None:
-    """Extra time runs from the close, or from when it was given if that was later."""
+    """Returns when a student's exam ends.
+
+    Extra time runs from the close, or from when it was given if that was later.
+    """
     if sitting.closes is None or not seat.extra_minutes:
         return sitting.closes
     return max(sitting.closes, seat.extra_given) + 60 * seat.extra_minutes

@@ -20,7 +20,7 @@ T = TypeVar("T")
 _Job = tuple[Callable[[Store], Any], Future[Any]]
 
 
-class Writer:
+class AnswerWriter:
     """Saves answers. While it is entered, exam.db is in WAL mode, so commands can read as students write."""
 
     def __init__(self, folder: Path) -> None:

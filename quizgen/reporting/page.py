@@ -12,8 +12,8 @@ from markupsafe import Markup
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.markup import to_html
 from quizgen.documents.pictures import data_address, media_type, picture_bytes
+from quizgen.generation.render import write_question, write_solution
 from quizgen.generation.texts import KeyText, Pictures
-from quizgen.generation.writing import write_question, write_solution
 from quizgen.model.exam import Exam
 from quizgen.model.results import Item
 from quizgen.model.sheet import Sheet, SheetQuestion

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from quizgen.generation.render import write_question, write_solution
 from quizgen.generation.texts import KeyText, PartText, QuestionText
-from quizgen.generation.writing import write_question, write_solution
 from quizgen.marking.follow_through import parents
 from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult, Verdict

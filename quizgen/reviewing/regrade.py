@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from quizgen.generation.invariants import require_invariants
-from quizgen.generation.writing import write_question, write_solution
+from quizgen.generation.render import write_question, write_solution
 from quizgen.marking.amendments import amended
 from quizgen.marking.corrections import reissued
 from quizgen.marking.grades import grade_of

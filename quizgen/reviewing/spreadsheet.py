@@ -9,8 +9,8 @@ from typing import get_args
 from quizgen.classfiles.marks import RESULTS_FOLDER
 from quizgen.classfiles.matching import fold
 from quizgen.classfiles.tables.files import read_tables
+from quizgen.classfiles.tables.output import Cell, csv_bytes
 from quizgen.classfiles.tables.table import excerpt
-from quizgen.classfiles.tables.writing import Cell, csv_bytes
 from quizgen.documents.explanations import plain_key, plain_question
 from quizgen.model.results import Verdict
 from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group, Pending

@@ -6,8 +6,8 @@ from typing import Any
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from quizgen.online.answering import RefusedAnswerError, UnknownLinkError
 from quizgen.online.practice import Practice
+from quizgen.online.student_actions import RefusedAnswerError, UnknownLinkError
 from quizgen.support.errors import QuizgenError
 from quizgen.web import desk, practice, security, sheets
 from quizgen.web.site import MEDIA_TYPES, ServedExam, Site, current_site, render_page

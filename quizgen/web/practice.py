@@ -8,9 +8,9 @@ from flask import Blueprint, Response, abort, current_app, g, jsonify, request, 
 from werkzeug.wrappers import Response as BaseResponse
 
 from quizgen.model.sheet import Sheet
-from quizgen.online.answering import LONGEST_ANSWER, read_answers
 from quizgen.online.practice import Practice
-from quizgen.store.online_practice import Attempt
+from quizgen.online.student_actions import LONGEST_ANSWER, read_answers
+from quizgen.store.practice import PracticeAttempt
 from quizgen.web.site import (
     current_site,
     download,
@@ -101,7 +101,7 @@ def check(question: str, seed: str) -> BaseResponse:
     return redirect_to(".question", question=question, seed=seed, **_practice_choice())
 
 
-def _question_page(sheet: Sheet, attempt: Attempt) -> Response:
+def _question_page(sheet: Sheet, attempt: PracticeAttempt) -> Response:
     practice = _current_practice()
     info = practice.questions[attempt.question]
     result = on_engine_thread(practice.marked, attempt) if attempt.answers else None

@@ -19,7 +19,7 @@ from quizgen.documents.layouts import Layouts
 from quizgen.documents.options import PrintOptions
 from quizgen.online.links import LINKS_FILE, desk_link, publish
 from quizgen.online.practice import Practice
-from quizgen.online.writer import Writer
+from quizgen.online.writer import AnswerWriter
 from quizgen.store.database import open_store
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.web.app import exam_app, practice_app
@@ -92,7 +92,7 @@ def practice(
 def exam(
     place: Place, folder: Path, look: PrintOptions, warn: Callable[[Problem], None]
 ) -> Iterator[RunningExam]:
-    with Writer(folder) as writer:
+    with AnswerWriter(folder) as writer:
         with open_store(folder, verify=False) as store:
             here = place.site(Layouts(look.applied(store.exam).templates), warn)
             sitting = publish(store, place.address)

@@ -9,9 +9,9 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from quizgen.documents.printer import Printer
 from quizgen.model.results import SheetResult
-from quizgen.online import answering
-from quizgen.online.answering import Reading, Visit, read_answers
+from quizgen.online import student_actions
 from quizgen.online.storage import Typed
+from quizgen.online.student_actions import Reading, Visit, read_answers
 from quizgen.web.site import (
     ServedExam,
     current_exam,
@@ -32,7 +32,7 @@ pages = Blueprint("sheets", __name__)
 
 def _load_visit(secret: str) -> Visit:
     with current_exam().store() as store:
-        return answering.visit(store, secret)
+        return student_actions.visit(store, secret)
 
 
 def _readings(visit: Visit, texts: Mapping[str, str]) -> dict[str, Reading]:
@@ -90,14 +90,14 @@ def sheet(secret: str) -> Response:
 
 def _released_result(exam: ServedExam, secret: str) -> SheetResult | None:
     with exam.store() as store:
-        return answering.released_result(store, secret)
+        return student_actions.released_result(store, secret)
 
 
 @pages.post("/sheet/<secret>/answers")
 def autosave(secret: str) -> Response:
     """Replies with the answers that are on the disk, from which the page works out what is saved."""
     typed = json_body(_ANSWERS_DECODER)
-    visit = current_exam().writer.run(lambda store: answering.save(store, secret, typed))
+    visit = current_exam().writer.run(lambda store: student_actions.save(store, secret, typed))
     texts = {label: visit.answers[label].text for label in typed if label in visit.answers}
     reply = _live_state(visit) | {"readings": _readings(visit, texts)}
     return Response(msgspec.json.encode(reply), mimetype="application/json")
@@ -116,7 +116,7 @@ def save_form(secret: str) -> BaseResponse:
         for label, text in shown.items()
         if form_answer(label) != text
     }
-    visit = current_exam().writer.run(lambda store: answering.save(store, secret, typed))
+    visit = current_exam().writer.run(lambda store: student_actions.save(store, secret, typed))
     saved = visit.texts
     if lost := {label: answer.text for label, answer in typed.items() if answer.text != saved.get(label)}:
         return _sheet_page("unsaved", visit, 409, lost=lost)
@@ -136,7 +136,7 @@ def check(secret: str) -> BaseResponse:
 @pages.post("/sheet/<secret>/hand-in")
 def hand_in(secret: str) -> Response:
     """Hands in, and returns the receipt: a class that finishes together should not queue for its sheets."""
-    receipt = current_exam().writer.run(lambda store: answering.hand_in(store, secret))
+    receipt = current_exam().writer.run(lambda store: student_actions.hand_in(store, secret))
     status = 409 if receipt.seat.handed_in is None else 200
     return render_page(
         "sheet/receipt", status, paper=receipt.paper, seat=receipt.seat, answered=receipt.answered

@@ -17,8 +17,8 @@ from werkzeug.wrappers import Response as BaseResponse
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.options import PrintOptions
 from quizgen.documents.wording import load_wording
-from quizgen.online.answering import LONGEST_ANSWER
-from quizgen.online.writer import Writer
+from quizgen.online.student_actions import LONGEST_ANSWER
+from quizgen.online.writer import AnswerWriter
 from quizgen.store.database import Store, open_store
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.numbers import marks_number
@@ -104,7 +104,7 @@ class ServedExam:
 
     folder: Path
     look: PrintOptions
-    writer: Writer
+    writer: AnswerWriter
 
     def store(self) -> AbstractContextManager[Store]:
         """Opens the store. Each request does so afresh, so that a command's changes show at once."""

@@ -6,7 +6,7 @@ from quizgen.documents.composer import Composer
 from quizgen.documents.formats import FORMATS
 from quizgen.documents.printer import texts_of
 from quizgen.documents.views import PaperView, QuestionView, SolutionView
-from quizgen.generation.writing import write_question
+from quizgen.generation.render import write_question
 from quizgen.model.exam import Exam
 from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from quizgen.api.generate import generate
 from quizgen.api.grade import grade
 from quizgen.api.report import report_html
-from quizgen.classfiles.tables.writing import csv_bytes
+from quizgen.classfiles.tables.output import csv_bytes
 from quizgen.cli import main
 from quizgen.store.database import open_store
 from quizgen.store.sheets import all_sheets

@@ -2,7 +2,7 @@ import pytest
 
 from quizgen import QuizgenError
 from quizgen.bank.library import Library, load_question
-from quizgen.generation.writing import write_question, write_solution
+from quizgen.generation.render import write_question, write_solution
 from tests.questions import ONE_PART, make_question, place, question_text
 
 PART = '[parts.x]\nask = "?"\n'

@@ -13,7 +13,7 @@ from quizgen.documents.hints import part_hint, tolerance_sentence
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.printer import Printer
 from quizgen.documents.wording import load_wording
-from quizgen.generation.writing import write_question, write_solution
+from quizgen.generation.render import write_question, write_solution
 from quizgen.marking.mark import mark_sheet
 from quizgen.model.question import Tolerance
 from quizgen.model.submission import Override, Response

@@ -8,7 +8,7 @@ from PIL import Image
 
 from quizgen.model.exam import Exam, Paper
 from quizgen.paper.geometry import Field, Shape, layout_id
-from quizgen.paper.printing import AnswerSheetPrinter
+from quizgen.paper.printer import AnswerSheetPrinter
 from quizgen.paper.scan.reader import read_page
 from quizgen.paper.scan.types import PrintedLayouts
 from tests.paper.simulator.devices import Capture, capture

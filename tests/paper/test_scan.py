@@ -237,7 +237,7 @@ def test_several_processes_read_as_one_does(sat, folder, monkeypatch):
 DYING = """
 import os, sys
 from quizgen.api import scan
-from quizgen.paper import importing as scans
+from quizgen.paper import store_scans as scans
 name, *arguments = sys.argv[1:]
 module = scan if hasattr(scan, name) else scans
 step = getattr(module, name)

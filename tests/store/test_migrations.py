@@ -16,7 +16,7 @@ from quizgen.bank.library import load_question
 from quizgen.store import schema
 from quizgen.store.database import open_store
 from quizgen.store.migrations import Step, open_database
-from quizgen.store.online_practice import Attempt, attempts_of, open_progress
+from quizgen.store.practice import PracticeAttempt, attempts_of, open_progress
 from quizgen.store.sheets import all_sheets
 from quizgen.store.submissions import submissions_of
 from quizgen.support.errors import QuizgenError
@@ -225,7 +225,10 @@ def test_released_practice_opens_is_upgraded_by_a_later_step_and_is_then_too_new
             return attempts_of(connection, "b")
 
     edit(path := tmp_path / "practice.db", RELEASED_PRACTICE)
-    released, expected = contents(path), [Attempt("f1-score", "7", {"Q1a": "0.5"}, {"Q1a": (0, 1)}, True)]
+    released, expected = (
+        contents(path),
+        [PracticeAttempt("f1-score", "7", {"Q1a": "0.5"}, {"Q1a": (0, 1)}, True)],
+    )
     assert attempts() == expected
     (later := tmp_path / "later.sql").write_text("ALTER TABLE attempts ADD COLUMN note;", "utf-8")
     with monkeypatch.context() as patch:

@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 from quizgen.documents.options import PrintOptions
-from quizgen.store import online_practice
+from quizgen.store import practice as stored_practice
 from quizgen.support.errors import QuizgenError
 from quizgen.support.resources import QUESTION_BANK
 from quizgen.web import server
@@ -97,13 +97,13 @@ def test_checking_works_without_cookies(app):
 
 
 def test_progress_is_bounded(app, tmp_path, monkeypatch):
-    monkeypatch.setattr(online_practice, "MOST_PER_BROWSER", 2)
-    monkeypatch.setattr(online_practice, "MOST_IN_ALL", 3)
+    monkeypatch.setattr(stored_practice, "MAX_PER_BROWSER", 2)
+    monkeypatch.setattr(stored_practice, "MAX_IN_ALL", 3)
     counts = []
     for client in (app.test_client(), app.test_client()):
         for seed in range(4 - 2 * len(counts)):
             answer(client, str, f"/practice/one/{seed}")
-        with online_practice.open_progress(tmp_path / "new" / "p.db") as connection:
+        with stored_practice.open_progress(tmp_path / "new" / "p.db") as connection:
             counts.append(connection.execute("SELECT count(*) FROM attempts").fetchone()[0])
     assert counts == [2, 3]
 

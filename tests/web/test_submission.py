@@ -7,8 +7,8 @@ from itertools import permutations
 import pytest
 
 import quizgen
-from quizgen.online import answering
 from quizgen.online import storage as online
+from quizgen.online import student_actions
 from quizgen.store.database import open_store
 from quizgen.store.moodle import add_attempt_sheet, put_in_force
 from quizgen.store.sheets import one_sheet
@@ -148,7 +148,7 @@ def test_a_student_added_from_the_command_line_gets_a_link(hall, run):
 
 
 def test_changes_to_a_sheet_are_bounded(hall, monkeypatch):
-    monkeypatch.setattr(answering, "MOST_CHANGES", 2)
+    monkeypatch.setattr(student_actions, "MAX_CHANGES", 2)
     assert [hall.save(ANN, Q1a=text).status_code for text in "123"] == [200, 200, 400]
 
 

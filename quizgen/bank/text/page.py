@@ -59,7 +59,7 @@ class Page:
         return (_GAP.sub("\n\n", filled) if "\n\n\n" in filled else filled).strip()
 
     def steps(self, name: Value, formula: Value = True, places: Value = None) -> str:
-        """The working of a part or a [let] value: its formula, the numbers put in, and the result.
+        """Returns the working of a part or a [let] value: its formula, the numbers put in, and the result.
 
         `formula=false` starts from the numbers, and `places` replaces the part's own rounding.
         """
@@ -122,13 +122,18 @@ class Page:
             self._depth -= 1
 
     def _loop(self, items: Value, size: int) -> Value:
-        """Jinja runs `if` and `set` by itself, so they are charged for here, by the size of the loop."""
+        """Runs a text's loop.
+
+        Jinja runs `if` and `set` by itself, so they are charged for here, by the size of the loop.
+        """
         self.scope.budget.spend((3 + size // 20) * len(need_list(items)))
         return items
 
     def _compare(self, left: Value, *links: Value) -> bool:
         lefts, signs, rights = (left, *links[1::2]), links[::2], links[1::2]
-        return all(compare(*each, self.scope.budget) for each in zip(signs, lefts, rights, strict=False))
+        return all(
+            compare(*comparison, self.scope.budget) for comparison in zip(signs, lefts, rights, strict=False)
+        )
 
     def _slice(self, items: Value, *bounds: Value) -> Value:
         start, stop, step = (None if bound is None else need_whole(bound) for bound in bounds)

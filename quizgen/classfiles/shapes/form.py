@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from quizgen.classfiles.headings import label_in, role_of
 from quizgen.classfiles.matching import Directory
-from quizgen.classfiles.shapes.collecting import Collector, Intake, one_response
-from quizgen.classfiles.shapes.labels import no_such_part, resolve
+from quizgen.classfiles.shapes.collector import Collector, Intake, no_such_part, one_response, resolve
 from quizgen.classfiles.tables.table import Table
 
 _ANSWER = re.compile(

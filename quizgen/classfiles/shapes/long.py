@@ -6,14 +6,13 @@ from functools import lru_cache
 
 from quizgen.classfiles.headings import columns_by_role, label_in
 from quizgen.classfiles.matching import Directory
-from quizgen.classfiles.shapes.collecting import Collector, Identity, Intake, response
-from quizgen.classfiles.shapes.labels import no_such_part, resolve
+from quizgen.classfiles.shapes.collector import Collector, Identity, Intake, no_such_part, resolve, response
 from quizgen.classfiles.tables.table import Row, Table
 from quizgen.model.submission import Response
 
 
 @dataclass(slots=True)
-class _Attempt:
+class _AnswerGroup:
     place: str  # of its first row
     responses: dict[str, Response] = field(default_factory=dict)
 
@@ -25,7 +24,7 @@ def read_long(table: Table, directory: Directory) -> Intake | None:
     part_columns, answer_column = sorted(roles["part"]), roles["answer"][0]
     identity, collector = Identity(header), Collector(table, directory)
     sheets: dict[tuple[str, ...], str | None] = {}  # so that each student is looked up, and reported, once
-    attempts: dict[tuple[str, str], list[_Attempt]] = {}  # by code and time
+    attempts: dict[tuple[str, str], list[_AnswerGroup]] = {}  # by code and time
     for row in table.below(header):
         if row.fault:
             collector.refuse(table.place(row), row.fault)
@@ -41,7 +40,7 @@ def read_long(table: Table, directory: Directory) -> Intake | None:
         if label := resolve(written, directory.labels(code)):
             earlier = attempts.setdefault((code, identity.time(row)), [])
             if not earlier or label in earlier[-1].responses:  # a part given again starts another submission
-                earlier.append(_Attempt(table.place(row)))
+                earlier.append(_AnswerGroup(table.place(row)))
             earlier[-1].responses[label] = response(label, text)
         elif written in directory.all_labels:
             collector.refuse_stray(table.place(row), code, written, text)
@@ -60,7 +59,7 @@ def _is_header(row: Row) -> bool:
 
 @lru_cache(maxsize=1024)
 def _label(cells: Sequence[str]) -> str:
-    """The label in one of the cells, or across them, as with question `1` and part `a`."""
+    """Returns the label in one of the cells, or across them, as with question `1` and part `a`."""
     labels = [label.text for text in (*cells, "".join(cells)) if (label := label_in(text))]
     lettered = (label for label in labels if label[-1].isalpha())
     return next(lettered, labels[0] if labels else "")

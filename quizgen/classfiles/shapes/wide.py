@@ -2,15 +2,16 @@
 
 from quizgen.classfiles.headings import label_in, simplify
 from quizgen.classfiles.matching import Directory
-from quizgen.classfiles.shapes.collecting import (
+from quizgen.classfiles.shapes.collector import (
     NOT_ON_SHEET,
     Collector,
     Identity,
     Intake,
+    no_such_part,
     one_response,
+    resolve,
     response,
 )
-from quizgen.classfiles.shapes.labels import no_such_part, resolve
 from quizgen.classfiles.tables.table import Row, Table, excerpt
 from quizgen.support.errors import QuizgenError
 
@@ -50,7 +51,10 @@ def read_wide(table: Table, directory: Directory) -> Intake | None:
 
 
 def _is_header(row: Row) -> bool:
-    """A title may mention a label, but it does not also head a column of students."""
+    """Returns whether a row is the header.
+
+    A title may mention a label, but it does not also head a column of students.
+    """
     return any(map(label_in, row.cells)) and Identity(row).names_anybody
 
 

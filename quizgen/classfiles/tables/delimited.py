@@ -9,8 +9,8 @@ from itertools import islice
 
 from quizgen.classfiles.headings import is_heading
 from quizgen.classfiles.tables import limits
+from quizgen.classfiles.tables.output import unescape
 from quizgen.classfiles.tables.table import HEADER_ROWS, Row, Table
-from quizgen.classfiles.tables.writing import unescape
 from quizgen.support.text import count, decode_text
 
 _SEPARATORS = "\t;,|"

@@ -31,23 +31,29 @@ _RIGHT = Outcome(Fraction(1))
 
 
 def escape(html: str) -> str:
-    """For an option or its feedback. Moodle decodes entities once, and unescapes only # and }."""
+    """Escapes an option or its feedback. Moodle decodes entities once, and unescapes only # and }."""
     text = re.sub(r"\\\Z", "&#92;", without_emoticons(html).replace("&", "&amp;").replace("~", "&#126;"))
     return text.replace("#", r"\#").replace("}", r"\}")
 
 
 def outside_fields(html: str) -> str:
-    """The same HTML, with nothing that Moodle would take for a field or for its placeholder."""
+    """Returns the same HTML, with nothing that Moodle would take for a field or for its placeholder."""
     return re.sub(r"\{(?=\d*:|#)", "&#123;", without_emoticons(html))
 
 
 def without_emoticons(html: str) -> str:
-    """By default Moodle shows (h) as a heart, and P(y) and f(n) outside maths with a thumb."""
+    """Stops Moodle from showing text as emoticons.
+
+    By default Moodle shows (h) as a heart, and P(y) and f(n) outside maths with a thumb.
+    """
     return re.sub(r"(?<!\\)\((?=[hyn ]\))", "&#40;", html)
 
 
 def number_field(weight: int, box: NumberBox, outcomes: Mapping[str, Outcome]) -> str:
-    """The first alternative that matches wins, and the first that is right is shown as the answer."""
+    """Returns a numerical field.
+
+    The first alternative that matches wins, and the first that is right is shown as the answer.
+    """
     shown = round_half_away(box.key, places_needed(box.tolerance, box.key))
     right = [Band(shown, shown)] if accepts(box.tolerance, box.key, shown) else []
     right += _bands(box, box.key)
@@ -65,8 +71,11 @@ def _bands(box: NumberBox, value: Fraction) -> list[Band]:
 
 
 def _overlaps(wrong: Sequence[tuple[Band, Outcome]]) -> Iterator[tuple[Band, Outcome]]:
-    """An answer that fits two mistakes is blamed on neither, and has the lesser credit."""
-    for (one, first), (other, second) in combinations(sorted(wrong, key=lambda each: each[1].credit), 2):
+    """Yields the ranges where two mistakes overlap.
+
+    An answer that fits two mistakes is blamed on neither, and has the lesser credit.
+    """
+    for (one, first), (other, second) in combinations(sorted(wrong, key=lambda pair: pair[1].credit), 2):
         shared = Band(max(one.low, other.low), min(one.high, other.high))
         if shared.low <= shared.high and first != second:
             yield shared, Outcome(first.credit)
@@ -81,24 +90,33 @@ def text_field(weight: int, box: TextBox, outcomes: Mapping[str, Outcome]) -> st
 
 
 def unmarked_field(answer: str, note: str) -> str:
-    """A box that is worth nothing in Moodle. What is typed in it still reaches the responses report."""
+    """Returns a box that is worth nothing in Moodle.
+
+    What is typed in it still reaches the responses report.
+    """
     return _field(0, "SHORTANSWER", [f"={_pattern(answer)}", f"{_TEXT_PADDING}#{escape(note)}"])
 
 
 def _pattern(text: str) -> str:
-    """Unlike an option, this is compared with what is typed, so no entity may be left in it."""
+    """Escapes a short answer's pattern.
+
+    Unlike an option, this is compared with what is typed, so no entity may be left in it.
+    """
     text = text.replace("&", "&amp;").replace("*", r"\*").replace("#", r"\#").replace("}", r"\}")
     text = text.replace("~", "&#126;")
     return f"{text} " if text.endswith(("\\", "&amp;")) else text  # or it would escape what follows
 
 
 def choice_field(weight: int, options: Iterable[tuple[str, Outcome]]) -> str:
-    """Radio buttons, since a drop-down list cannot show maths."""
+    """Returns a field of radio buttons, since a drop-down list cannot show maths."""
     return _field(weight, "MULTICHOICE_V", [_alternative(escape(html), outcome) for html, outcome in options])
 
 
 def multiple_field(weight: int, options: Sequence[tuple[str, Outcome]]) -> str:
-    """Moodle shares the marks among the right ticks. The wrong ones together must cost them all."""
+    """Returns a field of tick boxes.
+
+    Moodle shares the marks among the right ticks. The wrong ones together must cost them all.
+    """
     cost = Fraction(1, max(1, sum(outcome.credit != 1 for _, outcome in options)))
     alternatives = [
         _alternative(escape(html), outcome if outcome.credit == 1 else Outcome(-cost, outcome.feedback))

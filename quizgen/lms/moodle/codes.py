@@ -13,8 +13,9 @@ VARIANT_CODE = re.compile(r"QG-[A-Z2-7]{12}")
 
 
 def variant_code(seed: str, placed: SheetQuestion) -> str:
-    """Made from what a student is shown, which no regrade changes. Questions in Moodle outlive a release,
-    so the recipe can never change either.
+    """Returns a code made from what a student is shown, which no regrade changes.
+
+    Questions in Moodle outlive a release, so the recipe can never change either.
     """
     variant = placed.variant
     options = [[option.text for option in key.options] for key in variant.keys]

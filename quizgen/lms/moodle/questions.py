@@ -21,7 +21,7 @@ from quizgen.lms.caveats import Caveats
 from quizgen.lms.moodle import cloze
 from quizgen.lms.moodle.replies import OPTION_MARK
 from quizgen.lms.pages import Pages, PartPage, has_picture_options, without_pictures
-from quizgen.lms.pools import Dealt, Pool, share_out
+from quizgen.lms.pools import Pool, QuestionVariants, share_out
 from quizgen.model.exam import Exam
 from quizgen.model.sheet import SheetQuestion
 from quizgen.model.slots import in_rows
@@ -29,7 +29,7 @@ from quizgen.support.errors import Problem
 from quizgen.support.numbers import marks_number
 
 _FILES = "@@PLUGINFILE@@/"
-_MOST_WEIGHT = 99_999  # of a question, in Moodle's database
+_MAX_WEIGHT = 99_999  # of a question, in Moodle's database
 _LONGEST_NAME = 100
 _WRITER = HtmlWriter("tex")
 # Stands for a field until the text around it has been made safe. No author's text holds a control character.
@@ -53,13 +53,13 @@ class _Cloze:
 def moodle_xml(
     exam: Exam, pools: Sequence[Pool], done: Callable[[], object]
 ) -> tuple[str, tuple[Problem, ...]]:
-    """The file, and what the teacher must know of it. `done` is called after each variant."""
-    writer = _Writer(exam, pools)
+    """Returns the file, and what the teacher must know of it. `done` is called after each variant."""
+    writer = _MoodleWriter(exam, pools)
     categories, slots = [], []
-    for path, dealt, slot in _categories(pools, writer.caveats):
+    for path, drawn, slot in _categories(pools, writer.caveats):
         slots += [slot] if slot else []
         questions = []
-        for code, placed in dealt.variants.items():
+        for code, placed in drawn.variants.items():
             questions.append(writer.question(code, placed))
             done()
         names = (
@@ -72,42 +72,47 @@ def moodle_xml(
     return f"{xml}\n", (*writer.caveats.notices(), Problem(advice))
 
 
-def _categories(pools: Sequence[Pool], caveats: Caveats) -> Iterator[tuple[tuple[str, ...], Dealt, str]]:
-    """Each question's category. The first of a slot comes with the slot's description."""
+def _categories(
+    pools: Sequence[Pool], caveats: Caveats
+) -> Iterator[tuple[tuple[str, ...], QuestionVariants, str]]:
+    """Yields each question's category. The first of a slot comes with the slot's description."""
     number, digits = 0, len(str(sum(len(pool.usual) for pool in pools)))
     for pool in pools:
         caveats.note_pool(pool)
-        for dealt in (*pool.usual, *pool.others):
-            if not dealt.question.marks:  # Moodle would divide by zero
-                caveats.add("worthless", dealt.question)
-        usual, others = ([x for x in each if x.question.marks] for each in (pool.usual, pool.others))
-        slots, spare = share_out(usual, others, lambda dealt: dealt.question.marks)
+        for drawn in (*pool.usual, *pool.others):
+            if not drawn.question.marks:  # Moodle would divide by zero
+                caveats.add("worthless", drawn.question)
+        usual, others = ([x for x in group if x.question.marks] for group in (pool.usual, pool.others))
+        slots, spare = share_out(usual, others, lambda drawn: drawn.question.marks)
         for slot in slots:
             number += 1
             is_pool = len(slot.choices) > 1
             name = f"Q{number:0{digits}} {'pool' if is_pool else slot.choices[0].question.id}"
             described = f"{name}{' and its subcategories' if is_pool else ''}, {marks_number(slot.marks)}"
-            for at, dealt in enumerate(slot.choices):
-                yield (name, dealt.question.id) if is_pool else (name,), dealt, "" if at else described
-        for dealt in spare:
-            caveats.add("spare_question", dealt.question)
-            yield ("Spare", dealt.question.id), dealt, ""
+            for at, drawn in enumerate(slot.choices):
+                yield (name, drawn.question.id) if is_pool else (name,), drawn, "" if at else described
+        for drawn in spare:
+            caveats.add("spare_question", drawn.question)
+            yield ("Spare", drawn.question.id), drawn, ""
 
 
 def _weight_of_a_mark(pools: Sequence[Pool]) -> int:
-    """Weights must be whole numbers, so all marks are multiplied by the least that makes them so."""
-    questions = [dealt for pool in pools for dealt in (*pool.usual, *pool.others)]
+    """Returns the weight of one mark.
+
+    Weights must be whole numbers, so all marks are multiplied by the least that makes them so.
+    """
+    questions = [drawn for pool in pools for drawn in (*pool.usual, *pool.others)]
     shares = {
         part.marks / len(KINDS[part.kind].lms_form(part, key).slots)
-        for dealt in questions
-        for placed in dealt.variants.values()
+        for drawn in questions
+        for placed in drawn.variants.values()
         for _, part, key in placed.parts()
     }
-    most = _MOST_WEIGHT // (2 * max(dealt.question.marks for dealt in questions))
+    most = _MAX_WEIGHT // (2 * max(drawn.question.marks for drawn in questions))
     return max(1, min(math.lcm(*(share.denominator for share in shares)), most))
 
 
-class _Writer:
+class _MoodleWriter:
     def __init__(self, exam: Exam, pools: Sequence[Pool]) -> None:
         self.pages = Pages(exam, _WRITER, self._add_picture)
         self.caveats = Caveats("Moodle")
@@ -122,13 +127,15 @@ class _Writer:
         self._files.clear()
         page, question = self.pages.page(code, placed), placed.variant.question
         fields: list[str] = []
-        for each in page.parts:
-            fields += self._fields(each)
-            self.caveats.note_part(question, each.part, each.form, each.boxes, "follow_through")
-            if len(each.boxes) > 1:
-                self.caveats.add("list_by_box", question, each.part)
-            if each.boxes and set.intersection(*(set(box.clashes) for box in each.boxes)):
-                self.caveats.add("clash", question, each.part)
+        for part_page in page.parts:
+            fields += self._fields(part_page)
+            self.caveats.note_part(
+                question, part_page.part, part_page.form, part_page.boxes, "follow_through"
+            )
+            if len(part_page.boxes) > 1:
+                self.caveats.add("list_by_box", question, part_page.part)
+            if part_page.boxes and set.intersection(*(set(box.clashes) for box in part_page.boxes)):
+                self.caveats.add("clash", question, part_page.part)
         html = self.pages.render(
             "moodle-question.html",
             page=page,
@@ -143,7 +150,10 @@ class _Writer:
         return _Cloze(replace_controls(name), code, self._with_files(text), self._with_files(solution))
 
     def _with_files(self, html: str) -> _Text:
-        """Each text has only its own, or a solution's figure could be fetched during the quiz."""
+        """Attaches a text's pictures.
+
+        Each text has only its own, or a solution's figure could be fetched during the quiz.
+        """
         files = tuple((name, data) for name, data in self._files.items() if f'"{_FILES}{name}"' in html)
         return _Text(Markup(f"<![CDATA[{html.replace(']]>', ']]&gt;')}]]>"), files)
 
@@ -151,7 +161,7 @@ class _Writer:
         return max(1, round(marks * self._scale)) if marks else 0
 
     def _boxes(self, page: PartPage) -> str:
-        """How a part's fields are laid out, as plain text."""
+        """Describes how a part's fields are laid out, as plain text."""
         labels = [self.pages.label(page, position) for position in range(len(page.form.slots))]
         if page.form.unmarked:
             labels.insert(0, say([page.form.unmarked], self.pages.wording))

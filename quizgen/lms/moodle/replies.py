@@ -17,7 +17,7 @@ _NO_REPLY = ("", "-")
 
 
 def read_reply(reply: str, placed: SheetQuestion) -> list[Response]:
-    """From a cell such as `part 1: 0.75; part 2: ; part 3: (A) One; (C) Three`."""
+    """Reads the responses from a cell such as `part 1: 0.75; part 2: ; part 3: (A) One; (C) Three`."""
     parts = list(placed.parts())
     counts = {label: KINDS[part.kind].lms_form(part, key).field_count for label, part, key in parts}
     boxes = _boxes(reply.strip(), sum(counts.values()))

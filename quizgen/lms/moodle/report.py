@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from quizgen.classfiles.headings import Role, columns_by_role, simplify
 from quizgen.classfiles.matching import Directory
-from quizgen.classfiles.shapes.collecting import Attempt, Identity, Intake
+from quizgen.classfiles.shapes.collector import Identity, Intake, MoodleAttempt
 from quizgen.classfiles.tables.table import Row, Table
 from quizgen.classfiles.timestamps import possible_times
 from quizgen.lms.moodle.codes import VARIANT_CODE
@@ -74,7 +74,7 @@ def read_report(table: Table, _directory: Directory) -> Intake | None:
             problems.append(Problem(message, table.file, table.place(row)))
             continue
         attempts.append(
-            Attempt(
+            MoodleAttempt(
                 table.file,
                 table.place(row),
                 identity.clues(row),
@@ -87,28 +87,38 @@ def read_report(table: Table, _directory: Directory) -> Intake | None:
 
 
 def _completed(row: Row, columns: _Columns) -> str:
-    """Whatever their language, the time of completion and the duration come just before the grade."""
+    """Returns the cell that says when an attempt was completed.
+
+    Whatever their language, the time of completion and the duration come just before the grade.
+    """
     return row.cell(columns.grade - 2).strip() if columns.grade and columns.grade > 2 else ""
 
 
 def _is_header(row: Row, head: Sequence[Row]) -> bool:
-    """Known by its English headings, or in any language by a variant code or a cloze reply below it."""
+    """Returns whether a row is the header, known by its English headings, or in any language by a variant
+    code or a cloze reply below it.
+    """
     columns = _columns(row)
     if not columns.slots:
         return False
     if columns.status is not None and {"response1", "rightanswer1"} & set(map(simplify, row.cells)):
         return True
-    cells = [each.cell(ats[0]) for each in head if each.number > row.number for ats in columns.slots.values()]
+    cells = [
+        below.cell(ats[0]) for below in head if below.number > row.number for ats in columns.slots.values()
+    ]
     return any(map(_code, cells)) or (columns.grade is not None and any(map(FIRST_BOX.match, cells)))
 
 
 def _columns(header: Row) -> _Columns:
-    """English headings may stand in any order. Others are taken to be in Moodle's own."""
+    """Finds the report's columns.
+
+    English headings may stand in any order. Others are taken to be in Moodle's own.
+    """
     headings = [cell.strip()[:80] for cell in header.cells]
     grade = next((at for at, x in enumerate(headings) if _GRADE.fullmatch(x)), None)
     status = next((at for at, x in enumerate(headings) if simplify(x) in ("status", "state")), None)
     numbered = [(at, x) for at, heading in enumerate(headings) if (x := _NUMBERED.fullmatch(heading))]
-    english = [each for name in _ENGLISH for each in numbered if simplify(each[1][1]) == name]
+    english = [column for name in _ENGLISH for column in numbered if simplify(column[1][1]) == name]
     is_english = any(simplify(x[1]) != "question" for _, x in english)  # French has that word too
     slots: dict[int, list[int]] = {}
     for at, heading in english if is_english else (x for x in numbered if x[0] > (grade or status or 0)):
@@ -117,7 +127,10 @@ def _columns(header: Row) -> _Columns:
 
 
 def _check_headings(table: Table, header: Row, columns: _Columns) -> None:
-    """Above all, the right answers must never be taken for the student's."""
+    """Raises if the headings are not those expected.
+
+    Above all, the right answers must never be taken for the student's.
+    """
     simple = [[simplify(header.cells[at]).rstrip("0123456789") for at in x] for x in columns.slots.values()]
     if any(names[0] in ("response", "rightanswer") for names in simple):
         raise QuizgenError(f"This report lacks the question text. {_DOWNLOAD}", table.file)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from quizgen.classfiles.tables import limits
 from quizgen.classfiles.tables.delimited import read_delimited
 from quizgen.classfiles.tables.files import read_tables
-from quizgen.classfiles.tables.writing import escape, unescape
+from quizgen.classfiles.tables.output import escape, unescape
 from quizgen.support.errors import QuizgenError
 from tests.classfiles.samples import save
 

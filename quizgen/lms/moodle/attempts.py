@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from quizgen.classfiles.matching import Directory, fold
 from quizgen.classfiles.roster import LONGEST_CELL
-from quizgen.classfiles.shapes.collecting import Attempt
+from quizgen.classfiles.shapes.collector import MoodleAttempt
 from quizgen.formula.chance import Stream
 from quizgen.generation.codes import claim_code
 from quizgen.lms.moodle.codes import variant_code
@@ -26,10 +26,10 @@ from quizgen.store.submissions import add_submissions, submissions_of
 from quizgen.support.errors import Problem, QuizgenError
 
 
-def import_attempts(store: Store, attempts: Sequence[Attempt]) -> tuple[list[Problem], list[Problem]]:
+def import_attempts(store: Store, attempts: Sequence[MoodleAttempt]) -> tuple[list[Problem], list[Problem]]:
     """Returns what was refused, and notices. The caller holds the transaction."""
     importer = _Importer(store, {code for attempt in attempts for code, _ in attempt.replies})
-    by_student: dict[Student, list[Attempt]] = {}
+    by_student: dict[Student, list[MoodleAttempt]] = {}
     problems = []
     for attempt in attempts:
         try:
@@ -64,13 +64,13 @@ class _Importer:
         }
         self._is_shape_noted = False
 
-    def check_variants(self, attempt: Attempt) -> None:
+    def check_variants(self, attempt: MoodleAttempt) -> None:
         if unknown := [code for code, _ in attempt.replies if code not in self._variants]:
             raise QuizgenError(
                 f"This exam has no variant {unknown[0]}. Give the folder that it was exported from."
             )
 
-    def student(self, attempt: Attempt) -> Student:
+    def student(self, attempt: MoodleAttempt) -> Student:
         _, id, email, name = (" ".join(clue.split()) for clue in attempt.clues)
         if self._is_open:
             student = self._any_student(Student(id or email or name, name, email, attempt.columns))
@@ -111,7 +111,7 @@ class _Importer:
         places = {id: place for place, id in enumerate(self._sheets)}
         return sorted(students, key=lambda student: places.get(student.id, len(places)))
 
-    def store_attempts(self, student: Student, attempts: Sequence[Attempt]) -> None:
+    def store_attempts(self, student: Student, attempts: Sequence[MoodleAttempt]) -> None:
         rows = [self._submission(student, attempt) for attempt in attempts]
         add_submissions(self._store, [row for row in rows if self._is_new(row, rows)])
         *earlier, latest = moodle.attempts_of(self._store, student.id)
@@ -132,7 +132,7 @@ class _Importer:
         given = alike(rows)
         return alike(old.submission for old in submissions_of(self._store, row.sheet))[-len(given) :] != given
 
-    def _submission(self, student: Student, attempt: Attempt) -> Submission:
+    def _submission(self, student: Student, attempt: MoodleAttempt) -> Submission:
         variants = [code for code, _ in attempt.replies]
         questions = [replace(self._variants[code], number=at) for at, code in enumerate(variants, 1)]
         self._check_shape(attempt, questions)
@@ -149,7 +149,7 @@ class _Importer:
         moodle.add_attempt_sheet(self._store, Sheet(code, student, tuple(questions)), variants)
         return code
 
-    def _check_shape(self, attempt: Attempt, questions: Sequence[SheetQuestion]) -> None:
+    def _check_shape(self, attempt: MoodleAttempt, questions: Sequence[SheetQuestion]) -> None:
         had = Counter(placed.entry for placed in questions)
         entries = enumerate(self._store.exam.entries)
         odd = [f"{had[at]} of {x.questions[0].id} for {x.count}" for at, x in entries if had[at] != x.count]

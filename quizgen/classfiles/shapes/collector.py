@@ -22,7 +22,7 @@ _DECIMAL_COMMA = re.compile(r"\s*[-−+]?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,})) ?%?\s*
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class MoodleAttempt:
     """A row of Moodle's responses report. Unlike a submission, it answers no one sheet."""
 
     file: str
@@ -38,7 +38,7 @@ class Intake:
     submissions: tuple[Submission, ...] = ()  # the earliest first
     problems: tuple[Problem, ...] = ()  # input that was refused
     notices: tuple[Problem, ...] = ()  # what was assumed
-    attempts: tuple[Attempt, ...] = ()
+    attempts: tuple[MoodleAttempt, ...] = ()
     is_form: bool = False  # one student's text form
 
 
@@ -57,7 +57,7 @@ class Identity:
         self._time = roles.get("time", [])
 
     def clues(self, row: Row) -> tuple[str, ...]:
-        """The code, id, email and name."""
+        """Returns the code, id, email and name."""
         name = " ".join([row.cell(column) for column in self._name])
         return *[_first_filled(row, columns) for columns in self._columns], name
 
@@ -81,7 +81,7 @@ def response(label: str, cell: str) -> Response:
 
 
 def one_response(label: str, cells: Iterable[str]) -> Response:
-    """The answer to a part that has several places for one. A person must choose if they differ."""
+    """Returns the answer to a part that has several places for one. A person must choose if they differ."""
     filled = list({cell.strip(): cell for cell in cells if cell.strip()}.values())
     if len(filled) > 1:
         return Response(label, " | ".join(filled), doubt=f"The file gives {label} more than one answer.")
@@ -105,7 +105,7 @@ class Collector:
         self._notices.append(Problem(message, self._table.file, place))
 
     def sheet(self, place: str, clues: Sequence[str]) -> str | None:
-        """The code of the sheet for `Identity.clues`. If there is none, the reason is recorded."""
+        """Returns the code of the sheet for `Identity.clues`. If there is none, the reason is recorded."""
         code, student, email, name = clues
         try:
             match = self._directory.find(code=code, student=student, email=email, name=name)
@@ -127,15 +127,18 @@ class Collector:
 
     def add(self, place: str, code: str, responses: Iterable[Response], time: str = "") -> None:
         answers = tuple(responses)
-        said = {each.text.strip().casefold() for each in answers} - {""}
+        said = {answer.text.strip().casefold() for answer in answers} - {""}
         if said and said <= _ABSENT:
             self.notice(place, f"{self._directory.describe(code)} is down as absent, so has no answers here.")
-            answers = tuple(Response(each.label, "") for each in answers)
+            answers = tuple(Response(answer.label, "") for answer in answers)
         self._submissions.append(Submission(code, self._route, self._table.file, place, answers))
         self._times.append(time)
 
     def finish(self, *, one_typist: bool) -> Intake:
-        """`one_typist` is false for a form, where each student's habits say nothing of the next one's."""
+        """Returns what was collected.
+
+        `one_typist` is false for a form, where each student's habits say nothing of the next one's.
+        """
         if not self._submissions and not self._problems:
             self.notice(self._table.worksheet, "There are no rows under the header.")
         submissions = self._in_time_order() if any(self._times) else self._submissions
@@ -177,7 +180,10 @@ class Collector:
 
 
 def _uses_decimal_commas(submissions: Iterable[Submission], separator: str) -> bool:
-    """Only a comma is ever settled: among decimal points, `1,040` may still be one student's habit."""
+    """Returns whether the answers use decimal commas.
+
+    Only a comma is ever settled: among decimal points, `1,040` may still be one student's habit.
+    """
     commas = 0
     for submission in submissions:
         for answer in submission.responses:
@@ -193,3 +199,16 @@ def _with_decimal_comma(submission: Submission) -> Submission:
         for answer in submission.responses
     )
     return replace(submission, responses=tuple(responses))
+
+
+def resolve(label: str, labels: Sequence[str]) -> str | None:
+    """Returns the label itself if it exists. `Q2` stands for `Q2a` where question 2 has no other part."""
+    if label in labels:
+        return label
+    return f"{label}a" if f"{label}a" in labels and f"{label}b" not in labels else None
+
+
+def no_such_part(text: str, labels: Sequence[str]) -> str:
+    return (
+        f"{excerpt(text)} is not a part of this exam, so it was not read. The parts are {', '.join(labels)}."
+    )

@@ -11,11 +11,11 @@ from quizgen.store import schema
 from quizgen.store.migrations import open_database
 from quizgen.store.records import ATTEMPT, AttemptRecord
 
-MOST_PER_BROWSER = 500
-MOST_IN_ALL = 50_000
+MAX_PER_BROWSER = 500
+MAX_IN_ALL = 50_000
 
 
-class Attempt(msgspec.Struct, frozen=True):
+class PracticeAttempt(msgspec.Struct, frozen=True):
     """The work on one variant."""
 
     question: str
@@ -25,15 +25,15 @@ class Attempt(msgspec.Struct, frozen=True):
     revealed: bool = False  # the solution has been shown
 
 
-def _encode(attempt: Attempt) -> str:
+def _encode(attempt: PracticeAttempt) -> str:
     return ATTEMPT.encode(
         AttemptRecord(attempt.question, attempt.seed, attempt.answers, attempt.first_tries, attempt.revealed)
     )
 
 
-def _decode(text: str) -> Attempt:
+def _decode(text: str) -> PracticeAttempt:
     record = ATTEMPT.decode(text)
-    return Attempt(record.question, record.seed, record.answers, record.first_tries, record.revealed)
+    return PracticeAttempt(record.question, record.seed, record.answers, record.first_tries, record.revealed)
 
 
 @contextmanager
@@ -43,21 +43,21 @@ def open_progress(path: Path) -> Iterator[sqlite3.Connection]:
         yield connection
 
 
-def attempts_of(connection: sqlite3.Connection, browser: str) -> list[Attempt]:
+def attempts_of(connection: sqlite3.Connection, browser: str) -> list[PracticeAttempt]:
     """Returns a browser's attempts, oldest first."""
     rows = connection.execute("SELECT attempt FROM attempts WHERE browser = ? ORDER BY id", (browser,))
     return [_decode(text) for (text,) in rows]
 
 
-def one_attempt(connection: sqlite3.Connection, browser: str, question: str, seed: str) -> Attempt:
+def one_attempt(connection: sqlite3.Connection, browser: str, question: str, seed: str) -> PracticeAttempt:
     row = connection.execute(
         "SELECT attempt FROM attempts WHERE browser = ? AND question = ? AND seed = ?",
         (browser, question, seed),
     ).fetchone()
-    return _decode(row[0]) if row else Attempt(question, seed)
+    return _decode(row[0]) if row else PracticeAttempt(question, seed)
 
 
-def save_attempt(connection: sqlite3.Connection, browser: str, attempt: Attempt) -> None:
+def save_attempt(connection: sqlite3.Connection, browser: str, attempt: PracticeAttempt) -> None:
     """Stores an attempt, and deletes the oldest ones beyond the limits."""
     connection.execute("BEGIN IMMEDIATE")
     with connection:
@@ -69,10 +69,10 @@ def save_attempt(connection: sqlite3.Connection, browser: str, attempt: Attempt)
         connection.execute(
             "DELETE FROM attempts WHERE id IN "
             "(SELECT id FROM attempts WHERE browser = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
-            (browser, MOST_PER_BROWSER),
+            (browser, MAX_PER_BROWSER),
         )
         connection.execute(
-            "DELETE FROM attempts WHERE id <= (SELECT max(id) FROM attempts) - ?", (MOST_IN_ALL,)
+            "DELETE FROM attempts WHERE id <= (SELECT max(id) FROM attempts) - ?", (MAX_IN_ALL,)
         )
 
 

@@ -30,7 +30,7 @@ class Plan:
 
 
 def plan_shapes(sheets: Iterable[Sheet], large_print: bool = False) -> Plan:
-    """A shape for every part of the exam, the same on every sheet."""
+    """Returns a shape for every part of the exam, the same on every sheet."""
     parts: dict[Item, Part] = {}
     slots: dict[Item, Slot] = {}
     sizes: dict[Item, set[int]] = defaultdict(set)
@@ -93,7 +93,7 @@ def _must_be_exact(part: Part) -> bool:
 
 
 def _size_needed(slot: Slot, part: Part, key: Key) -> int:
-    """The options of a choice, or the columns that a key takes when it is written as the sheet asks."""
+    """Counts the options of a choice, or the columns that a key takes when written as the sheet asks."""
     if slot.type != "number" or not key.answer.digits:
         return len(key.options)
     value = abs(key.answer.numbers[0])

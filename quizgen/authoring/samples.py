@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from quizgen.authoring.check_results import Finding
 from quizgen.formula.chance import Stream
 from quizgen.generation.candidate import Candidate, Fault
 from quizgen.generation.draw import MAX_REDRAWS, MAX_WASTED_STEPS
@@ -15,6 +14,13 @@ from quizgen.model.sheet import Variant
 
 FAULTY_ACCEPTANCE = 0.05
 LOW_ACCEPTANCE = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    place: str
+    message: str
+    is_fault: bool = True  # otherwise a warning
 
 
 @dataclass

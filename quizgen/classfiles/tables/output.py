@@ -24,7 +24,7 @@ def unescape(text: str) -> str:
 
 
 def csv_bytes(rows: Iterable[Sequence[Cell]], *, byte_order_mark: bool = True) -> bytes:
-    """Without the byte order mark, Excel garbles every accented name."""
+    """Returns rows as CSV. Without the byte order mark, Excel garbles every accented name."""
     stream = io.StringIO()
     csv.writer(stream).writerows(
         [escape(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
@@ -34,7 +34,10 @@ def csv_bytes(rows: Iterable[Sequence[Cell]], *, byte_order_mark: bool = True) -
 
 @contextmanager
 def workbook(stream: io.BytesIO) -> Iterator[Any]:
-    """An XlsxWriter workbook. Its rows must be written in order, as each is let go once it is written."""
+    """Yields an XlsxWriter workbook.
+
+    Its rows must be written in order, as each is let go once it is written.
+    """
     import xlsxwriter
 
     # Numbers and words share columns, so all are set to the left, under their heading.

@@ -21,7 +21,7 @@ from quizgen.store.sheets import one_sheet
 from quizgen.store.submissions import add_submissions, submissions_of
 from quizgen.support.errors import QuizgenError
 
-MOST_CHANGES = 20_000  # to one sheet's answers; every change is kept, so a script could fill the disk
+MAX_CHANGES = 20_000  # to one sheet's answers; every change is kept, so a script could fill the disk
 _LATEST_STAMP = 2**52  # a browser can still count past this
 
 LONGEST_ANSWER = 1_000  # characters; past the reader's limit, so that the student is told why it is too long
@@ -57,12 +57,14 @@ class Visit:
 
     @property
     def may_see_questions(self) -> bool:
-        """Whether the sheet may be shown. An absent student may yet sit it, so is not shown it."""
+        """Returns whether the sheet may be shown. An absent student may yet sit it, so is not shown it."""
         return self.state in ("open", "handed_in") or (self.state == "closed" and bool(self.answers))
 
     @property
     def next_stamp(self) -> int:
-        """A stamp later than every answer that the student sees, and earlier than any typed from now on."""
+        """Returns a stamp later than every answer that the student sees, and earlier than any typed from now
+        on.
+        """
         return max([int(self.now * 1000), *(answer.stamp + 1 for answer in self.answers.values())])
 
 
@@ -150,8 +152,8 @@ def _check(current: Visit, typed: Mapping[str, Typed]) -> None:
             raise RefusedAnswerError("These answers do not fit this sheet. Reload the page.")
         if len(answer.text) > LONGEST_ANSWER:
             raise RefusedAnswerError(f"{label} is longer than {LONGEST_ANSWER:,} characters. Shorten it.")
-    if typed and current.seat.changes >= MOST_CHANGES:
-        raise RefusedAnswerError(f"This sheet has been changed {MOST_CHANGES:,} times. Tell your teacher.")
+    if typed and current.seat.changes >= MAX_CHANGES:
+        raise RefusedAnswerError(f"This sheet has been changed {MAX_CHANGES:,} times. Tell your teacher.")
 
 
 def _submit(store: Store, seat: Seat, place: str, responses: list[Response]) -> None:
@@ -169,7 +171,7 @@ class Reading:
 def read_answers(
     sheet: Sheet, answers: Mapping[str, str], decimal_mark: DecimalMark | None = None
 ) -> dict[str, Reading]:
-    """By label. It uses no sympy, so any thread may call it."""
+    """Returns how each answer is read, by label. It uses no sympy, so any thread may call it."""
     return {
         label: _described(read_response(Response(label, answers[label]), part, key, decimal_mark))
         for label, part, key in sheet.parts()

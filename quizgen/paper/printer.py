@@ -17,7 +17,7 @@ from quizgen.documents.wording import load_wording
 from quizgen.model.exam import Exam, Student
 from quizgen.paper import geometry
 from quizgen.paper.geometry import Layout, PageId, Shape, layout_id
-from quizgen.paper.planning import COLUMNS, lay_out, plan_shapes
+from quizgen.paper.layout import COLUMNS, lay_out, plan_shapes
 from quizgen.paper.storage import add_layout, claim_exam_id
 from quizgen.store.database import Store, open_store
 from quizgen.store.sheets import all_sheets, one_sheet
@@ -83,7 +83,10 @@ def _described(shape: Shape) -> dict[str, object]:
 
 
 def _qr_svg(page: PageId) -> str:
-    """One filled path. Segno's own SVG is made of strokes, which leave hairlines between rows."""
+    """Draws a QR code as one filled path.
+
+    Segno's own SVG is made of strokes, which leave hairlines between rows.
+    """
     rows = segno.make_qr(str(page), error="Q").matrix
     squares = "".join(f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, dark in enumerate(row) if dark)
     side = len(rows)
