@@ -26,7 +26,6 @@ from quizgen.store.database import open_store
 STUDENTS = 300
 SECONDS = 60
 SAVE_EVERY = 5.0
-TARGET_MS = 200
 TIMEOUT = 30.0
 KILL_AFTER = (1.3, 0.7, 2.1)  # seconds from the first acknowledgement, one for each kill
 QUESTIONS = 8
