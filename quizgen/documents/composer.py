@@ -209,10 +209,9 @@ class Composer:
         words = self._wording["feedback"]
         marks = "?" if result.marks is None else marks_number(result.marks)
         feedback = next((mistake.feedback for mistake in text.mistakes if mistake.name == result.mistake), "")
+        note = result.note_phrase.text(self._wording) if result.note_phrase else result.note
         # The reason for an override, and for a review, is written for the teacher.
-        notes = (
-            [] if result.verdict == "review" else [result.note, words["teacher"] if result.override else ""]
-        )
+        notes = [] if result.verdict == "review" else [note, words["teacher"] if result.override else ""]
         outcome = self._wording["verdict"][result.verdict] if result.out_of else words["not_counted"]
         return ResultView(
             label=result.label,

@@ -51,7 +51,7 @@ def _why(result: PartResult, key: KeyText) -> Iterator[str]:
     if result.verdict not in ("wrong", "partial"):
         return
     if not key.reasons:
-        yield from (each.feedback for each in key.mistakes if each.name == result.mistake)
+        yield from (mistake.feedback for mistake in key.mistakes if mistake.name == result.mistake)
         return
     picked, right = (set(re.findall("[A-Z]", text or "")) for text in (result.read_as, key.plain))
     for letter, reason in zip(OPTION_LETTERS, key.reasons, strict=False):

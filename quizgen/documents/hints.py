@@ -47,7 +47,7 @@ def rounding_hint(tolerance: Tolerance, wording: Wording, decimal_mark: DecimalM
 def say(phrases: Iterable[Phrase | None], wording: Wording, decimal_mark: DecimalMark | None = None) -> str:
     """Returns the phrases in the exam's wording."""
     chosen = (x.with_comma if x.with_comma and decimal_mark == "," else x for x in phrases if x)
-    return " ".join(filter(None, (wording[x.table][x.key].format(**x.fields) for x in chosen)))
+    return " ".join(filter(None, (x.text(wording) for x in chosen)))
 
 
 def _rule(tolerance: Tolerance, wording: Wording, mark: DecimalMark | None) -> tuple[str, dict[str, object]]:

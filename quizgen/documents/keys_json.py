@@ -43,7 +43,7 @@ def _sheet(sheet: Sheet) -> dict[str, Any]:
         {
             "id": question.variant.question.id,
             "values": json_value(dict(question.variant.values)),
-            "parts": [_part(*each) for each in question.parts()],
+            "parts": [_part(*placed) for placed in question.parts()],
         }
         for question in sheet.questions
     ]
@@ -51,8 +51,8 @@ def _sheet(sheet: Sheet) -> dict[str, Any]:
 
 
 def _part(label: str, part: Part, key: Key) -> dict[str, Any]:
-    def answer(each: Answer) -> dict[str, Any]:
-        return {"exact": each.exact, "value": single_value(each, part)}
+    def answer(given: Answer) -> dict[str, Any]:
+        return {"exact": given.exact, "value": single_value(given, part)}
 
     return {
         "label": label,
@@ -60,6 +60,6 @@ def _part(label: str, part: Part, key: Key) -> dict[str, Any]:
         "kind": part.kind,
         "marks": json_number(part.marks),
         **answer(key.answer),
-        "mistakes": {name: answer(each) for name, each in key.mistakes.items()},
+        "mistakes": {name: answer(mistake) for name, mistake in key.mistakes.items()},
         "options": [option.text for option in key.options],
     }

@@ -5,17 +5,14 @@ from collections.abc import Mapping
 from string import Formatter
 
 from quizgen.documents.layouts import Layouts
+from quizgen.model.slots import WORDING_FILE, built_in_wording
+from quizgen.model.slots import Wording as Wording
 from quizgen.support.errors import QuizgenError, suggest
-from quizgen.support.resources import TEMPLATES
-
-WORDING_FILE = "wording.toml"
-
-# By table and key. Each text is plain, and safe to call `format` on with the built-in text's fields.
-Wording = Mapping[str, Mapping[str, str]]
 
 
 def load_wording(layouts: Layouts) -> Wording:
-    wording = tomllib.loads((TEMPLATES / WORDING_FILE).read_text(encoding="utf-8"))
+    """Returns the built-in wording, with each text that the teacher's file gives in its place."""
+    wording = {table: dict(texts) for table, texts in built_in_wording().items()}
     try:
         own = tomllib.loads(layouts.own.get(WORDING_FILE, "").removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:

@@ -134,7 +134,7 @@ class ChoiceKind(PartKind[Picks]):
     def _credit(self, hits: int, misses: int, part: Part, key: Key, mistake: str | None) -> Fraction:
         if not misses:
             return CORRECT.credit
-        return next((each.credit for each in part.mistakes if each.name == mistake), NO_CREDIT)
+        return next((known.credit for known in part.mistakes if known.name == mistake), NO_CREDIT)
 
     def display(self, answer: Answer, value: Value, part: Part) -> tuple[str, str]:
         letters = answer.exact.replace(",", ", ")

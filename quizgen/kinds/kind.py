@@ -39,7 +39,7 @@ class Judgement:
     verdict: Verdict
     credit: Fraction = NO_CREDIT  # the share of the part's marks
     mistake: str | None = None
-    note: str = ""
+    note: Phrase | str = ""  # a Phrase if feedback shows it; a reason for review is plain English
     suggestions: tuple[str, ...] = ()
 
 
@@ -139,7 +139,7 @@ class PartKind(ABC, Generic[R]):
         credit = min(mistake.credit for mistake in matched)
         verdict: Verdict = "partial" if credit else "wrong"
         if len(matched) > 1:
-            return Judgement(verdict, credit, note="More than one known mistake gives this answer.")
+            return Judgement(verdict, credit, note=Phrase("note", "several_mistakes"))
         return Judgement(verdict, credit, matched[0].name)
 
     def slots(self, part: Part, key: Key) -> tuple[Slot, ...]:

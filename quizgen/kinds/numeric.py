@@ -201,7 +201,7 @@ class ListKind(NumericKind[Numbers]):
         judgement, typed = super().judge(reading, part, key), self.numbers(reading)
         # 1,5,2,5 reads as four numbers but may be two, and 0,2, 1 reads as two but may be three.
         fewer, more = sorted((typed, key.answer.numbers), key=len)
-        fractions = [sum(number.denominator > 1 for number in each) for each in (fewer, more)]
+        fractions = [sum(number.denominator > 1 for number in numbers) for numbers in (fewer, more)]
         if judgement is WRONG and len(more) > len(fewer) and fractions == [len(more) - len(fewer), 0]:
             note = "It has the wrong number of items, but its commas may have been misread."
             return Judgement("review", note=note)

@@ -29,7 +29,7 @@ def _squeezed(words: str) -> str:
 def _wordings(term: str, part: Part) -> set[str]:
     own = _squeezed(normalise_term(term))
     for main, others in part.own.synonyms.items():
-        if own in (group := {_squeezed(normalise_term(each)) for each in (main, *others)}):
+        if own in (group := {_squeezed(normalise_term(name)) for name in (main, *others)}):
             return group
     return {own}
 
@@ -66,7 +66,7 @@ class TermKind(PartKind[Term]):
         typed, wordings = _squeezed(reading.words), _wordings(answer.exact, part)
         # Two names for the one thing, as in "precision (PPV)" or "recall, or sensitivity".
         doubled = (a + joint + b for a, b in permutations(wordings, 2) for joint in _JOINTS)
-        padded = (each + word for each in wordings for word in ("score", "metric", "measure"))
+        padded = (name + word for name in wordings for word in ("score", "metric", "measure"))
         return typed in wordings or typed in doubled or typed in padded
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
@@ -79,9 +79,9 @@ class TermKind(PartKind[Term]):
         ):
             return judgement
         # No list of synonyms is complete, so only a term that the author knew can be called wrong.
-        wordings = [each for main, others in part.own.synonyms.items() for each in (main, *others)]
-        known = {normalise_term(each): each for each in (*wordings, key.answer.exact)}
-        nearest = tuple(known[each] for each in get_close_matches(reading.words, known, n=1, cutoff=0.75))
+        wordings = [name for main, others in part.own.synonyms.items() for name in (main, *others)]
+        known = {normalise_term(name): name for name in (*wordings, key.answer.exact)}
+        nearest = tuple(known[match] for match in get_close_matches(reading.words, known, n=1, cutoff=0.75))
         return Judgement("review", note="This is not a term that the question lists.", suggestions=nearest)
 
     def display(self, answer: Answer, value: Value, part: Part) -> tuple[str, str]:

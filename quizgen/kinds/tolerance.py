@@ -54,4 +54,4 @@ def could_be_accepted(tolerance: Tolerance, key: Fraction, value: Fraction) -> b
     if abs(a * d - c * b) * down > 12 * b * d * up and tolerance.allowance(key) is None:
         return False
     cut_short = math.trunc(value / place_unit(places)) * place_unit(places)
-    return any(accepts(tolerance, key, each) for each in (value, cut_short, *roundings(tolerance, value)))
+    return any(accepts(tolerance, key, typed) for typed in (value, cut_short, *roundings(tolerance, value)))

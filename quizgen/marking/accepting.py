@@ -12,9 +12,10 @@ from quizgen.kinds.choice import shows
 from quizgen.kinds.kind import FULL_CREDIT, WRONG, Judgement
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key, Option, Variant
+from quizgen.model.slots import Phrase
 from quizgen.reading import Picks
 
-ACCEPTED = Judgement("correct", FULL_CREDIT, note="Your teacher accepts this answer too.")
+ACCEPTED = Judgement("correct", FULL_CREDIT, note=Phrase("note", "accepted"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ def extra_formula(source: str) -> Formula:
 
 
 def extra_answer(extra: Extra, part: Part, key: Key, variant: Variant) -> Answer | None:
-    """Its value on one sheet, if it has one there."""
+    """Returns an extra answer's value on one sheet, if it has one there."""
     kind = KINDS[part.kind]
     if extra.formula is None or (
         extra.only_for and not kind.confusable(key.answer, Answer(extra.only_for), part)
@@ -44,11 +45,11 @@ def extra_answer(extra: Extra, part: Part, key: Key, variant: Variant) -> Answer
 def judge_extras(
     reading: Any, extras: Sequence[Extra], part: Part, key: Key, variant: Variant
 ) -> tuple[Judgement, tuple[Fraction, ...]]:
-    """Also gives the unrounded value that the answer matched, if any."""
+    """Judges a reading by the extra answers. Also returns the unrounded value that it matched, if any."""
     answers = [answer for extra in extras if (answer := extra_answer(extra, part, key, variant))]
     if isinstance(reading, Picks):
         return _judge_picks(reading, {extra.statement for extra in extras}, answers, part, key), ()
-    matched = next((each for each in answers if KINDS[part.kind].accepts(reading, each, part)), None)
+    matched = next((answer for answer in answers if KINDS[part.kind].accepts(reading, answer, part)), None)
     return (ACCEPTED, matched.numbers) if matched else (WRONG, ())
 
 

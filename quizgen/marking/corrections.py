@@ -13,10 +13,10 @@ _SETTINGS = ("tolerance", "follow_through")
 
 
 def corrected_question(question: Question, source: Source) -> Question:
-    """What the exam set for the question stands, except where the correction itself changes a setting."""
+    """Returns the corrected question, keeping the exam's settings unless the correction changes them."""
     # Both were checked when their files were read, and may since have been stored.
     written, corrected = parse_question(question.source, check=False), parse_question(source, check=False)
-    before, after = ([f"{x.name} ({x.kind})" for x in each.parts] for each in (written, corrected))
+    before, after = ([f"{x.name} ({x.kind})" for x in version.parts] for version in (written, corrected))
     if before != after:
         raise QuizgenError(
             f"students answered the parts {', '.join(before)}, but this has {', '.join(after)}. "
@@ -25,7 +25,7 @@ def corrected_question(question: Question, source: Source) -> Question:
             "parts",
         )
     parts = zip(question.parts, written.parts, corrected.parts, strict=True)
-    return replace(corrected, parts=tuple(_corrected_part(*each, source.file) for each in parts))
+    return replace(corrected, parts=tuple(_corrected_part(*versions, source.file) for versions in parts))
 
 
 def _corrected_part(as_set: Part, written: Part, corrected: Part, file: str) -> Part:
@@ -43,7 +43,7 @@ def _corrected_part(as_set: Part, written: Part, corrected: Part, file: str) -> 
 
 
 def reissued(variant: Variant, question: Question) -> Variant:
-    """The same values and options, with the keys that this version of the question gives them."""
+    """Returns the same values and options, with the keys that this version of the question gives them."""
     if question.source.text == variant.question.source.text:
         return replace(variant, question=question)
     for name in (*question.draws, *(["story"] if question.stories else [])):

@@ -14,6 +14,7 @@ from quizgen.kinds.kind import FULL_CREDIT, WRONG, Judgement
 from quizgen.kinds.numeric import NumericKind, in_range
 from quizgen.model.question import Part, Question
 from quizgen.model.sheet import Answer, Key, Variant
+from quizgen.model.slots import Phrase, in_english
 from quizgen.support.numbers import FORMULA_NOISE
 
 Numbers = tuple[Fraction, ...]
@@ -110,7 +111,9 @@ def follow_any_route(
         follow_through(reading, way, variant, [x for x in earlier if x.part.name in uses], direct)
         for way, uses in sound_routes(variant.question, part, key, scope)
     ]
-    return max([*outcomes, (direct, ())], key=lambda each: (each[0].credit, each[0].verdict == "review"))
+    return max(
+        [*outcomes, (direct, ())], key=lambda outcome: (outcome[0].credit, outcome[0].verdict == "review")
+    )
 
 
 def follow_through(
@@ -137,9 +140,9 @@ def _recomputations(
 ) -> Iterator[tuple[Sequence[Numbers], Scope, Answer]]:
     assert part.answer is not None
     usable = [
-        [x for x in each.candidates if x and all(in_range(n, each.part) for n in x)] for each in earlier
+        [x for x in parent.candidates if x and all(in_range(n, parent.part) for n in x)] for parent in earlier
     ]
-    truth = tuple(each.key.answer.numbers for each in earlier)
+    truth = tuple(parent.key.answer.numbers for parent in earlier)
     true_scope = variant.question.scope(variant.values)
     for used in itertools.islice(itertools.product(*usable), _MOST_COMBINATIONS):
         if used == truth:
@@ -172,24 +175,29 @@ def _judge_match(
     earlier: Sequence[Earlier],
     used: Sequence[Numbers],
 ) -> Judgement:
-    labels = " and ".join(each.label for each in earlier)
-    verdicts = [each.judgement.verdict for each in earlier]
+    joined = _joined([parent.label for parent in earlier])
+    labels, fields = in_english(joined), {"labels": joined}
+    verdicts = [parent.judgement.verdict for parent in earlier]
     # An accuracy of 0.996 may be written as 1, but that does not make the error rate 0.
     if all(verdict == "correct" for verdict in verdicts) and any(answer.numbers):
-        return Judgement("correct", FULL_CREDIT, note=f"Worked from the rounded {labels}.")
+        return Judgement("correct", FULL_CREDIT, note=Phrase("note", "rounded", fields))
     if _is_trivial(reading, part, answer, used):
-        note = f"It fits {labels}, but with those values there is nothing to work out."
-        return Judgement("wrong", note=note)
+        return Judgement("wrong", note=Phrase("note", "trivial", fields))
     if "review" in verdicts:
         return Judgement("review", note=f"It may follow from {labels}. Decide how to read that first.")
     # Earlier answers that are right, or a known slip, were not made up to suit this one.
-    is_honest = any(each.judgement.credit or each.judgement.mistake for each in earlier)
+    is_honest = any(parent.judgement.credit or parent.judgement.mistake for parent in earlier)
     if not is_honest and (_is_at_an_end(answer, part) or _named_mistake(reading, part, scope) is not WRONG):
         note = f"It follows from {labels}, but with those values so would a guess or a known mistake."
         return Judgement("review", note=note)
     if not is_honest and _are_convenient(used):
         return Judgement("review", note=f"It follows from {labels}, but those values make the step easy.")
-    return Judgement("follow_through", part.follow_through, note=f"The right step from a wrong {labels}.")
+    return Judgement("follow_through", part.follow_through, note=Phrase("note", "follow_through", fields))
+
+
+def _joined(labels: Sequence[str]) -> Phrase | str:
+    *others, last = labels or [""]
+    return Phrase("note", "both", {"first": _joined(others), "second": last}) if others else last
 
 
 def _is_trivial(reading: Any, part: Part, answer: Answer, used: Sequence[Numbers]) -> bool:

@@ -32,7 +32,7 @@ def judge_response(
     earlier: Sequence[Earlier],
     decimal_mark: DecimalMark | None,
 ) -> Judged:
-    """The true key first, then the student's own earlier answers, then whatever else a regrade accepts."""
+    """Judges an answer by the key, then by the student's earlier answers, then by what a regrade accepts."""
     kind, reading = KINDS[part.kind], read_response(response, part, key, decimal_mark)
     if isinstance(reading, Unsure) and key.mistakes and kind.is_rounded and kind.is_one_number(part, key):
         reading = _plain_mistake(response, reading, part, key, variant, earlier) or reading
@@ -44,12 +44,12 @@ def judge_response(
         judged = Judged(reading, *follow_any_route(reading, part, key, variant, earlier, judgement))
     if isinstance(part, AmendedPart):
         also = Judged(reading, *_judge_extras(reading, part, key, variant, earlier))
-        judged = max(judged, also, key=lambda each: each.judgement.credit)
+        judged = max(judged, also, key=lambda option: option.judgement.credit)
     return judged
 
 
 def read_response(response: Response, part: Part, key: Key, decimal_mark: DecimalMark | None = None) -> Any:
-    """Blank, Unsure, or a reading of the part's kind. It says nothing about whether the answer is right."""
+    """Returns Blank, Unsure, or a reading of the part's kind, whether or not the answer is right."""
     context = Context(response.decimal_mark or decimal_mark, part.low, part.high, part.log_base)
     reading = KINDS[part.kind].read(response.text, part, key, context)
     if not response.doubt:
@@ -70,7 +70,7 @@ def _judge(reading: Any, part: Part, key: Key) -> Judgement:
 def _plain_mistake(
     response: Response, unsure: Unsure, part: Part, key: Key, variant: Variant, earlier: Sequence[Earlier]
 ) -> Number | None:
-    """A number past the part's range may be a percentage, but not if it is a known mistake as it stands.
+    """Returns a number past the part's range as it stands, if it is a known mistake and not a percentage.
 
     It is taken so only if no other reading could earn anything.
     """
@@ -92,23 +92,23 @@ def _plain_mistake(
 def _judge_extras(
     reading: Any, part: AmendedPart, key: Key, variant: Variant, earlier: Sequence[Earlier]
 ) -> tuple[Judgement, Numbers]:
-    """An accepted formula earns follow-through just as the key's does."""
+    """Judges by the extra accepted answers, whose formulas earn follow-through as the key's does."""
     best = judge_extras(reading, part.extras, part, key, variant)
     formulas = [
         extra_formula(x.formula) for x in part.extras if x.formula and earlier and best[0] != ACCEPTED
     ]
     followed = (follow_through(reading, replace(part, answer=x), variant, earlier) for x in formulas)
-    return max((best, *followed), key=lambda each: each[0].credit)
+    return max((best, *followed), key=lambda outcome: outcome[0].credit)
 
 
 def carried_forward(judged: Judged, part: Part, key: Key) -> tuple[Numbers, ...]:
-    """The `candidates` of an answer that a later part builds on."""
+    """Returns the `candidates` of an answer that a later part builds on."""
     reading, judgement, unrounded = judged
     kind = numeric_kind(part)
     assert kind is not None  # only these are parents
     if isinstance(reading, Unsure):
         meanings = (read_response(Response("", text), part, key) for text in reading.suggestions)
-        return tuple(kind.numbers(each) for each in meanings if not isinstance(each, Blank | Unsure))
+        return tuple(kind.numbers(meant) for meant in meanings if not isinstance(meant, Blank | Unsure))
     if isinstance(reading, Blank):
         return ()
     if not unrounded and judgement.verdict == "correct":

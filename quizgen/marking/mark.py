@@ -13,6 +13,7 @@ from quizgen.model.exam import DecimalMark
 from quizgen.model.question import Part
 from quizgen.model.results import Item, PartResult, SheetResult, Verdict
 from quizgen.model.sheet import Sheet, SheetQuestion
+from quizgen.model.slots import Phrase, in_english
 from quizgen.model.submission import Override, Response
 
 _item = lru_cache(maxsize=4096)(Item)  # one object for the whole class
@@ -24,7 +25,7 @@ def mark_sheet(
     overrides: Mapping[str, Override] | None = None,
     decimal_mark: DecimalMark | None = None,
 ) -> SheetResult:
-    """`responses` and `overrides` are those in force, by label. With neither, the student is absent."""
+    """Marks a sheet, given the responses and overrides in force by label. With neither, it is an absence."""
     overrides = overrides or {}
     parts = tuple(
         result
@@ -40,7 +41,7 @@ def mark_sheet(
 
 def _total(marks: Iterable[Fraction | None]) -> Fraction:
     # Whole marks are added as ints, which is many times quicker.
-    return Fraction(sum(each.numerator if each.denominator == 1 else each for each in marks if each))
+    return Fraction(sum(mark.numerator if mark.denominator == 1 else mark for mark in marks if mark))
 
 
 def _mark_question(
@@ -61,7 +62,7 @@ def _mark_question(
             response, part, key, variant, [earlier[x] for x in uses[part.name]], decimal_mark
         )
         result = _result(given, _item(question.entry, variant.question.id, part.name), part, judged)
-        result = _by_the_teachers_word(result, part, override, is_present=bool(responses or overrides))
+        result = _apply_override(result, part, override, is_present=bool(responses or overrides))
         if part.name in used:
             # An unclear answer that has its mark anyway must not keep later parts waiting.
             is_settled = judged.judgement.verdict == "review" and result.marks is not None
@@ -81,20 +82,24 @@ def _result(given: Response, item: Item, part: Part, judged: Judged) -> PartResu
         marks=None if judgement.verdict == "review" else _share(part.marks, judgement.credit),
         out_of=part.marks,
         mistake=judgement.mistake,
-        note=judgement.note,
+        note=in_english(judgement.note),
+        note_phrase=judgement.note if isinstance(judgement.note, Phrase) else None,
         suggestions=judgement.suggestions,
     )
 
 
-def _by_the_teachers_word(
+def _apply_override(
     result: PartResult, part: Part, override: Override | None, is_present: bool
 ) -> PartResult:
+    """Applies the teacher's decisions: full marks for all, a mark set by hand, or a dropped part."""
     if isinstance(part, AmendedPart) and part.is_credited and is_present:
-        result = _settled(result, part.marks, "Everyone has full marks for this part.")
+        result = _settled(result, part.marks, Phrase("note", "credited"))
     if override:
-        result = _overridden(result, override)
+        result = _with_override(result, override)
     if result.marks is None and not part.marks:
-        result = replace(result, marks=part.marks, note="This part does not count.", suggestions=())
+        result = replace(
+            result, marks=part.marks, note="This part does not count.", note_phrase=None, suggestions=()
+        )
     return result
 
 
@@ -102,20 +107,29 @@ def _share(marks: Fraction, credit: Fraction) -> Fraction:
     return marks if credit is FULL_CREDIT else credit if credit is NO_CREDIT else marks * credit
 
 
-def _overridden(result: PartResult, override: Override) -> PartResult:
+def _with_override(result: PartResult, override: Override) -> PartResult:
     is_current = override.typed == result.typed
     if override.marks is None:
         return replace(result, override=override) if is_current else result
     marks = min(override.marks, result.out_of)
     if not is_current and marks != result.marks:
         note = f"The answer has changed since its mark was set by hand; it was '{override.typed[:60]}'."
-        return replace(result, verdict="review", marks=None, note=note, override=override)
-    return replace(_settled(result, marks, ""), override=override)
+        return replace(result, verdict="review", marks=None, note=note, note_phrase=None, override=override)
+    return replace(_settled(result, marks), override=override)
 
 
-def _settled(result: PartResult, marks: Fraction, note: str) -> PartResult:
+def _settled(result: PartResult, marks: Fraction, phrase: Phrase | None = None) -> PartResult:
+    """Gives the result these marks, with the verdict that goes with them."""
     if not result.out_of:  # 0 of 0 says nothing about the answer
         return result
     verdict: Verdict = "wrong" if not marks else "correct" if marks == result.out_of else "partial"
     mistake = None if verdict == "correct" else result.mistake
-    return replace(result, verdict=verdict, marks=marks, mistake=mistake, note=note, suggestions=())
+    return replace(
+        result,
+        verdict=verdict,
+        marks=marks,
+        mistake=mistake,
+        note=in_english(phrase or ""),
+        note_phrase=phrase,
+        suggestions=(),
+    )

@@ -1,10 +1,11 @@
 """Verdicts and marks. Marks are exact fractions until they are printed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 from quizgen.model.exam import Student
+from quizgen.model.slots import Phrase
 from quizgen.model.submission import Override
 
 Verdict = Literal["correct", "follow_through", "partial", "wrong", "blank", "review"]
@@ -37,6 +38,7 @@ class PartResult:
     note: str = ""  # why it is in review, or how the verdict was reached
     suggestions: tuple[str, ...] = ()  # for review: what the student may have meant
     override: Override | None = None
+    note_phrase: Phrase | None = field(default=None, compare=False, repr=False)  # the note, for translating
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,12 @@
 """How a part is answered. Documents, the browser, paper and the LMS writers draw these, whatever the kind."""
 
+import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
+
+from quizgen.support.resources import TEMPLATES
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +25,11 @@ class Slot:
 
 
 LINE = Slot("text")
+
+WORDING_FILE = "wording.toml"
+
+# By table and key. Each text is plain, and safe to call `format` on with the built-in text's fields.
+Wording = Mapping[str, Mapping[str, str]]
 
 
 def as_one(slots: Sequence[Slot]) -> Slot:
@@ -42,3 +51,18 @@ class Phrase:
     key: str
     fields: Mapping[str, object] = field(default_factory=dict)
     with_comma: "Phrase | None" = None  # takes its place where the decimal mark is a comma
+
+    def text(self, wording: Wording) -> str:
+        """Returns the phrase in this wording. A field may itself be a phrase."""
+        fields = {name: x.text(wording) if isinstance(x, Phrase) else x for name, x in self.fields.items()}
+        return wording[self.table][self.key].format(**fields)
+
+
+@cache
+def built_in_wording() -> Wording:
+    return tomllib.loads((TEMPLATES / WORDING_FILE).read_text(encoding="utf-8"))
+
+
+def in_english(text: Phrase | str) -> str:
+    """Returns a phrase in the built-in wording, and any other text as it is."""
+    return text.text(built_in_wording()) if isinstance(text, Phrase) else text

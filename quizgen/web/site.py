@@ -1,6 +1,7 @@
 """What the pages share: the server's site and exam, and helpers that read requests and make responses."""
 
 import hashlib
+import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
@@ -56,6 +57,8 @@ class Site:
         self.layouts = layouts
         self.words = load_wording(layouts)
         self.static = {name: layouts.source(template) for name, template in _STATIC_FILES.items()}
+        for_scripts = {table: self.words[table] for table in ("reading", "saving")}
+        self.static["words.js"] = f"export default {json.dumps(for_scripts)};\n"
         # Their addresses change when they do, so that browsers can keep them.
         self.static_version = hashlib.sha256("".join(self.static.values()).encode()).hexdigest()[:10]
         urls = {name: f"{self.address.path}/static/{name}?v={self.static_version}" for name in self.static}

@@ -1,4 +1,5 @@
 // What every page with answer boxes needs.
+import words from "./words.js";
 
 const TIMEOUT = 10000;
 
@@ -29,10 +30,13 @@ export class Field {
   show({ state, text, suggestions }) {
     if (!this.line) return;
     const pieces = [];
-    if (state === "read") pieces.push("Read as ", tagged("samp", text));
-    if (state === "unsure") pieces.push(tagged("strong", "Unclear."), ` ${text}`);
-    suggestions.forEach((each, at) => pieces.push(at ? " or " : " Did you mean ", tagged("samp", each)));
-    if (suggestions.length) pieces.push("?");
+    if (state === "read") pieces.push(`${words.reading.read_as} `, tagged("samp", text));
+    if (state === "unsure") pieces.push(tagged("strong", words.reading.unclear), ` ${text}`);
+    if (suggestions.length) {
+      const [before, ...after] = words.reading.suggest.split("{choices}");
+      const choices = suggestions.flatMap((choice) => [` ${words.reading.either} `, tagged("samp", choice)]).slice(1);
+      pieces.push(` ${before}`, ...(after.length ? choices : []), ...after);
+    }
     this.line.replaceChildren(...pieces);
     this.line.className = `reading ${state}`;
     this.box.ariaInvalid = state === "unsure" ? "true" : null;

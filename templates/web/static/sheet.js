@@ -3,6 +3,7 @@
 // Each edit is stamped with the time by the server's clock, and the server keeps the latest stamp.
 // So a save can be repeated, overtaken, or raced by another tab, and the answer typed last still wins.
 import { Refusal, enterMovesOn, findFields, post } from "./fields.js";
+import words from "./words.js";
 
 const PAUSE = 500;
 const RETRY = 2000;
@@ -27,6 +28,8 @@ let saving = null;
 const unsaved = new Map(); // label: {text, stamp}
 const unread = new Set(); // labels whose answer came from another window
 
+// As Python's str.format, for which the wording is checked.
+const fill = (text, values) => text.replace(/\{\{|\}\}|\{(\w+)\}/g, (found, name) => (name ? values[name] : found[0]));
 const now = () => Date.now() + offset;
 const held = (label) => server.answers[label] ?? { text: "", stamp: 0 };
 
@@ -91,7 +94,7 @@ async function exchange() {
   try {
     server = await post(address, outgoing());
   } catch (error) {
-    trouble = error instanceof Refusal ? error.message : "The server cannot be reached. Keep this page open.";
+    trouble = error instanceof Refusal ? error.message : words.saving.unreachable;
     return;
   }
   trouble = "";
@@ -113,7 +116,7 @@ function settle() {
   for (const field of fields.filter(({ label }) => !unsaved.has(label))) {
     if (field.text !== held(field.label).text && field.seen !== held(field.label).stamp) {
       field.text = held(field.label).text;
-      notice = `${field.label} was changed in another window. The newer answer is shown.`;
+      notice = fill(words.saving.changed, { label: field.label });
       if (field.label in server.answers) unread.add(field.label);
     }
     field.seen = held(field.label).stamp;
@@ -126,19 +129,19 @@ function show() {
   const lost = [...unsaved].filter(([label, edit]) => edit.text !== held(label).text);
   let alert = notice;
   if (!isOpen && lost.length) {
-    const list = lost.map(([label, edit]) => `${label}: ${edit.text || "(cleared)"}`).join("; ");
-    alert = `The exam ended before these were saved, so they do not count. Tell your teacher. ${list}`;
+    const list = lost.map(([label, edit]) => `${label}: ${edit.text || words.saving.cleared}`).join("; ");
+    alert = `${words.saving.too_late} ${list}`;
   } else if (trouble && unsaved.size) {
-    alert = `Not saved yet: ${[...unsaved.keys()].join(", ")}. ${trouble} Trying again.`;
+    alert = fill(words.saving.retrying, { labels: [...unsaved.keys()].join(", "), reason: trouble });
   }
   if (byId("alert").textContent !== alert) byId("alert").textContent = alert;
   // A screen reader hears the alert come, but not go.
   if (trouble && unsaved.size) wasUnsaved = true;
-  if (wasUnsaved && byId("spoken")) byId("spoken").textContent = unsaved.size ? "" : "Your answers are saved.";
+  if (wasUnsaved && byId("spoken")) byId("spoken").textContent = unsaved.size ? "" : words.saving.all_saved;
   if (!unsaved.size) wasUnsaved = false;
   const [text, tone] = !unsaved.size
-    ? trouble ? ["Saved, but offline", "missed"] : ["✓ Saved", "right"]
-    : trouble || !isOpen ? ["Not saved", "bad"] : ["Saving…", "busy"];
+    ? trouble ? [words.saving.offline, "missed"] : [words.saving.saved, "right"]
+    : trouble || !isOpen ? [words.saving.not_saved, "bad"] : [words.saving.busy, "busy"];
   if (byId("saving")) Object.assign(byId("saving"), { textContent: text, className: `chip ${tone}`, hidden: false });
 }
 
@@ -149,8 +152,10 @@ function tick() {
   const left = Math.max(server.deadline - now(), 0);
   const minutes = Math.floor(left / 60000);
   const two = (number) => String(Math.floor(number) % 60).padStart(2, "0");
-  const time = minutes >= 60 ? `${Math.floor(minutes / 60)} h ${two(minutes)} min` : `${minutes}:${two(left / 1000)}`;
-  clock.textContent = `${time} left`;
+  const time = minutes >= 60
+    ? fill(words.saving.hours, { hours: Math.floor(minutes / 60), minutes: two(minutes) })
+    : `${minutes}:${two(left / 1000)}`;
+  clock.textContent = fill(words.saving.time_left, { time });
   if (left < WARNING && !clock.classList.contains("missed")) byId("spoken").textContent = clock.textContent;
   clock.classList.toggle("missed", left < WARNING);
 }
