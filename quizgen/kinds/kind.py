@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Generic, Literal, TypeVar
 
@@ -41,6 +41,8 @@ class Judgement:
     mistake: str | None = None
     note: Phrase | str = ""  # a Phrase if feedback shows it; a reason for review is plain English
     suggestions: tuple[str, ...] = ()
+    # The value that the answer matched by follow-through, or as an extra accepted answer.
+    unrounded: tuple[Fraction, ...] = field(default=(), compare=False)
 
 
 CORRECT = Judgement("correct", FULL_CREDIT)

@@ -1,8 +1,7 @@
 """Extra answers that a teacher accepts after the exam."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -42,15 +41,13 @@ def extra_answer(extra: Extra, part: Part, key: Key, variant: Variant) -> Answer
     return kind.answer(extra_formula(extra.formula), part, variant.question.scope(variant.values))
 
 
-def judge_extras(
-    reading: Any, extras: Sequence[Extra], part: Part, key: Key, variant: Variant
-) -> tuple[Judgement, tuple[Fraction, ...]]:
-    """Judges a reading by the extra answers. Also returns the unrounded value that it matched, if any."""
+def judge_extras(reading: Any, extras: Sequence[Extra], part: Part, key: Key, variant: Variant) -> Judgement:
+    """Judges a reading by the extra answers."""
     answers = [answer for extra in extras if (answer := extra_answer(extra, part, key, variant))]
     if isinstance(reading, Picks):
-        return _judge_picks(reading, {extra.statement for extra in extras}, answers, part, key), ()
+        return _judge_picks(reading, {extra.statement for extra in extras}, answers, part, key)
     matched = next((answer for answer in answers if KINDS[part.kind].accepts(reading, answer, part)), None)
-    return (ACCEPTED, matched.numbers) if matched else (WRONG, ())
+    return replace(ACCEPTED, unrounded=matched.numbers) if matched else WRONG
 
 
 def _judge_picks(

@@ -102,7 +102,7 @@ def supposing(scope: Scope, answers: Sequence[tuple[Part, Key, Numbers]]) -> Sco
 
 def follow_any_route(
     reading: Any, part: Part, key: Key, variant: Variant, earlier: Sequence[Earlier], direct: Judgement
-) -> tuple[Judgement, Numbers]:
+) -> Judgement:
     """As `follow_through`, by whichever route does best for the student."""
     if not part.routes:
         return follow_through(reading, part, variant, earlier, direct)
@@ -111,15 +111,13 @@ def follow_any_route(
         follow_through(reading, way, variant, [x for x in earlier if x.part.name in uses], direct)
         for way, uses in sound_routes(variant.question, part, key, scope)
     ]
-    return max(
-        [*outcomes, (direct, ())], key=lambda outcome: (outcome[0].credit, outcome[0].verdict == "review")
-    )
+    return max([*outcomes, direct], key=lambda outcome: (outcome.credit, outcome.verdict == "review"))
 
 
 def follow_through(
     reading: Any, part: Part, variant: Variant, earlier: Sequence[Earlier], direct: Judgement = WRONG
-) -> tuple[Judgement, Numbers]:
-    """Improves on the judgement against the true key, if it can. Also gives the unrounded value matched."""
+) -> Judgement:
+    """Improves on the judgement against the true key, if it can."""
     kind = KINDS[part.kind]
     recomputed = list(_recomputations(part, variant, earlier))
     for used, scope, answer in recomputed:
@@ -128,11 +126,11 @@ def follow_through(
             if followed.verdict == "review" or (
                 followed.verdict != "wrong" and followed.credit >= direct.credit
             ):
-                return followed, answer.numbers
+                return replace(followed, unrounded=answer.numbers)
             direct = followed if direct is WRONG else direct
     if direct is WRONG and recomputed:
         direct = _named_mistake(reading, part, recomputed[0][1])
-    return direct, ()
+    return direct
 
 
 def _recomputations(

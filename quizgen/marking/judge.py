@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from quizgen.kinds import KINDS
 from quizgen.kinds.kind import WRONG, Judgement
@@ -18,12 +18,6 @@ from quizgen.reading import Blank, Context, Number, Unsure
 _BLANK = Judgement("blank")
 
 
-class Judged(NamedTuple):
-    reading: Any
-    judgement: Judgement
-    unrounded: Numbers = ()  # the value that it matched by follow-through, or as an extra accepted answer
-
-
 def judge_response(
     response: Response,
     part: Part,
@@ -31,21 +25,20 @@ def judge_response(
     variant: Variant,
     earlier: Sequence[Earlier],
     decimal_mark: DecimalMark | None,
-) -> Judged:
-    """Judges an answer by the key, then by the student's earlier answers, then by what a regrade accepts."""
+) -> tuple[Any, Judgement]:
+    """Reads an answer, and judges it by the key, then by earlier answers, then by what a regrade accepts."""
     kind, reading = KINDS[part.kind], read_response(response, part, key, decimal_mark)
     if isinstance(reading, Unsure) and key.mistakes and kind.is_rounded and kind.is_one_number(part, key):
         reading = _plain_mistake(response, reading, part, key, variant, earlier) or reading
     judgement = _judge(reading, part, key)
     if judgement.verdict == "correct" or isinstance(reading, Blank | Unsure):
-        return Judged(reading, judgement)
-    judged = Judged(reading, judgement)
+        return reading, judgement
     if earlier:
-        judged = Judged(reading, *follow_any_route(reading, part, key, variant, earlier, judgement))
+        judgement = follow_any_route(reading, part, key, variant, earlier, judgement)
     if isinstance(part, AmendedPart):
-        also = Judged(reading, *_judge_extras(reading, part, key, variant, earlier))
-        judged = max(judged, also, key=lambda option: option.judgement.credit)
-    return judged
+        also = _judge_extras(reading, part, key, variant, earlier)
+        judgement = max(judgement, also, key=lambda outcome: outcome.credit)
+    return reading, judgement
 
 
 def read_response(response: Response, part: Part, key: Key, decimal_mark: DecimalMark | None = None) -> Any:
@@ -82,28 +75,26 @@ def _plain_mistake(
             continue
         if _judge(other, part, key).verdict != "wrong":
             return None
-        if earlier and follow_any_route(other, part, key, variant, earlier, WRONG)[0].verdict != "wrong":
+        if earlier and follow_any_route(other, part, key, variant, earlier, WRONG).verdict != "wrong":
             return None
-        if isinstance(part, AmendedPart) and _judge_extras(other, part, key, variant, earlier)[0].credit:
+        if isinstance(part, AmendedPart) and _judge_extras(other, part, key, variant, earlier).credit:
             return None
     return plain
 
 
 def _judge_extras(
     reading: Any, part: AmendedPart, key: Key, variant: Variant, earlier: Sequence[Earlier]
-) -> tuple[Judgement, Numbers]:
+) -> Judgement:
     """Judges by the extra accepted answers, whose formulas earn follow-through as the key's does."""
     best = judge_extras(reading, part.extras, part, key, variant)
-    formulas = [
-        extra_formula(x.formula) for x in part.extras if x.formula and earlier and best[0] != ACCEPTED
-    ]
+    formulas = [extra_formula(x.formula) for x in part.extras if x.formula and earlier and best != ACCEPTED]
     followed = (follow_through(reading, replace(part, answer=x), variant, earlier) for x in formulas)
-    return max((best, *followed), key=lambda outcome: outcome[0].credit)
+    return max((best, *followed), key=lambda outcome: outcome.credit)
 
 
-def carried_forward(judged: Judged, part: Part, key: Key) -> tuple[Numbers, ...]:
+def carried_forward(reading: Any, judgement: Judgement, part: Part, key: Key) -> tuple[Numbers, ...]:
     """Returns the `candidates` of an answer that a later part builds on."""
-    reading, judgement, unrounded = judged
+    unrounded = judgement.unrounded
     kind = numeric_kind(part)
     assert kind is not None  # only these are parents
     if isinstance(reading, Unsure):

@@ -5,10 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from quizgen.kinds.kind import FULL_CREDIT, NO_CREDIT, WRONG
+from quizgen.kinds.kind import FULL_CREDIT, NO_CREDIT, WRONG, Judgement
 from quizgen.marking.amendments import AmendedPart
 from quizgen.marking.follow_through import Earlier, built_on, parents
-from quizgen.marking.judge import Judged, carried_forward, judge_response
+from quizgen.marking.judge import carried_forward, judge_response
 from quizgen.model.exam import DecimalMark
 from quizgen.model.question import Part
 from quizgen.model.results import Item, PartResult, SheetResult, Verdict
@@ -58,26 +58,27 @@ def _mark_question(
         override = overrides.get(label)
         if override and override.read_as is not None and override.typed == given.text:
             response = Response(label, override.read_as)
-        judged = judge_response(
+        reading, judgement = judge_response(
             response, part, key, variant, [earlier[x] for x in uses[part.name]], decimal_mark
         )
-        result = _result(given, _item(question.entry, variant.question.id, part.name), part, judged)
+        result = _result(
+            given, _item(question.entry, variant.question.id, part.name), part, reading, judgement
+        )
         result = _apply_override(result, part, override, is_present=bool(responses or overrides))
         if part.name in used:
             # An unclear answer that has its mark anyway must not keep later parts waiting.
-            is_settled = judged.judgement.verdict == "review" and result.marks is not None
-            judgement = WRONG if is_settled else judged.judgement
-            earlier[part.name] = Earlier(label, part, key, judgement, carried_forward(judged, part, key))
+            is_settled = judgement.verdict == "review" and result.marks is not None
+            candidates = carried_forward(reading, judgement, part, key)
+            earlier[part.name] = Earlier(label, part, key, WRONG if is_settled else judgement, candidates)
         yield result
 
 
-def _result(given: Response, item: Item, part: Part, judged: Judged) -> PartResult:
-    judgement = judged.judgement
+def _result(given: Response, item: Item, part: Part, reading: object, judgement: Judgement) -> PartResult:
     return PartResult(
         label=given.label,
         item=item,
         typed=given.text,
-        read_as=getattr(judged.reading, "shown", None),
+        read_as=getattr(reading, "shown", None),
         verdict=judgement.verdict,
         marks=None if judgement.verdict == "review" else _share(part.marks, judgement.credit),
         out_of=part.marks,
