@@ -17,7 +17,13 @@ from quizgen.cli import main
 from quizgen.web import desk, practice, sheets
 
 PINNED = (Path(__file__).parent / "data" / "public-surface.txt").read_text(encoding="utf-8").splitlines()
-INTERNAL_FIELDS = {"Graded.own", "PartResult.item", "PartResult.override", "Student.columns"}
+INTERNAL_FIELDS = {
+    "Graded.own",
+    "PartResult.item",
+    "PartResult.override",
+    "PartResult.note_phrase",
+    "Student.columns",
+}
 # Under these, the names come from the question and not from quizgen.
 OPEN_ENDED = {
     "solve.values",

@@ -14,8 +14,10 @@ from quizgen.documents.layouts import Layouts
 from quizgen.documents.printer import Printer
 from quizgen.documents.wording import load_wording
 from quizgen.generation.render import write_question, write_solution
+from quizgen.marking.amendments import Amendment, amended
 from quizgen.marking.mark import mark_sheet
 from quizgen.model.question import Tolerance
+from quizgen.model.results import Item
 from quizgen.model.submission import Override, Response
 from quizgen.support.errors import QuizgenError
 from tests.documents.printing import exam_of, pages, sheet_of
@@ -252,3 +254,14 @@ def test_maths_that_cannot_be_printed_is_refused_with_its_place():
     exam = exam_of("short", paper={"instructions": r"Use $\nonsense$."})
     with pytest.raises(QuizgenError, match=r'^instructions: .*unknown command "\\nonsense"'):
         Printer(exam).files(sheet_of(exam), ["md"])
+
+
+def test_feedback_gives_a_marking_note_in_the_teachers_wording():
+    exam = exam_of("short", templates={"wording.toml": '[note]\ncredited = "Volle Punkte."'})
+    item = Item(0, exam.entries[0].questions[0].id, exam.entries[0].questions[0].parts[0].name)
+    exam = amended(exam, [Amendment("credit", (item,))])
+    sheet = sheet_of(exam)
+    result = mark_sheet(sheet, {"Q1a": Response("Q1a", "12")})
+    (text,) = Printer(exam).feedback(sheet, result, ["html"], False).files.values()
+    assert b"Volle Punkte." in text
+    assert result.parts[0].note == "Everyone has full marks for this part."
