@@ -10,6 +10,7 @@ from quizgen.classfiles.class_file import SHAPES, read_class_file
 from quizgen.classfiles.importing import import_submissions
 from quizgen.classfiles.marks import update_marks
 from quizgen.classfiles.matching import directory_of
+from quizgen.classfiles.read_options import ReadOptions
 from quizgen.lms.moodle.attempts import import_attempts
 from quizgen.lms.moodle.report import read_report
 from quizgen.reviewing.answered_sheet import read_amount
@@ -36,6 +37,10 @@ def grade(
     folder: AnyPath,
     *files: AnyPath,
     tolerance: Fraction | float | str | None = None,
+    encoding: str | None = None,
+    id_column: str | None = None,
+    name_column: str | None = None,
+    email_column: str | None = None,
     progress: Progress | None = None,
 ) -> Graded:
     """Stores the answers in the files, then marks everything stored.
@@ -43,9 +48,10 @@ def grade(
     A `tolerance` is tried for this run alone, on every number that has no explicit tolerance of its own.
     """
     allowance = None if tolerance is None else read_amount(tolerance, "the tolerance")
+    options = ReadOptions(encoding, id_column, name_column, email_column)
     with open_store(Path(folder)) as store:
         store.check_all()
-        imported = _import_files(store, [Path(file) for file in files]) if files else _Imported()
+        imported = _import_files(store, [Path(file) for file in files], options) if files else _Imported()
         graded = update_marks(store, allowance, progress)
         codes = sheet_codes(store)
     code = codes[0] if len(codes) == 1 else imported.form_sheet
@@ -57,10 +63,10 @@ def grade(
     )
 
 
-def _import_files(store: Store, paths: Sequence[Path]) -> _Imported:
+def _import_files(store: Store, paths: Sequence[Path], options: ReadOptions) -> _Imported:
     """Stores the answers in class files and Moodle reports, in one transaction."""
     directory = directory_of(store)
-    intakes = [read_class_file(path, directory, (read_report, *SHAPES)) for path in paths]
+    intakes = [read_class_file(path, directory, (read_report, *SHAPES), options) for path in paths]
     problems = [problem for intake in intakes for problem in intake.problems]
     notices = [notice for intake in intakes for notice in intake.notices]
     with store.transaction():

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from quizgen.classfiles.matching import Directory
+from quizgen.classfiles.read_options import ReadOptions
 from quizgen.classfiles.shapes.collector import Intake
 from quizgen.classfiles.shapes.form import read_form
 from quizgen.classfiles.shapes.long import read_long
 from quizgen.classfiles.shapes.wide import read_wide
-from quizgen.classfiles.tables.files import read_tables
+from quizgen.classfiles.tables.files import read_tables_with
 from quizgen.classfiles.tables.table import Table, excerpt
 from quizgen.support.errors import Problem, QuizgenError
 
@@ -17,10 +18,12 @@ Shape = Callable[[Table, Directory], Intake | None]  # returns None for a table 
 SHAPES: tuple[Shape, ...] = (read_long, read_wide, read_form)  # tried in order, the most particular first
 
 
-def read_class_file(path: Path, directory: Directory, shapes: Sequence[Shape] = SHAPES) -> Intake:
+def read_class_file(
+    path: Path, directory: Directory, shapes: Sequence[Shape] = SHAPES, options: ReadOptions | None = None
+) -> Intake:
     """Reads what it can of a file. Anything refused, even the whole file, is among the problems."""
     try:
-        return _read(read_tables(path), directory, shapes)
+        return _read(read_tables_with(path, options), directory, shapes)
     except QuizgenError as error:
         return Intake(problems=(error.problem,))
 

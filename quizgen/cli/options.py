@@ -33,6 +33,15 @@ def formats(default: str) -> Callable[[Callable[..., None]], Callable[..., None]
     )
 
 
+def reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that say how to read a roster or a class file."""
+    for role, what in (("email", "emails"), ("name", "names, or several joined by +"), ("id", "student ids")):
+        help = f"The heading or number of the column of {what}."
+        command = click.option(f"--{role}-column", metavar="H", help=help)(command)
+    help = "The file's text encoding, such as cp1252. [default: detected]"
+    return click.option("--encoding", metavar="E", help=help)(command)
+
+
 exam_folder = click.argument("folder", metavar="DIR", type=PATH)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 banks = click.option(

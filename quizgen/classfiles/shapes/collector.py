@@ -45,8 +45,9 @@ class Intake:
 class Identity:
     """The columns that say whose a row is, and when it was handed in."""
 
-    def __init__(self, header: Row) -> None:
+    def __init__(self, header: Row, table: Table | None = None) -> None:
         roles = columns_by_role(header.cells)
+        roles |= table.options.columns(header.cells, table.file) if table else {}
         ids = roles.get("id", [])
         if any(simplify(heading) in _START_TIME for heading in header.cells):
             ids = [column for column in ids if column > 0]  # Microsoft Forms numbers its rows under `ID`

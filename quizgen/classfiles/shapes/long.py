@@ -22,7 +22,7 @@ def read_long(table: Table, directory: Directory) -> Intake | None:
         return None
     roles = columns_by_role(header.cells)
     part_columns, answer_column = sorted(roles["part"]), roles["answer"][0]
-    identity, collector = Identity(header), Collector(table, directory)
+    identity, collector = Identity(header, table), Collector(table, directory)
     sheets: dict[tuple[str, ...], str | None] = {}  # so that each student is looked up, and reported, once
     attempts: dict[tuple[str, str], list[_AnswerGroup]] = {}  # by code and time
     for row in table.below(header):

@@ -17,11 +17,11 @@ from quizgen.support.errors import QuizgenError
 
 
 def read_wide(table: Table, directory: Directory) -> Intake | None:
-    if (header := next(filter(_is_header, table.head()), None)) is None:
+    if (header := next((row for row in table.head() if _is_header(row, table)), None)) is None:
         return None
     if {"total", "outof", "status"} <= set(map(simplify, header.cells)):
         raise QuizgenError("This file holds marks, not answers. Give the file of answers.", table.file)
-    identity, collector = Identity(header), Collector(table, directory)
+    identity, collector = Identity(header, table), Collector(table, directory)
     columns = _answer_columns(table.place(header), header, directory, collector)
     for row in table.below(header) if columns else ():
         place = table.place(row)
@@ -50,12 +50,14 @@ def read_wide(table: Table, directory: Directory) -> Intake | None:
     return collector.finish(one_typist=not identity.is_form)
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: Row, table: Table) -> bool:
     """Returns whether a row is the header.
 
     A title may mention a label, but it does not also head a column of students.
     """
-    return any(map(label_in, row.cells)) and Identity(row).names_anybody
+    return any(map(label_in, row.cells)) and (
+        Identity(row).names_anybody or table.options.is_header(row.cells)
+    )
 
 
 def _answer_columns(

@@ -1,7 +1,9 @@
 """Opens a file by what it holds, since its ending is often wrong."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from quizgen.classfiles.read_options import ReadOptions
 from quizgen.classfiles.tables import limits
 from quizgen.classfiles.tables.delimited import read_delimited
 from quizgen.classfiles.tables.table import Table
@@ -22,6 +24,12 @@ def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
     if not any(next(table.rows(), None) for table in tables):
         raise QuizgenError("This file is empty. Check that it was saved.", path.name)
     return tables
+
+
+def read_tables_with(path: Path, options: ReadOptions | None) -> list[Table]:
+    """Returns a file's tables, each carrying what the teacher said about its columns."""
+    options = options or ReadOptions()
+    return [replace(table, options=options) for table in read_tables(path, options.encoding)]
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import dropwhile, islice
 from typing import NamedTuple
+
+from quizgen.classfiles.read_options import ReadOptions
 
 HEADER_ROWS = 50  # how far down a header may lie, not counting empty rows
 _SPLIT_DECIMAL = re.compile(r", ?-?[0-9]+,[0-9]+ ?%?,")
@@ -46,6 +48,7 @@ class Table:
     separator: str = ""
     text: str = ""  # the whole of a text file
     legacy_encoding: str = ""  # what a text file was read as, if that is not Unicode
+    options: ReadOptions = field(default_factory=ReadOptions)
 
     def head(self) -> list[Row]:
         """Returns the rows among which to look for a header."""

@@ -19,8 +19,11 @@ commands = click.Group()
 @click.option(
     "--tolerance", type=options.AMOUNT, metavar="X", help="Try an absolute tolerance, for this run only."
 )
+@options.reading
 @options.as_json
-def grade_command(folder: Path, files: tuple[Path, ...], tolerance: float | None, as_json: bool) -> None:
+def grade_command(
+    folder: Path, files: tuple[Path, ...], tolerance: float | None, as_json: bool, **reading: Any
+) -> None:
     """Mark the answers in class files. With no file, mark what is stored.
 
     A file can be CSV, TSV, xlsx, xls or ods, a Google Forms, Microsoft Forms or Moodle export, or one
@@ -29,7 +32,7 @@ def grade_command(folder: Path, files: tuple[Path, ...], tolerance: float | None
     from quizgen.cli.marks import print_marks, print_marks_json
 
     with progress_bar() as progress:
-        graded = quizgen.grade(folder, *files, tolerance=tolerance, progress=progress)
+        graded = quizgen.grade(folder, *files, tolerance=tolerance, **reading, progress=progress)
     if as_json:
         print_marks_json(graded)
     elif graded.own:

@@ -38,7 +38,7 @@ def read_report(table: Table, _directory: Directory) -> Intake | None:
         if any("Q. 1 /" in cell for row in head[:1] for cell in row.cells):
             raise QuizgenError(f"This is Moodle's report of grades, not of answers. {_DOWNLOAD}", table.file)
         return None
-    columns, identity = _columns(header), Identity(header)
+    columns, identity = _columns(header), Identity(header, table)
     _check_headings(table, header, columns)
     rows = list(table.below(header))
     coded = {n for n, ats in columns.slots.items() if any(_code(row.cell(ats[0])) for row in rows)}
