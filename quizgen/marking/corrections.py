@@ -39,7 +39,7 @@ def _corrected_part(as_set: Part, written: Part, corrected: Part, file: str) -> 
         )
     kept = [name for name in _SETTINGS if getattr(corrected, name) == getattr(written, name)]
     stated = as_set.stated.intersection(kept) | corrected.stated.difference(kept)
-    return replace(corrected, marks=as_set.marks, stated=stated, **{x: getattr(as_set, x) for x in kept})
+    return replace(corrected, stated=stated, **{x: getattr(as_set, x) for x in (*kept, "marks", "rules")})
 
 
 def reissued(variant: Variant, question: Question) -> Variant:

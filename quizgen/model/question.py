@@ -93,6 +93,7 @@ class Part:
     # The settings that its file gives, which an exam's defaults leave alone.
     stated: frozenset[str] = frozenset()
     routes: tuple[Formula, ...] = ()  # other ways to the key from earlier parts, for follow-through
+    rules: int = 2  # the edition of the marking rules; an exam keeps those that it was issued under
 
     @property
     def formulas(self) -> tuple[Formula, ...]:

@@ -108,7 +108,8 @@ def _question_record(question: Question) -> QuestionRecord:
     for part in question.parts:
         is_credited, extras = rules_of(part)
         settings = (ToleranceRecord.of(part.tolerance), part.follow_through, tuple(sorted(part.stated)))
-        parts.append(PartRecord(part.marks, *settings, is_credited, tuple(map(ExtraRecord.of, extras))))
+        amendments = (is_credited, tuple(map(ExtraRecord.of, extras)))
+        parts.append(PartRecord(part.marks, *settings, *amendments, part.rules))
     return QuestionRecord(_digest(question.source), tuple(parts))
 
 
@@ -128,6 +129,7 @@ def _load_question(connection: sqlite3.Connection, stored: QuestionRecord) -> Qu
             tolerance=x.tolerance.load(),
             follow_through=x.follow_through,
             stated=frozenset(x.stated),
+            rules=x.rules,
         )
         for part, x in zip(question.parts, stored.parts, strict=True)
     )

@@ -152,6 +152,7 @@ class PartRecord(Struct, omit_defaults=True):
     stated: tuple[str, ...]  # which of "tolerance" and "follow_through" the part sets itself
     is_credited: bool = False
     extras: tuple[ExtraRecord, ...] = ()
+    rules: int = 1
 
 
 class QuestionRecord(Struct):
