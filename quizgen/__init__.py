@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from quizgen.model.results import PartResult, SheetResult
     from quizgen.store.marks import Graded
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Demo",
     "Exported",

@@ -15,7 +15,7 @@ from quizgen.lms.moodle.attempts import import_attempts
 from quizgen.lms.moodle.report import read_report
 from quizgen.reviewing.answered_sheet import read_amount
 from quizgen.store.database import Store, open_store
-from quizgen.store.marks import Graded
+from quizgen.store.marks import Graded, take_upgrade_notices
 from quizgen.store.sheets import sheet_codes
 from quizgen.support.errors import Problem
 from quizgen.support.files import AnyPath, refusing_os_errors, write_file
@@ -54,6 +54,7 @@ def grade(
         imported = _import_files(store, [Path(file) for file in files], options) if files else _Imported()
         graded = update_marks(store, allowance, progress)
         codes = sheet_codes(store)
+        graded = replace(graded, notices=take_upgrade_notices(store) + graded.notices)
     code = codes[0] if len(codes) == 1 else imported.form_sheet
     return replace(
         graded,

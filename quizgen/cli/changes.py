@@ -13,6 +13,7 @@ from quizgen.model.results import PartResult
 from quizgen.reviewing.history import Event, History
 from quizgen.reviewing.regrade import Change, Regraded
 from quizgen.store.revisions import Revision
+from quizgen.support.release import this_release
 
 
 def print_changes(regraded: Regraded) -> None:
@@ -110,11 +111,16 @@ def print_history(history: History) -> None:
         for part in _parts_to_show(history, event):
             say(f"  {part.label}  {typed_text(part.typed)}  {VERDICTS[part.verdict]}, {score_text(part)}")
         say(f"  Total: {total_text(event.after)}{' (provisional)' if event.after.pending else ''}")
+        if not event.after.absent and len(event.releases) < len(event.after.parts):
+            say("  Not all of these marks were recorded at the time. This release has worked them out.")
+        elif (releases := set(event.releases.values())) - {this_release()}:
+            say(f"  Marked by quizgen {' and '.join(sorted(releases))}.")
 
 
 def history_json(history: History) -> dict[str, Any]:
     events = [
         {"at": event.at, "kind": event.kind, "summary": event.summary, "reason": event.reason}
+        | {"releases": sorted(set(event.releases.values()))}
         | result_json(event.after, _parts_to_show(history, event))
         for event in history.events
     ]

@@ -38,8 +38,8 @@ class NewTolerance:
 
 @dataclass(frozen=True, slots=True)
 class Amendment:
-    action: Literal["tolerance", "correction", "accept", "drop", "credit", "grades"]
-    items: tuple[Item, ...] = ()  # none for a tolerance on the whole exam
+    action: Literal["tolerance", "correction", "accept", "drop", "credit", "grades", "remark"]
+    items: tuple[Item, ...] = ()  # none for a tolerance or a remark of the whole exam
     tolerance: NewTolerance | None = None
     source: Source | None = None  # of a corrected question
     extra: Extra | None = None
@@ -48,6 +48,8 @@ class Amendment:
 
 def amended(exam: Exam, amendments: Iterable[Amendment]) -> Exam:
     for amendment in amendments:
+        if amendment.action == "remark":  # it changes no rule, but only which recorded marks stand
+            continue
         if amendment.action == "grades":
             exam = replace(exam, boundaries=dict(amendment.boundaries))
             continue

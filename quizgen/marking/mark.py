@@ -32,7 +32,12 @@ def mark_sheet(
         for question in sheet.questions
         for result in _mark_question(question, responses, overrides, decimal_mark)
     )
-    total = _total(part.marks for part in parts) if responses or overrides else None
+    return sheet_result(sheet, parts, is_present=bool(responses or overrides))
+
+
+def sheet_result(sheet: Sheet, parts: tuple[PartResult, ...], is_present: bool) -> SheetResult:
+    """Adds up a sheet's marks."""
+    total = _total(part.marks for part in parts) if is_present else None
     pending = sum(part.marks is None for part in parts)
     return SheetResult(
         sheet.code, sheet.student, parts, total, _total(part.out_of for part in parts), pending
@@ -94,7 +99,7 @@ def _apply_override(
 ) -> PartResult:
     """Applies the teacher's decisions: full marks for all, a mark set by hand, or a dropped part."""
     if isinstance(part, AmendedPart) and part.is_credited and is_present:
-        result = _settled(result, part.marks, Phrase("note", "credited"))
+        result = with_marks(result, part.marks, Phrase("note", "credited"))
     if override:
         result = _with_override(result, override)
     if result.marks is None and not part.marks:
@@ -116,10 +121,10 @@ def _with_override(result: PartResult, override: Override) -> PartResult:
     if not is_current and marks != result.marks:
         note = f"The answer has changed since its mark was set by hand; it was '{override.typed[:60]}'."
         return replace(result, verdict="review", marks=None, note=note, note_phrase=None, override=override)
-    return replace(_settled(result, marks), override=override)
+    return replace(with_marks(result, marks), override=override)
 
 
-def _settled(result: PartResult, marks: Fraction, phrase: Phrase | None = None) -> PartResult:
+def with_marks(result: PartResult, marks: Fraction, phrase: Phrase | None = None) -> PartResult:
     """Gives the result these marks, with the verdict that goes with them."""
     if not result.out_of:  # 0 of 0 says nothing about the answer
         return result

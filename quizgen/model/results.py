@@ -53,3 +53,43 @@ class SheetResult:
     @property
     def absent(self) -> bool:
         return self.total is None
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a part is on a sheet, and what it is worth."""
+
+    label: str
+    item: Item
+    out_of: Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """A sheet's marks without its answers, which is much quicker to read for a whole class."""
+
+    sheet: str
+    student: Student | None
+    places: tuple[Place, ...]
+    marks: tuple[Fraction | None, ...]  # one for each place
+    verdicts: tuple[Verdict, ...]
+    total: Fraction | None
+    out_of: Fraction
+    pending: int
+
+    @classmethod
+    def of(cls, result: SheetResult) -> "Score":
+        return cls(
+            result.sheet,
+            result.student,
+            tuple(Place(x.label, x.item, x.out_of) for x in result.parts),
+            tuple(x.marks for x in result.parts),
+            tuple(x.verdict for x in result.parts),
+            result.total,
+            result.out_of,
+            result.pending,
+        )
+
+    @property
+    def absent(self) -> bool:
+        return self.total is None

@@ -14,6 +14,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
 from quizgen.store.database import Store, open_store
+from quizgen.store.recording import catch_up
 from quizgen.support.errors import QuizgenError
 
 T = TypeVar("T")
@@ -42,6 +43,7 @@ class AnswerWriter:
         # This fails only while a command has the exam open, and that command then folds the log in.
         with suppress(QuizgenError), open_store(self._folder, verify=False) as store:
             store.connection.execute("PRAGMA busy_timeout = 2000")
+            catch_up(store)
             store.connection.execute("PRAGMA journal_mode = DELETE")
 
     def run(self, job: Callable[[Store], T]) -> T:
@@ -55,6 +57,7 @@ class AnswerWriter:
         while batch:
             try:
                 with open_store(self._folder, verify=False) as store:
+                    store.records_marks = False
                     store.connection.execute("PRAGMA synchronous = FULL")
                     store.connection.execute("PRAGMA fullfsync = ON")  # macOS otherwise stops at the cache
                     while batch:

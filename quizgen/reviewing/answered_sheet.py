@@ -7,8 +7,9 @@ from fractions import Fraction
 import msgspec
 
 from quizgen.kinds import KINDS
+from quizgen.marking.amendments import Amendment
 from quizgen.marking.judge import read_response
-from quizgen.marking.mark import mark_sheet
+from quizgen.marking.recorded import Mark, mark_with_record
 from quizgen.model.exam import DecimalMark
 from quizgen.model.question import Part
 from quizgen.model.results import PartResult, SheetResult
@@ -16,7 +17,8 @@ from quizgen.model.sheet import Key, Sheet, SheetQuestion
 from quizgen.model.submission import Override, Response
 from quizgen.reading import Blank, Context, Number, Unsure, read_number
 from quizgen.store.database import Store
-from quizgen.store.marks import stored_answers, stored_overrides
+from quizgen.store.recording import record_of, stored_answers, stored_overrides
+from quizgen.store.revisions import amendments_in_force
 from quizgen.support.errors import QuizgenError
 from quizgen.support.numbers import marks_number, round_half_away
 
@@ -29,14 +31,19 @@ class AnsweredSheet:
     responses: dict[str, Response]
     overrides: dict[str, Override]
     decimal_mark: DecimalMark | None
+    regrades: dict[int, Amendment]  # in force, by number
+    record: dict[str, Mark]
 
     @classmethod
     def load(cls, store: Store, sheet: Sheet) -> "AnsweredSheet":
-        overrides = stored_overrides(store, sheet.code)
-        return cls(sheet, stored_answers(store, sheet.code), overrides, store.exam.decimal_mark)
+        answers, overrides = stored_answers(store, sheet.code), stored_overrides(store, sheet.code)
+        regrades, record = amendments_in_force(store), record_of(store, sheet.code)
+        return cls(sheet, answers, overrides, store.exam.decimal_mark, regrades, record)
 
     def marked(self) -> SheetResult:
-        return mark_sheet(self.sheet, self.responses, self.overrides, self.decimal_mark)
+        return mark_with_record(
+            self.sheet, self.responses, self.overrides, self.decimal_mark, self.regrades, self.record
+        ).result
 
     def describe(self, label: str) -> str:
         return f"{label} of {self.sheet.student.id if self.sheet.student else f'sheet {self.sheet.code}'}"

@@ -1,19 +1,21 @@
 """Every event behind a mark, replayed in the order in which they happened."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Literal
 
 from quizgen.marking.counting import answers_that_count, overrides_in_force
 from quizgen.marking.mark import mark_sheet
+from quizgen.marking.recorded import mark_with_record
 from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import Sheet
 from quizgen.model.submission import Override, Submission
 from quizgen.reviewing.part_names import items_on, label_on
 from quizgen.store.database import Store
-from quizgen.store.revisions import all_revisions, first_revision_of, sheet_before
+from quizgen.store.recording import record_of
+from quizgen.store.revisions import all_revisions, amendments_in_force, first_revision_of, sheet_before
 from quizgen.store.submissions import overrides_of, submissions_of
 from quizgen.support.numbers import json_number
 
@@ -28,6 +30,8 @@ class Event:
     reason: str
     after: SheetResult
     changed: tuple[PartResult, ...]  # the parts whose answer or mark it changed, as they then stood
+    # By label, the release that gave each mark. One that was never recorded is worked out by this release.
+    releases: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +68,8 @@ def history_of(store: Store, code: str, part: str | None = None) -> History:
 def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]]:
     submissions = {received.id: received.submission for received in submissions_of(store, sheet.code)}
     overrides = [override for _, override in overrides_of(store, sheet.code)]
+    record = record_of(store, sheet.code)
+    regrades = amendments_in_force(store, before=first_revision_of(store, sheet.code))
     standing: set[int] = set()
     decided, before = 0, mark_sheet(sheet, {})
     steps, labels = sorted(_steps(store, sheet), key=lambda step: step.at), frozenset[str]()
@@ -76,18 +82,22 @@ def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]
             decided = max(decided, step.number)
         else:
             sheet = sheet_before(store, sheet.code, step.number + 1)
+            regrades = amendments_in_force(store, before=step.number + 1)
         labels |= step.labels
         # A web page saves an answer many times as it is typed. A run of such saves is shown as one.
         if following and step.is_draft and following.is_draft:
             continue
         answers = answers_that_count(submission for id, submission in submissions.items() if id in standing)
-        after = mark_sheet(sheet, answers, overrides_in_force(overrides[:decided]), store.exam.decimal_mark)
+        decisions = overrides_in_force(overrides[:decided])
+        marked = mark_with_record(sheet, answers, decisions, store.exam.decimal_mark, regrades, record)
+        after = marked.result
+        releases = {x.result.label: x.release for x in marked.marks if x.basis in record}
         changed = tuple(
             b
             for a, b in zip(before.parts, after.parts, strict=True)
             if _without_notes(a) != _without_notes(b)
         )
-        yield Event(step.at, step.kind, step.summary, step.reason, after, changed), labels
+        yield Event(step.at, step.kind, step.summary, step.reason, after, changed, releases), labels
         before, labels = after, frozenset()
 
 

@@ -21,6 +21,7 @@ from quizgen.store.revisions import all_revisions
 from quizgen.store.sheets import all_sheets, item_labels
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath
+from quizgen.support.release import this_release
 from quizgen.support.text import count
 
 Amount = Fraction | float | str
@@ -42,6 +43,7 @@ class Request:
     grades: str | None = None  # such as "A=70,B=50,F=0"
     undo: int | None = None
     reason: str = ""
+    remark: bool = False  # by this release's rules, in place of the recorded marks
 
     @property
     def has_tolerance(self) -> bool:
@@ -52,9 +54,13 @@ class Request:
         """Returns why it makes no sense, whatever the exam; or nothing."""
         needs_parts = [self.accept is not None, self.drop, self.credit]
         takes_no_parts = [self.grades is not None, self.undo is not None]
-        if sum([self.has_tolerance, self.corrected is not None, *needs_parts, *takes_no_parts]) != 1:
+        if (
+            sum([self.has_tolerance, self.corrected is not None, self.remark, *needs_parts, *takes_no_parts])
+            != 1
+        ):
             return (
-                "Give one change: a tolerance, --corrected, --accept, --drop, --credit, --grades or --undo."
+                "Give one change: a tolerance, --corrected, --accept, --drop, --credit, --grades, --remark "
+                "or --undo."
             )
         if self.places is not None and self.significant_figures is not None:
             return "Give --places or --significant-figures, not both."
@@ -84,6 +90,9 @@ def propose(store: Store, request: Request) -> Proposal:
         named = describe_items(amendment.items, exam, labels)
         return Proposal(amendment, f"Correct {named} from {Path(request.corrected).name}")
     named = describe_items(items, exam, labels)
+    if request.remark:
+        summary = f"Mark {named or 'the exam'} again by the rules of quizgen {this_release()}"
+        return Proposal(Amendment("remark", items), summary)
     if request.has_tolerance:
         rule, parts = _new_tolerance(request), exam_parts(exam)
         if items and not any(KINDS[parts[item].kind].is_rounded for item in items):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from quizgen.generation.invariants import require_invariants
 from quizgen.generation.render import write_question, write_solution
-from quizgen.marking.amendments import amended
+from quizgen.marking.amendments import Amendment, amended
 from quizgen.marking.corrections import reissued
 from quizgen.marking.grades import grade_of
 from quizgen.model.exam import Exam, Student
 from quizgen.model.results import PartResult, SheetResult
-from quizgen.model.sheet import Sheet, SheetQuestion
+from quizgen.model.sheet import SheetQuestion
 from quizgen.reviewing.answered_sheet import AnsweredSheet
 from quizgen.reviewing.extra_answers import check_extras
 from quizgen.reviewing.proposals import Proposal
@@ -19,7 +19,7 @@ from quizgen.store import exams
 from quizgen.store.database import Store
 from quizgen.store.marks import mark_class
 from quizgen.store.moodle import set_aside_codes
-from quizgen.store.revisions import NewKeys, amendments_in_force, exam_before
+from quizgen.store.revisions import NewKeys, all_revisions, amendments_in_force, exam_before
 from quizgen.store.sheets import all_sheets, questions_by_place, sheet_codes
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.progress import Progress, tracked
@@ -52,18 +52,21 @@ class Regraded:
 
 def exam_after(store: Store, proposal: Proposal) -> Exam:
     """Returns the exam as it would stand after the regrade."""
-    amendments = [
-        change for number, change in amendments_in_force(store).items() if number != proposal.change
-    ]
-    new = [] if isinstance(proposal.change, int) else [proposal.change]
-    return amended(exam_before(store), [*amendments, *new])
+    return amended(exam_before(store), _regrades_after(store, proposal).values())
+
+
+def _regrades_after(store: Store, proposal: Proposal) -> dict[int, Amendment]:
+    regrades = amendments_in_force(store)
+    if isinstance(proposal.change, int):
+        return {number: x for number, x in regrades.items() if number != proposal.change}
+    return regrades | {len(all_revisions(store)) + 1: proposal.change}
 
 
 def compare_marks(
     store: Store, exam: Exam, proposal: Proposal, progress: Progress | None
 ) -> tuple[Regraded, list[NewKeys]]:
     """Returns what marking by `exam` would change, and the keys that it would replace."""
-    questions = questions_by_place(exam)
+    questions, regrades = questions_by_place(exam), _regrades_after(store, proposal)
     changes: list[Change] = []
     keys: list[NewKeys] = []
     corrected: list[tuple[SheetQuestion, SheetQuestion]] = []
@@ -87,7 +90,8 @@ def compare_marks(
                 doubts += _about_invariants(new)
         if sheet.code in aside:
             continue
-        answered, after = AnsweredSheet.load(store, sheet), replace(sheet, questions=tuple(placed))
+        answered = AnsweredSheet.load(store, sheet)
+        after = replace(answered, sheet=replace(sheet, questions=tuple(placed)), regrades=regrades)
         changes += _change(answered, after)
         held += _held_by_hand(answered, after)
     notices = [*proposal.notices, *doubts, *_about_texts(corrected), *_about_mistakes(changes, proposal)]
@@ -102,8 +106,13 @@ def compare_marks(
         notices += _about_grades(store, exam)
     if _splits_a_pool(exam, proposal):
         notices.append(Problem("Sheets may now be out of different totals. Compare percentages."))
-    is_redundant = not isinstance(proposal.change, int) and exams.is_same(exam, store.exam)
-    return Regraded(proposal.summary, None, is_redundant, tuple(changes), tuple(notices)), keys
+    if isinstance(proposal.change, int):
+        is_redundant = False
+    else:
+        is_redundant = not changes if proposal.change.action == "remark" else exams.is_same(exam, store.exam)
+    return Regraded(
+        proposal.summary, None, is_redundant, () if is_redundant else tuple(changes), tuple(notices)
+    ), keys
 
 
 def _about_grades(store: Store, exam: Exam) -> Iterator[Problem]:
@@ -124,24 +133,25 @@ def _splits_a_pool(exam: Exam, proposal: Proposal) -> bool:
     return any(len(exam.entries[item.entry].questions) > 1 for item in change.items)
 
 
-def _differences(answered: AnsweredSheet, sheet: Sheet) -> Change:
-    before, after = answered.marked(), replace(answered, sheet=sheet).marked()
+def _differences(answered: AnsweredSheet, regraded: AnsweredSheet) -> Change:
+    before, after = answered.marked(), regraded.marked()
     pairs = zip(before.parts, after.parts, strict=True)
     parts = tuple((a, b) for a, b in pairs if (a.marks, a.out_of) != (b.marks, b.out_of))
-    return Change(sheet.code, sheet.student, replace(before, parts=()), replace(after, parts=()), parts)
+    return Change(before.sheet, before.student, replace(before, parts=()), replace(after, parts=()), parts)
 
 
-def _change(answered: AnsweredSheet, sheet: Sheet) -> Iterator[Change]:
-    if (change := _differences(answered, sheet)).parts and not change.after.absent:
+def _change(answered: AnsweredSheet, regraded: AnsweredSheet) -> Iterator[Change]:
+    if (change := _differences(answered, regraded)).parts and not change.after.absent:
         yield change
 
 
-def _held_by_hand(answered: AnsweredSheet, sheet: Sheet) -> Iterator[str]:
+def _held_by_hand(answered: AnsweredSheet, regraded: AnsweredSheet) -> Iterator[str]:
     by_hand = {label: x.marks for label, x in answered.overrides.items() if x.marks is not None}
     if not by_hand:
         return
     readings = {label: replace(x, marks=None) for label, x in answered.overrides.items()}
-    for before, after in _differences(replace(answered, overrides=readings), sheet).parts:
+    by_rules = (replace(x, overrides=readings) for x in (answered, regraded))
+    for before, after in _differences(*by_rules).parts:
         if before.out_of == after.out_of and by_hand.get(after.label, after.marks) != after.marks:
             yield answered.describe(after.label)
 

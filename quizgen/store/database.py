@@ -1,7 +1,7 @@
 """Opens and creates exam.db."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
@@ -9,11 +9,16 @@ from pathlib import Path
 
 from quizgen.model.exam import Exam
 from quizgen.store import exams, schema
+from quizgen.store.connection import error_code
 from quizgen.store.integrity import Checksums
 from quizgen.store.migrations import open_database
 from quizgen.support.errors import QuizgenError
 
 FILE_NAME = "exam.db"
+
+# A write to any other table with a sheet's rows in it, a new one included, has that sheet marked again.
+_NO_BEARING_ON_MARKS = ("online_", "paper_", "earlier_marks", "variants")
+_SHEETS_WORTH_CHECKING_ALL = 300
 
 
 def now() -> str:
@@ -27,6 +32,7 @@ class Store:
         """Without `checksums` nothing is checked or summed, which suits only a step of a migration."""
         self.connection = connection
         self.folder = folder
+        self.records_marks = True  # a server's saves do not wait for marking
         self._checksums = checksums
         self._is_copy = connection.execute("PRAGMA query_only").fetchone() == (1,)  # see open_database
         if checksums:
@@ -52,16 +58,52 @@ class Store:
             self._checksums.allow_writes()
         self.connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         self.__dict__.pop("exam", None)  # a regrade may have changed it
+        if self._checksums:
+            self._checksums.written.clear()  # of a transaction that was rolled back
         with self.connection:
             yield
-            if self._checksums:
+            if write and self._checksums:
+                if (codes := self.note_changed_sheets()) and self.records_marks:
+                    from quizgen.store.recording import record_marks  # which is built on this class
+
+                    record_marks(self, codes)
                 self._checksums.update()
+
+    @contextmanager
+    def if_writable(self) -> Iterator[None]:
+        """Holds a transaction for bookkeeping that a read-only exam can do without."""
+        try:
+            with self.transaction():
+                yield
+        except sqlite3.OperationalError as error:
+            if error_code(error) not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+                raise
+
+    def note_changed_sheets(self) -> list[str]:
+        """Notes as unrecorded, and returns, the sheets whose marks this transaction may have changed."""
+        if not self._checksums:
+            return []
+        self._checksums.update()
+        written = self._checksums.written
+        codes = {code for code, table in written if code and not table.startswith(_NO_BEARING_ON_MARKS)}
+        if ("", "revisions") in written:
+            self.__dict__.pop("exam", None)
+            codes.update(code for (code,) in self.connection.execute("SELECT code FROM sheets"))
+        self.connection.executemany(
+            "INSERT OR IGNORE INTO unrecorded SELECT code FROM sheets WHERE code = ?", [(x,) for x in codes]
+        )
+        return sorted(codes)
 
     def check_sheet(self, code: str) -> None:
         """Refuses damage to a sheet, its answers or its decisions. Whatever reads those calls this first."""
         if self._checksums and not self._checksums.is_checked(code):
             with self.transaction(write=False):
                 self._checksums.check_sheet(code)
+
+    def check_sheets(self, codes: Collection[str]) -> None:
+        """Checks the whole file at once, if that is quicker than checking these sheets as they are read."""
+        if len(codes) >= _SHEETS_WORTH_CHECKING_ALL:
+            self.check_all()
 
     def check_all(self) -> None:
         """Refuses damage anywhere. It reads the whole file, so it is for work on the whole class."""
@@ -75,7 +117,7 @@ def open_store(folder: Path, verify: bool = True) -> Iterator[Store]:
     """Yields the exam in a folder, upgrading an old one first.
 
     `verify` checks the settings and the roster for damage, which a server or a worker need not do again.
-    Each sheet is checked when it is first read.
+    It also records the marks of answers saved online. Each sheet is checked when it is first read.
     """
     path = folder / FILE_NAME
     if not path.is_file():
@@ -88,6 +130,9 @@ def open_store(folder: Path, verify: bool = True) -> Iterator[Store]:
         if verify:
             with store.transaction(write=False):
                 checksums.check_exam(path)
+            from quizgen.store.recording import catch_up
+
+            catch_up(store)
         yield store
 
 

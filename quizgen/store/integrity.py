@@ -17,7 +17,8 @@ from zlib import crc32
 import msgspec
 
 _EXAM = ""  # the owner of rows that belong to no sheet
-_CLASS_LISTS = ("set_aside", "moodle_attempts")  # these say whose a sheet is, so they belong to the exam
+# These are read for the whole class at once, so they belong to the exam.
+_CLASS_LISTS = ("set_aside", "moodle_attempts", "marks", "unrecorded")
 _TABLES = "sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
 _pack = msgspec.msgpack.Encoder().encode  # the same bytes in every version of Python and of SQLite
 
@@ -56,6 +57,7 @@ class Checksums:
         self._is_logging = False
         self._checked: set[str] = set()
         self._is_all_checked = False
+        self.written: set[tuple[str, str]] = set()  # each owner and table that `update` has seen change
 
     @cached_property
     def tables(self) -> list[_Table]:
@@ -124,6 +126,7 @@ class Checksums:
         changes: Counter[str] = Counter()
         for row in self._connection.execute("SELECT * FROM changed_rows"):
             changes[row[2]] += row[0] * crc32(_pack(row[2 : 2 + row[1]]))
+            self.written.add(row[2:4])
         if changes:
             self._add(changes)
             self._connection.execute("DELETE FROM changed_rows")

@@ -1,21 +1,23 @@
-"""Marks what exam.db holds."""
+"""Reads the marks that stand, of one sheet or of the class."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
 from quizgen.marking.amendments import Amendment, NewTolerance, amended
-from quizgen.marking.counting import answers_that_count, overrides_in_force, standing
 from quizgen.marking.mark import mark_sheet
 from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet
-from quizgen.model.submission import Override, Response
 from quizgen.store.database import Store
 from quizgen.store.moodle import attempt_codes
+from quizgen.store.recording import marked_sheets
+from quizgen.store.recording import stored_answers as stored_answers
+from quizgen.store.recording import stored_overrides as stored_overrides
 from quizgen.store.sheets import all_sheets, sheet_codes
-from quizgen.store.submissions import overrides_of, submissions_of, submitted_codes
+from quizgen.store.submissions import submitted_codes
 from quizgen.support.errors import Problem
 from quizgen.support.progress import Progress, tracked
+from quizgen.support.text import count
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,48 +29,65 @@ class Graded:
     own: SheetResult | None = None  # if one student's text form was marked, or the exam has one sheet
 
 
-def stored_answers(store: Store, code: str) -> dict[str, Response]:
-    """Returns the answers that count, by label."""
-    return answers_that_count(standing(submissions_of(store, code)))
-
-
-def stored_overrides(store: Store, code: str) -> dict[str, Override]:
-    """Returns the decisions in force, by label."""
-    return overrides_in_force(override for _, override in overrides_of(store, code))
-
-
 def mark_stored(store: Store, sheet: Sheet) -> SheetResult:
-    answers, overrides = stored_answers(store, sheet.code), stored_overrides(store, sheet.code)
-    return mark_sheet(sheet, answers, overrides, store.exam.decimal_mark)
+    """Returns a sheet's marks, including any that the open transaction has changed."""
+    return next(marked_sheets(store, [sheet])).result
 
 
 def mark_class(store: Store) -> Iterator[SheetResult]:
-    """Marks every sheet, in the order of the roster, absent students included."""
+    """Yields every sheet's marks, in the order of the roster, absent students included."""
     with store.transaction(write=False):
         yield from mark_sheets(store, all_sheets(store))
 
 
 def mark_sheets(store: Store, sheets: Iterable[Sheet]) -> Iterator[SheetResult]:
-    """Marks the sheets. Copies that nobody answered are left out once Moodle has used their variants."""
+    """Yields the sheets' marks. Unanswered copies are left out once Moodle has used their variants."""
+    return _listed(store, (marked.result for marked in marked_sheets(store, sheets)))
+
+
+def _listed(store: Store, results: Iterable[SheetResult]) -> Iterator[SheetResult]:
     has_attempts = bool(attempt_codes(store))
-    for sheet in sheets:
-        result = mark_stored(store, sheet)
-        if sheet.student or not (has_attempts and result.absent):
-            yield result
+    return (x for x in results if x.student or not (has_attempts and x.absent))
 
 
 def grade_store(store: Store, tolerance: Fraction | None = None, progress: Progress | None = None) -> Graded:
-    """Marks the whole class. A `tolerance` applies to this marking alone."""
-    notices: tuple[Problem, ...] = ()
+    """Returns the marks of the whole class. A `tolerance` applies to this marking alone."""
     with store.transaction(write=False):
-        exam = store.exam
-        if tolerance is not None:
-            exam = amended(exam, [Amendment("tolerance", tolerance=NewTolerance(absolute=tolerance))])
+        total = len(sheet_codes(store))
+        if tolerance is None:
+            marked = list(marked_sheets(store, tracked(all_sheets(store), total, "Marking", progress)))
+            results = [x.result for x in marked]
+            notices = _about_differences([x.differing for x in marked])
+        else:
+            exam = amended(store.exam, [Amendment("tolerance", tolerance=NewTolerance(absolute=tolerance))])
+            results = [
+                mark_sheet(
+                    x, stored_answers(store, x.code), stored_overrides(store, x.code), exam.decimal_mark
+                )
+                for x in tracked(all_sheets(store, exam), total, "Marking", progress)
+            ]
             notices = (
                 Problem("That tolerance is for this run only. `quizgen regrade --tolerance` keeps one."),
             )
-        sheets = tracked(all_sheets(store, exam), len(sheet_codes(store)), "Marking", progress)
-        results = list(mark_sheets(store, sheets))
+        results = list(_listed(store, results))
         submitted = submitted_codes(store)
     students = tuple(result for result in results if result.sheet in submitted or not result.absent)
     return Graded(students, tuple(result for result in results if result.absent), (), notices)
+
+
+def _about_differences(differing: Iterable[int]) -> tuple[Problem, ...]:
+    if not (sheets := [marks for marks in differing if marks]):
+        return ()
+    message = (
+        f"This release of quizgen would give {count(sum(sheets), 'mark')} differently, on "
+        f"{count(len(sheets), 'sheet')}. The recorded marks stand. `quizgen regrade DIR --remark` shows them."
+    )
+    return (Problem(message),)
+
+
+def take_upgrade_notices(store: Store) -> tuple[Problem, ...]:
+    """Returns, once, what the upgrade from format 1 found in results/marks.csv."""
+    if messages := store.connection.execute("SELECT message FROM upgrade_notices").fetchall():
+        with store.if_writable():
+            store.connection.execute("DELETE FROM upgrade_notices")
+    return tuple(Problem(message) for (message,) in messages)

@@ -204,7 +204,7 @@ class SourceRecord(Struct):
 
 
 class AmendmentRecord(Struct):
-    action: Literal["tolerance", "correction", "accept", "drop", "credit", "grades"]
+    action: Literal["tolerance", "correction", "accept", "drop", "credit", "grades", "remark"]
     items: tuple[ItemRecord, ...] = ()
     tolerance: NewToleranceRecord | None = None
     source: SourceRecord | None = None

@@ -35,9 +35,12 @@ def all_revisions(store: Store) -> list[Revision]:
     ]
 
 
-def amendments_in_force(store: Store) -> dict[int, Amendment]:
-    """Returns the amendments that have not been undone, by number, oldest first."""
-    revisions = all_revisions(store)
+def amendments_in_force(store: Store, before: int | None = None) -> dict[int, Amendment]:
+    """Returns the amendments that have not been undone, by number, oldest first.
+
+    With `before`, they are as they stood before that regrade.
+    """
+    revisions = [x for x in all_revisions(store) if before is None or x.number < before]
     undone = {revision.undoes for revision in revisions}
     return {x.number: x.amendment for x in revisions if x.amendment and x.number not in undone}
 

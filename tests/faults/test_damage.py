@@ -138,6 +138,7 @@ def test_one_student_is_read_without_the_others_and_damage_is_not_written_over(d
     edit(database, """UPDATE submissions SET responses = replace(responses, '"0.3"', '"0.4"')""")
     assert command("history", "e", "s1").status == 0
     with open_store(database.parent) as store:
+        store.records_marks = False  # as in a server; marking the sheet would find the damage at once
         add_override(store, Override(sheet_codes(store)[1], "Q1a", "Smudged.", "0.2", Fraction(1)))
     check_refused(database, uses=[("history", "e", "s2"), *USES[:5]])
 

@@ -117,6 +117,7 @@ def override_command(
 @click.option("--drop", is_flag=True, help="Count the part for nobody.")
 @click.option("--credit", is_flag=True, help="Give the part's marks to all who sat the exam.")
 @click.option("--grades", metavar="LIST", help="New grade boundaries, such as A=70,B=50,F=0.")
+@click.option("--remark", is_flag=True, help="Replace recorded marks with those of this release's rules.")
 @click.option("--undo", type=click.IntRange(1), metavar="N", help="Take back regrade N of `quizgen history`.")
 @click.option("--reason", default="", metavar="TEXT", help="Why, for the history.")
 @click.option("--apply", is_flag=True, help="Make the change without asking.")

@@ -26,6 +26,16 @@ def _gather_responses(connection: sqlite3.Connection, path: Path) -> None:
     connection.execute("DROP TABLE responses")
 
 
+def _finish_upgrade(connection: sqlite3.Connection, path: Path) -> None:
+    """Follows the last step, since marking reads the newest format."""
+    if connection.execute("PRAGMA user_version").fetchone() == (1,):
+        from quizgen.store.database import Store  # which opens files by this schema
+        from quizgen.store.old_marks import record_old_marks
+
+        record_old_marks(Store(connection, path.parent, None))
+    integrity.write_checksums(connection, path)
+
+
 EXAM = Schema(
     application_id=b"quiz",
     steps=(
@@ -34,7 +44,7 @@ EXAM = Schema(
     ),
     refusal=DAMAGED,
     before=integrity.check_old_file,
-    after=integrity.write_checksums,
+    after=_finish_upgrade,
 )
 
 PRACTICE = Schema(

@@ -30,3 +30,28 @@ CREATE TABLE checksums (  -- see store/integrity.py
     owner TEXT PRIMARY KEY,  -- a sheet's code, or '' for the rest of the exam
     total INTEGER NOT NULL
 ) WITHOUT ROWID;
+
+-- Recorded marks: see store/recording.py. The JSON has the types of store/mark_records.py.
+
+CREATE TABLE marks (  -- as they stand
+    sheet TEXT PRIMARY KEY REFERENCES sheets (code),
+    compared_by TEXT NOT NULL,  -- the last release to mark this sheet
+    differing INTEGER NOT NULL,  -- how many of these marks that release would give otherwise
+    places TEXT NOT NULL,  -- JSON
+    score TEXT NOT NULL,  -- JSON
+    parts TEXT NOT NULL  -- JSON: each mark, with its basis and the release that gave it
+);
+
+CREATE TABLE earlier_marks (  -- those that were replaced. Rows are only ever added.
+    sheet TEXT NOT NULL REFERENCES sheets (code),
+    parts TEXT NOT NULL  -- JSON
+);
+CREATE INDEX earlier_marks_by_sheet ON earlier_marks (sheet);
+
+CREATE TABLE unrecorded (  -- sheets whose row in `marks` is out of date
+    sheet TEXT PRIMARY KEY REFERENCES sheets (code)
+) WITHOUT ROWID;
+
+CREATE TABLE upgrade_notices (  -- totals that differed from results/marks.csv, until `grade` has shown them
+    message TEXT NOT NULL
+);

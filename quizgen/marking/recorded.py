@@ -1,0 +1,98 @@
+"""Marks a sheet so that recorded marks stand.
+
+A mark is recorded with its basis: a digest of the answer, the decision on it, the regrades that concern it,
+and the same for the parts that it builds on. While the basis is the same, so is the mark, whatever the rules
+of a later release. A basis that comes back, as after an undo, brings its mark back with it.
+"""
+
+from collections.abc import Mapping
+from hashlib import blake2b
+
+import msgspec
+
+from quizgen.marking.amendments import Amendment
+from quizgen.marking.follow_through import parents
+from quizgen.marking.mark import mark_sheet, sheet_result
+from quizgen.model.exam import DecimalMark
+from quizgen.model.results import PartResult, SheetResult
+from quizgen.model.sheet import Sheet
+from quizgen.model.submission import Override, Response
+from quizgen.support.release import this_release
+
+_pack = msgspec.msgpack.Encoder().encode
+
+
+class Mark(msgspec.Struct, frozen=True, gc=False):
+    basis: str
+    release: str  # of quizgen, whose rules gave it
+    result: PartResult
+
+
+class Marked(msgspec.Struct, frozen=True):
+    result: SheetResult
+    marks: list[Mark]  # one for each part; none for an absent student
+    differing: int  # how many of them this release would give otherwise
+
+
+def mark_with_record(
+    sheet: Sheet,
+    responses: Mapping[str, Response],
+    overrides: Mapping[str, Override],
+    decimal_mark: DecimalMark | None,
+    regrades: Mapping[int, Amendment],
+    record: Mapping[str, Mark],
+) -> Marked:
+    """Marks a sheet, given the regrades in force by number, and all its recorded marks by basis."""
+    fresh = mark_sheet(sheet, responses, overrides, decimal_mark)
+    if fresh.absent:
+        return Marked(fresh, [], 0)
+    pairs = list(zip(_bases(sheet, responses, overrides, regrades, record), fresh.parts, strict=True))
+    release = this_release()
+    marks = [record.get(basis) or Mark(basis, release, part) for basis, part in pairs]
+    if not record:
+        return Marked(fresh, marks, 0)
+    differing = sum(mark.result.marks != part.marks for mark, part in zip(marks, fresh.parts, strict=True))
+    return Marked(sheet_result(sheet, tuple(mark.result for mark in marks), True), marks, differing)
+
+
+def _bases(
+    sheet: Sheet,
+    responses: Mapping[str, Response],
+    overrides: Mapping[str, Override],
+    regrades: Mapping[int, Amendment],
+    record: Mapping[str, Mark],
+) -> list[str]:
+    """Returns each part's basis. These are stored, so the same facts must give the same digest for ever."""
+    bases = []
+    for placed in sheet.questions:
+        question = placed.variant.question
+        uses = parents(question)
+        passed_on: dict[str, str] = {}
+        for label, part, _ in placed.parts():
+            given = responses.get(label)
+            basis = passed_on[part.name] = _digest(
+                label,
+                (given.text, given.doubt, given.decimal_mark)
+                if given and (given.text or given.doubt)
+                else None,
+                [n for n, x in regrades.items() if _concerns(x, placed.entry, question.id, part.name)],
+                sorted([passed_on[name] for name in uses[part.name]]),
+            )
+            if override := overrides.get(label):
+                undecided = record.get(basis)
+                basis = _digest(basis, override.typed, str(override.marks), override.read_as, override.reason)
+                # A mark set by hand reaches later parts only by ending their wait for a review.
+                if override.read_as is not None or not undecided or undecided.result.marks is None:
+                    passed_on[part.name] = basis
+            bases.append(basis)
+    return bases
+
+
+def _digest(*facts: object) -> str:
+    return blake2b(_pack(facts), digest_size=8).hexdigest()
+
+
+def _concerns(amendment: Amendment, entry: int, question: str, part: str) -> bool:
+    if not amendment.items:
+        return amendment.action != "grades"
+    return any((x.entry, x.question, x.part) == (entry, question, part) for x in amendment.items)
