@@ -14,7 +14,7 @@ from quizgen.formula.arithmetic import approximate
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
 from quizgen.formula.printing import exact_text, plain
-from quizgen.formula.steps import result_stages
+from quizgen.formula.steps import result_latex
 from quizgen.formula.values import UNDEFINED, Value, is_irrational, is_number, rational
 from quizgen.kinds import tolerance
 from quizgen.kinds.boxes import Box, LmsForm, number_boxes
@@ -110,9 +110,7 @@ class NumberKind(NumericKind[Number]):
         if not answer.digits:
             return "undefined", "undefined"
         number = answer.numbers[0]
-        stages = result_stages(value, part.tolerance.places_for(number), as_fraction=False)
-        chain = " ".join(f"{relation} {text}" for relation, text in stages).removeprefix("= ")
-        return f"${chain}$", short(number, part)
+        return f"${result_latex(value, part.tolerance.places_for(number))}$", short(number, part)
 
     def display_mistake(self, answer: Answer, formula: Formula, part: Part, scope: Scope) -> str:
         return short(answer.numbers[0], part).replace("-", "−")

@@ -3,8 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
-from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 
 from jinja2 import Undefined, UndefinedError
@@ -19,18 +18,17 @@ from quizgen.formula.arithmetic import approximate, calculate, compare
 from quizgen.formula.chance import RANDOM_FUNCTIONS
 from quizgen.formula.evaluate import Scope, item_of
 from quizgen.formula.printing import plain
-from quizgen.formula.steps import steps
+from quizgen.formula.steps import Working
 from quizgen.formula.values import (
     MAX_TEXT,
     FormulaError,
     Value,
     is_irrational,
-    is_number,
     need_list,
     need_text,
     need_whole,
 )
-from quizgen.model.question import Question, Text, Tolerance
+from quizgen.model.question import Question, Text
 from quizgen.support.errors import suggest
 
 _MAX_NESTED_TEXTS = 3
@@ -66,16 +64,27 @@ class Page:
         known = self.question.graph.formulas.keys() - set(self.question.draws)
         if need_text(name) not in known:
             raise FormulaError(f"'{name}' is not a part or a [let] value. {suggest(name, known)}")
-        if places is None:
-            value = self.scope[name]
-            own = (part.tolerance for part in self.question.parts if part.name == name)
-            # A value on the way to an answer keeps a spare digit.
-            tolerance = next(own, Tolerance(self.question.parts[-1].tolerance.places + 1))
-            is_numeric = is_number(value) and not (is_irrational(value) and value.free_symbols)
-            places = tolerance.places_for(approximate(value) if is_numeric else Fraction(0))
-        else:
-            places = need_places(places)
-        return f"\n\n$$\n{steps(name, self.scope, self.question.symbols, places, bool(formula))}\n$$\n\n"
+        part = next((part for part in self.question.parts if part.name == name), None)
+
+        def places_for(value: Value) -> int:
+            return (
+                part.tolerance.places_for(approximate(value))
+                if part and places is None
+                else need_places(places)
+            )
+
+        rounding = places_for if part or places is not None else None
+        # A later part is worked from this one's spare digits, so they are shown here first.
+        used = self.question.graph.dependencies(x.answer for x in self.question.parts if x.answer)
+        lines = self._working.steps(name, rounding, bool(formula), places is None and name in used)
+        if places is not None:
+            self._working.numbers.note(self.scope[name], places)
+        return "".join(f"\n\n$$\n{line}\n$$" for line in lines) + "\n\n"
+
+    @cached_property
+    def _working(self) -> Working:
+        places = max(part.tolerance.figures or part.tolerance.places for part in self.question.parts)
+        return Working(self.scope, self.question.symbols, places)
 
     def _fill(self, text: Text) -> str:
         if not FIELD.search(text.source):
@@ -168,13 +177,20 @@ class Page:
                 self.scope.budget.spend(_STEPS_PER_FIGURE)
                 self.scope.budget.check_time()
                 return self._figure(FIGURES[name](*_as_rational(arguments), **_as_rational(options)))
-            return self.scope.budget.charge_for(function(*arguments, **options))
+            result = self.scope.budget.charge_for(function(*arguments, **options))
+            if name in ("fixed", "equals"):
+                self._note(*arguments, **options)
+            return result
         except ValueError as error:
             raise FormulaError(f"in {name}(): {error}") from None
         except TypeError:
             raise FormulaError(
                 f"{name}() cannot take these values. Write {calls.usage(name, function)}."
             ) from None
+
+    def _note(self, x: Value, places: Value = 3) -> None:
+        """Has `steps` carry a number on as the text has just rounded it."""
+        self._working.numbers.note(x, places)
 
     def _figure(self, figure: Figure) -> str:
         escaped = re.sub(r"([\\\[\]$*_`<&|])", r"\\\1", " ".join(figure.alt.split()))
