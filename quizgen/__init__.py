@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from quizgen.api.feedback import Feedback, feedback
     from quizgen.api.generate import Generated, generate
     from quizgen.api.grade import grade
+    from quizgen.api.imports import imports, undo_import
     from quizgen.api.questions import Solved, SolvedPart, list_questions, solve
     from quizgen.api.report import Reported, report
     from quizgen.api.scan import Scanned, scan
     from quizgen.bank.library import QuestionInfo
     from quizgen.documents.options import Exported
     from quizgen.model.exam import Student
+    from quizgen.model.imports import Import, Imported
     from quizgen.model.results import PartResult, SheetResult
     from quizgen.store.marks import Graded
 
@@ -31,6 +33,8 @@ __all__ = [
     "Feedback",
     "Generated",
     "Graded",
+    "Import",
+    "Imported",
     "PartResult",
     "Problem",
     "QuestionInfo",
@@ -46,11 +50,13 @@ __all__ = [
     "feedback",
     "generate",
     "grade",
+    "imports",
     "init",
     "list_questions",
     "report",
     "scan",
     "solve",
+    "undo_import",
 ]
 
 # Imported on first use, so that `quizgen --help` does not wait for sympy.
@@ -61,6 +67,8 @@ _MODULES = {
     "api.feedback": ("Feedback", "feedback"),
     "api.generate": ("Generated", "generate"),
     "api.grade": ("grade",),
+    "api.imports": ("imports", "undo_import"),
+    "model.imports": ("Import", "Imported"),
     "store.marks": ("Graded",),
     "api.questions": ("Solved", "SolvedPart", "list_questions", "solve"),
     "api.report": ("Reported", "report"),

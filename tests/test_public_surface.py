@@ -92,6 +92,7 @@ def json_surface(run, exam):
         ("solve", "f1-score"),
         ("check", "f1-score", "--draws", 20, "--jobs", 1),
         ("grade", exam, "typed.csv"),
+        ("imports", exam),
         ("review", exam),
         ("regrade", exam, "Q1b", "--credit", "--apply"),
         ("history", exam),

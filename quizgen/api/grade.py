@@ -1,21 +1,28 @@
 """Takes in class files, marks the class and writes results/marks.csv."""
 
+import os
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
 from quizgen.classfiles.class_file import SHAPES, read_class_file
-from quizgen.classfiles.importing import import_submissions
+from quizgen.classfiles.importing import import_rows, rows_by_sheet
 from quizgen.classfiles.marks import update_marks
-from quizgen.classfiles.matching import directory_of
+from quizgen.classfiles.matching import Directory, directory_of
 from quizgen.classfiles.read_options import ReadOptions
+from quizgen.classfiles.shapes.collector import Intake
+from quizgen.classfiles.versions import earlier_series
 from quizgen.lms.moodle.attempts import import_attempts
 from quizgen.lms.moodle.report import read_report
+from quizgen.model.imports import Imported
 from quizgen.reviewing.answered_sheet import read_amount
 from quizgen.store.database import Store, open_store
-from quizgen.store.marks import Graded, take_upgrade_notices
+from quizgen.store.import_effects import finish_import, misfit_notices
+from quizgen.store.imports import Source, begin_import
+from quizgen.store.marks import Graded, grade_store, take_upgrade_notices
 from quizgen.store.sheets import sheet_codes
 from quizgen.support.errors import Problem
 from quizgen.support.files import AnyPath, refusing_os_errors, write_file
@@ -26,7 +33,8 @@ _WINDOWS_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)")
 
 
 @dataclass(frozen=True, slots=True)
-class _Imported:
+class _Stored:
+    imports: tuple[Imported, ...] = ()
     problems: tuple[Problem, ...] = ()  # input that was refused
     notices: tuple[Problem, ...] = ()
     form_sheet: str | None = None  # the code, if all that was given is one student's text form
@@ -41,44 +49,74 @@ def grade(
     id_column: str | None = None,
     name_column: str | None = None,
     email_column: str | None = None,
+    dry_run: bool = False,
     progress: Progress | None = None,
 ) -> Graded:
     """Stores the answers in the files, then marks everything stored.
 
     A `tolerance` is tried for this run alone, on every number that has no explicit tolerance of its own.
+    A `dry_run` returns the same, but stores and writes nothing.
     """
     allowance = None if tolerance is None else read_amount(tolerance, "the tolerance")
     options = ReadOptions(encoding, id_column, name_column, email_column)
     with open_store(Path(folder)) as store:
         store.check_all()
-        imported = _import_files(store, [Path(file) for file in files], options) if files else _Imported()
-        graded = update_marks(store, allowance, progress)
-        codes = sheet_codes(store)
-        graded = replace(graded, notices=take_upgrade_notices(store) + graded.notices)
+        with store.trial() if dry_run else nullcontext():
+            imported = _import_files(store, [Path(file) for file in files], options) if files else _Stored()
+            graded = (
+                grade_store(store, allowance, progress) if dry_run else update_marks(store, progress=progress)
+            )
+            if allowance is not None and not dry_run:  # trial marks are shown, and never written
+                graded = replace(grade_store(store, allowance, progress), problems=graded.problems)
+            codes = sheet_codes(store)
+            graded = replace(graded, notices=take_upgrade_notices(store) + graded.notices)
     code = codes[0] if len(codes) == 1 else imported.form_sheet
     return replace(
         graded,
+        imports=tuple(replace(x, number=None) if dry_run else x for x in imported.imports),
         problems=imported.problems + graded.problems,
         notices=imported.notices + graded.notices,
         own=next((result for result in graded.students if result.sheet == code and not result.absent), None),
     )
 
 
-def _import_files(store: Store, paths: Sequence[Path], options: ReadOptions) -> _Imported:
-    """Stores the answers in class files and Moodle reports, in one transaction."""
+def _import_files(store: Store, paths: Sequence[Path], options: ReadOptions) -> _Stored:
+    """Stores the answers in class files and Moodle reports, in one transaction. Each file is an import."""
     directory = directory_of(store)
     intakes = [read_class_file(path, directory, (read_report, *SHAPES), options) for path in paths]
-    problems = [problem for intake in intakes for problem in intake.problems]
-    notices = [notice for intake in intakes for notice in intake.notices]
-    with store.transaction():
-        outcomes = [import_submissions(store, directory, list(zip(paths, intakes, strict=True)))]
-        if attempts := [attempt for intake in intakes for attempt in intake.attempts]:
-            outcomes.append(import_attempts(store, attempts))
-    for refused, assumed in outcomes:
+    each: list[tuple[Imported, list[Problem], list[Problem]]] = []
+    with store.trial(keep=lambda: any(imported.number for imported, _, _ in each)):
+        each += [store_intake(store, directory, *file) for file in zip(paths, intakes, strict=True)]
+    form = intakes[0].submissions if len(intakes) == 1 and intakes[0].is_form else ()
+    return _Stored(
+        tuple(imported for imported, _, _ in each),
+        tuple(problem for _, problems, _ in each for problem in problems),
+        tuple(notice for _, _, notices in each for notice in notices),
+        form[0].sheet if form else None,
+    )
+
+
+def store_intake(
+    store: Store, directory: Directory, path: Path, intake: Intake, series: int | None = None
+) -> tuple[Imported, list[Problem], list[Problem]]:
+    """Stores what was read from one file. Returns what that did, what was refused, and notices.
+
+    `series` says which earlier file this is a version of, where that is not to be worked out.
+    """
+    source = Source.of(path, store.folder)
+    name = os.fsencode(path.name).decode("utf-8", "replace")
+    rows, refused = rows_by_sheet(store, directory, intake.submissions)
+    series = series or earlier_series(store, source, rows)
+    number = begin_import(store, name, source, series)
+    problems = [*intake.problems, *refused]
+    notices = [*intake.notices, *import_rows(store, directory, number, series, rows)]
+    earlier_sheets: dict[str, str] = {}
+    if intake.attempts:
+        refused, assumed, earlier_sheets = import_attempts(store, number, intake.attempts)
         problems += refused
         notices += assumed
-    form = intakes[0].submissions if len(intakes) == 1 and intakes[0].is_form else ()
-    return _Imported(tuple(problems), tuple(notices), form[0].sheet if form else None)
+    imported = finish_import(store, number, name, len(problems), earlier_sheets)
+    return imported, problems, misfit_notices(imported) + notices
 
 
 def safe_name(name: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from quizgen.classfiles.marks import update_marks
 from quizgen.classfiles.matching import directory_of
+from quizgen.model.imports import Imported
 from quizgen.paper.scan.assignments import read_assignments
 from quizgen.paper.scan.images import list_pages
 from quizgen.paper.scan.reader import PageOutcome, PageReader
@@ -14,6 +15,8 @@ from quizgen.paper.scan.types import PageReading, PageSource, PrintedCode
 from quizgen.paper.storage import load_printed, scanned_pages
 from quizgen.paper.store_scans import file_pages
 from quizgen.store.database import open_store
+from quizgen.store.import_effects import finish_import, misfit_notices
+from quizgen.store.imports import begin_import
 from quizgen.store.marks import Graded
 from quizgen.support.arguments import listed
 from quizgen.support.errors import Problem, QuizgenError
@@ -58,14 +61,24 @@ def scan(
         reading = in_parallel(partial(_reader, store.folder, assigned), sources, jobs)
         outcomes = list(tracked(reading, len(sources), "Reading pages", progress))
         problems += [outcome.result for outcome in outcomes if isinstance(outcome.result, Problem)]
-        filed = file_pages(store, outcomes, directory)
+        with store.trial(keep=lambda: bool(imported.number)):
+            name = _name([source.path for source in sources] or list(map(Path, files)))
+            filed = file_pages(store, begin_import(store, name), outcomes, directory)
+            imported: Imported = finish_import(store, filed.number, name, len(problems))
         graded = update_marks(store, progress=progress)
     graded = replace(
         graded,
         problems=(*problems, *filed.problems, *graded.problems),
-        notices=(*_about_pictures(outcomes), *filed.notices, *graded.notices),
+        notices=(*_about_pictures(outcomes), *filed.notices, *misfit_notices(imported), *graded.notices),
+        imports=(imported,),
     )
     return Scanned(graded, filed.new, filed.known)
+
+
+def _name(paths: Sequence[Path]) -> str:
+    """Returns what the import is listed as."""
+    first, *others = list(dict.fromkeys(paths)) or [Path("scans")]
+    return f"{first.name} and {len(others):,} more" if others else first.name
 
 
 def _sources(paths: Iterable[Path]) -> tuple[list[PageSource], list[Problem]]:

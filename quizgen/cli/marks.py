@@ -43,7 +43,7 @@ def typed_text(typed: str, max_length: int = 60) -> str:
     return f"'{text}{'...' * (len(typed) > max_length)}'" if text else "(nothing)"
 
 
-def print_marks(graded: Graded, folder: Path) -> None:
+def print_marks(graded: Graded, folder: Path, is_trial: bool = False) -> None:
     present = [result for result in graded.students if not result.absent]
     rows = [
         [
@@ -61,7 +61,8 @@ def print_marks(graded: Graded, folder: Path) -> None:
     )
     has_dropped = any(not part.out_of for result in present for part in result.parts)
     say(f"\n{_LEGEND}{'   - dropped' * has_dropped}")
-    say(f"{len(present):,} marked, {len(graded.absent):,} absent. Marks are in {folder / MARKS_FILE}.")
+    where = "These marks are a trial, and are not" if is_trial else "Marks are"
+    say(f"{len(present):,} marked, {len(graded.absent):,} absent. {where} in {folder / MARKS_FILE}.")
     if not present:
         say("No answers have come in. Fill them in, save the file, and grade it.")
     print_pending(sum(result.pending for result in present), folder)
@@ -97,6 +98,17 @@ def print_marks_json(graded: Graded) -> None:
         "absent": [identity_json(result.student, result.sheet) for result in graded.absent],
         "problems": [asdict(problem) for problem in graded.problems],
         "notices": [asdict(notice) for notice in graded.notices],
+        "replaced": [
+            identity_json(x.student, x.sheet) | {"label": x.label, "before": x.before, "after": x.after}
+            for imported in graded.imports
+            for x in imported.replaced
+        ],
+        "fallen": [
+            identity_json(x.student, x.sheet)
+            | {"before": number_json(x.before), "after": number_json(x.after)}
+            for imported in graded.imports
+            for x in imported.fallen
+        ],
     }
     click.echo(f"\n], {json.dumps(rest)[1:]}")
 

@@ -26,22 +26,26 @@ def standing(history: Iterable[Received]) -> list[Submission]:
 def answers_that_count(submissions: Iterable[Submission]) -> dict[str, Response]:
     """Returns the latest answer for each label, from submissions given oldest first.
 
-    An untouched row of a class file says nothing. Nor does an empty cell about what came by another route:
-    a teacher may type in only the answers of a page that was lost.
+    An untouched row of a class file says nothing, and nor does an empty cell: tutors may share out the
+    questions, or type in only a page that was lost. But a blank in a student's own whole submission
+    takes back what their earlier ones gave.
     """
     answers: dict[str, Response] = {}
-    by_other_routes: dict[str, Response] = {}
+    lasting: dict[str, Response] = {}  # those that no empty cell can take back
     for submission in submissions:
         if submission.route != "file":
             given = {response.label: response for response in submission.responses}
-            by_other_routes |= given
+            lasting |= given
             answers |= given
         elif not submission.is_empty:
             for response in submission.responses:
-                is_given = response.text.strip() or response.doubt
-                answers[response.label] = (
-                    response if is_given else by_other_routes.get(response.label, response)
-                )
+                label = response.label
+                if response.is_given:
+                    answers[label] = response
+                    if not submission.is_whole:
+                        lasting[label] = response
+                else:
+                    answers[label] = (lasting if submission.is_whole else answers).get(label, response)
     return answers
 
 

@@ -20,6 +20,10 @@ class Response(msgspec.Struct, frozen=True, gc=False):  # a class has very many
     decimal_mark: DecimalMark | None = None  # if the file it came from settles it
     picture: bytes | None = None  # a PNG of the answer on a scanned page
 
+    @property
+    def is_given(self) -> bool:
+        return bool(self.text.strip() or self.doubt)
+
 
 @dataclass(frozen=True, slots=True)
 class Submission:
@@ -31,10 +35,11 @@ class Submission:
     place: str  # such as "row 7" or "page 3"
     responses: tuple[Response, ...]
     submitted: str | None = None  # ISO 8601 in UTC, if the route says when
+    is_whole: bool = False  # a student's own timestamped row, whose blanks replace their earlier answers
 
     @property
     def is_empty(self) -> bool:
-        return not any(response.text.strip() or response.doubt for response in self.responses)
+        return not any(response.is_given for response in self.responses)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +49,18 @@ class Received:
     id: int  # a later one has a higher id
     at: str
     submission: Submission
-    withdrawn: str | None = None  # when it stopped counting, because its file no longer holds it
+    withdrawn: str | None = None  # when it stopped counting, by an edit of its file or by an undo
+    import_number: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawal:
+    """A time for which a submission did not count."""
+
+    submission: int  # its id
+    at: str
+    import_number: int | None  # a later version of its file, or its own import if that was undone
+    restored: str | None  # when that later version was undone
 
 
 @dataclass(frozen=True, slots=True)

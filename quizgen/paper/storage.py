@@ -9,6 +9,12 @@ from quizgen.paper.scan.types import PageReading, PrintedLayouts, Scan
 from quizgen.store.database import Store
 from quizgen.store.records import PAGES, FieldRecord, ShapeRecord, decode_responses, encode_responses
 
+# The latest reading of each picture, among the imports that stand.
+_SCANS_IN_FORCE = """paper_scans AS scan WHERE position = (
+    SELECT max(position) FROM paper_scans JOIN imports ON number = import_number
+    WHERE digest = scan.digest AND undone IS NULL
+)"""
+
 
 def claim_exam_id(store: Store) -> str:
     """Returns the id printed on this exam's pages. It is random: one made from the seed could betray that."""
@@ -53,21 +59,26 @@ def load_printed(store: Store) -> PrintedLayouts:
     return PrintedLayouts(_exam_id(store), dict(layouts))
 
 
-def put_scan(store: Store, scan: Scan) -> None:
-    """Stores a picture once. Storing it again corrects the page that it was assigned to."""
+def put_scan(store: Store, scan: Scan, import_number: int) -> None:
+    """Stores a picture. Storing it again corrects the page that it was assigned to."""
     page, responses = scan.reading.page, encode_responses(scan.reading.responses)
     store.connection.execute(
-        """INSERT OR REPLACE INTO paper_scans (digest, file, place, sheet, layout, page, responses)
-        VALUES (?, ?, ?, ?, ?, ?, ?)""",
-        (scan.digest, scan.file, scan.place, page.sheet, page.layout, page.page, responses),
+        "INSERT INTO paper_scans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (scan.digest, scan.file, scan.place, page.sheet, page.layout, page.page, responses, import_number),
     )
 
 
 def scanned_pages(store: Store) -> dict[str, PageId]:
     """Returns which page each stored picture shows, by its digest."""
     exam = _exam_id(store)
-    rows = store.connection.execute("SELECT digest, sheet, layout, page FROM paper_scans")
+    rows = store.connection.execute(f"SELECT digest, sheet, layout, page FROM {_SCANS_IN_FORCE}")
     return {digest: PageId(exam, *page) for digest, *page in rows}
+
+
+def last_scan_import(store: Store, code: str) -> int | None:
+    query = f"SELECT max(import_number) FROM {_SCANS_IN_FORCE} AND sheet = ?"
+    number: int | None = store.connection.execute(query, (code,)).fetchone()[0]
+    return number
 
 
 def scans_of(store: Store, code: str) -> list[Scan]:
@@ -75,8 +86,8 @@ def scans_of(store: Store, code: str) -> list[Scan]:
     store.check_sheet(code)
     exam = _exam_id(store)
     rows = store.connection.execute(
-        """SELECT digest, file, place, layout, page, responses FROM paper_scans
-        WHERE sheet = ? ORDER BY position""",
+        f"""SELECT digest, file, place, layout, page, responses FROM {_SCANS_IN_FORCE}
+        AND sheet = ? ORDER BY position""",
         (code,),
     )
     return [

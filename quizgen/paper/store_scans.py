@@ -1,7 +1,7 @@
 """Stores the pages that were read, and brings each sheet's answers into line with all its scans."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from quizgen.classfiles.matching import FROM_MOODLE, Directory
@@ -11,7 +11,7 @@ from quizgen.paper.geometry import PageId
 from quizgen.paper.scan.collate import Collated, collate
 from quizgen.paper.scan.reader import PageOutcome
 from quizgen.paper.scan.types import PageReading, Scan
-from quizgen.paper.storage import load_printed, put_scan, scanned_pages, scans_of
+from quizgen.paper.storage import last_scan_import, load_printed, put_scan, scanned_pages, scans_of
 from quizgen.store.database import Store
 from quizgen.store.marks import stored_overrides
 from quizgen.store.submissions import add_submissions, submissions_of
@@ -20,21 +20,30 @@ from quizgen.support.errors import Problem
 
 @dataclass(slots=True)
 class Filed:
+    number: int  # of the import
     new: int = 0
     known: int = 0
     problems: list[Problem] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
 
 
-def file_pages(store: Store, outcomes: Sequence[PageOutcome], directory: Directory) -> Filed:
+def file_pages(store: Store, number: int, outcomes: Sequence[PageOutcome], directory: Directory) -> Filed:
     """Stores the pages and their answers in one transaction. The same pages again change nothing."""
-    filed = Filed()
+    filed = Filed(number)
     with store.transaction():
         layouts = load_printed(store).layouts
         for code in _put_scans(store, outcomes, directory, filed):
             collated = collate(scans_of(store, code), layouts[code])
             _update_sheet(store, code, collated, directory.describe(code), filed)
     return filed
+
+
+def follow_remaining_scans(store: Store, codes: Iterable[str]) -> None:
+    """After an undo, stores what these sheets' scans had left unsaid because of the answers now gone."""
+    numbers = {code: number for code in codes if (number := last_scan_import(store, code))}
+    layouts = load_printed(store).layouts if numbers else {}
+    for code, number in numbers.items():
+        _update_sheet(store, code, collate(scans_of(store, code), layouts[code]), code, Filed(number))
 
 
 def _put_scans(
@@ -59,7 +68,7 @@ def _put_scans(
         if isinstance(result, PageReading) and earlier != page:
             twins = (x for x in scans_of(store, page.sheet) if x.reading.page.page == page.page)
             twin = next((f"{scan.file}, {scan.place}" for scan in twins), None)
-            put_scan(store, Scan(digest, file, place, result))
+            put_scan(store, Scan(digest, file, place, result), filed.number)
             stored[digest] = page
             filed.new += 1
         else:
@@ -83,7 +92,7 @@ def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: 
         if not before:
             return
     submissions = _new_submissions(code, collated, history)
-    add_submissions(store, submissions)
+    add_submissions(store, submissions, filed.number)
     new = [response for submission in submissions for response in submission.responses]
     decided = stored_overrides(store, code)
     filed.notices += (Problem(message, place=who) for message in _displaced(new, typed, decided))

@@ -1,5 +1,6 @@
 """Every event behind a mark, replayed in the order in which they happened."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
@@ -16,7 +17,7 @@ from quizgen.reviewing.part_names import items_on, label_on
 from quizgen.store.database import Store
 from quizgen.store.recording import record_of
 from quizgen.store.revisions import all_revisions, amendments_in_force, first_revision_of, sheet_before
-from quizgen.store.submissions import overrides_of, submissions_of
+from quizgen.store.submissions import overrides_of, submissions_of, withdrawals_of
 from quizgen.support.numbers import json_number
 
 Kind = Literal["submission", "withdrawal", "regrade", "override"]
@@ -51,6 +52,7 @@ class _Step:
     labels: frozenset[str]  # the parts that it is about
     reason: str = ""
     is_draft: bool = False
+    is_restored: bool = False  # it is the end of a withdrawal
 
 
 def history_of(store: Store, code: str, part: str | None = None) -> History:
@@ -71,13 +73,14 @@ def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]
     record = record_of(store, sheet.code)
     regrades = amendments_in_force(store, before=first_revision_of(store, sheet.code))
     standing: set[int] = set()
+    withdrawn: Counter[int] = Counter()  # each edit of its file, and an undo, may withdraw a submission
     decided, before = 0, mark_sheet(sheet, {})
     steps, labels = sorted(_steps(store, sheet), key=lambda step: step.at), frozenset[str]()
     for step, following in zip_longest(steps, steps[1:]):
         if step.kind == "submission":
             standing.add(step.number)
         elif step.kind == "withdrawal":
-            standing.discard(step.number)
+            withdrawn[step.number] += -1 if step.is_restored else 1
         elif step.kind == "override":
             decided = max(decided, step.number)
         else:
@@ -87,7 +90,15 @@ def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]
         # A web page saves an answer many times as it is typed. A run of such saves is shown as one.
         if following and step.is_draft and following.is_draft:
             continue
-        answers = answers_that_count(submission for id, submission in submissions.items() if id in standing)
+        if (
+            following
+            and step.kind == "withdrawal"
+            and (step.at, step.summary) == (following.at, following.summary)
+        ):
+            continue
+        answers = answers_that_count(
+            submission for id, submission in submissions.items() if id in standing and not withdrawn[id]
+        )
         decisions = overrides_in_force(overrides[:decided])
         marked = mark_with_record(sheet, answers, decisions, store.exam.decimal_mark, regrades, record)
         after = marked.result
@@ -114,14 +125,7 @@ def _steps(store: Store, sheet: Sheet) -> Iterator[_Step]:
         )
         is_draft = received.submission.route == "web" and len(labels) < len(items)
         yield _Step(received.at, "submission", received.id, f"Answers: {origin}", labels, is_draft=is_draft)
-        if received.withdrawn:
-            yield _Step(
-                received.withdrawn,
-                "withdrawal",
-                received.id,
-                f"Replaced by an edit of the file: {origin}",
-                labels,
-            )
+    yield from _withdrawal_steps(store, sheet.code)
     revisions = all_revisions(store)
     for revision in revisions[first_revision_of(store, sheet.code) - 1 :]:
         amendment = revisions[revision.undoes - 1].amendment if revision.undoes else revision.amendment
@@ -131,6 +135,25 @@ def _steps(store: Store, sheet: Sheet) -> Iterator[_Step]:
         yield _Step(revision.made, "regrade", revision.number, summary, labels, revision.reason)
     for number, (at, override) in enumerate(overrides_of(store, sheet.code), 1):
         yield _Step(at, "override", number, _decision(override), frozenset({override.label}), override.reason)
+
+
+def _withdrawal_steps(store: Store, code: str) -> Iterator[_Step]:
+    stored = {received.id: received for received in submissions_of(store, code)}
+    withdrawals = withdrawals_of(store, code)
+    for at, x in enumerate(withdrawals):
+        old = stored[x.submission]
+        is_again = any(
+            y.submission == x.submission and not (y.restored and y.restored < x.at) for y in withdrawals[:at]
+        )
+        labels = frozenset(response.label for response in old.submission.responses)
+        undone = f"Import {x.import_number} undone"
+        if x.import_number and x.import_number == old.import_number:
+            yield _Step(x.at, "withdrawal", old.id, undone, labels)
+        else:
+            edited = f"Replaced by an edit of the file: {_origin(old.submission)}"
+            yield _Step(x.at, "withdrawal", old.id, edited, frozenset() if is_again else labels)
+        if x.restored:
+            yield _Step(x.restored, "withdrawal", old.id, undone, labels, is_restored=True)
 
 
 def _origin(submission: Submission) -> str:

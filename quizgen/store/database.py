@@ -1,8 +1,8 @@
 """Opens and creates exam.db."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +23,10 @@ _SHEETS_WORTH_CHECKING_ALL = 300
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+class _TrialEnded(Exception):
+    pass
 
 
 class Store:
@@ -93,6 +97,15 @@ class Store:
             "INSERT OR IGNORE INTO unrecorded SELECT code FROM sheets WHERE code = ?", [(x,) for x in codes]
         )
         return sorted(codes)
+
+    @contextmanager
+    def trial(self, keep: Callable[[], bool] = lambda: False) -> Iterator[None]:
+        """Holds a transaction whose writes are taken back at its end, unless `keep` then says otherwise."""
+        is_inner = self.connection.in_transaction  # which leaves that to the outer one
+        with suppress(_TrialEnded), self.transaction():
+            yield
+            if not is_inner and not keep():
+                raise _TrialEnded
 
     def check_sheet(self, code: str) -> None:
         """Refuses damage to a sheet, its answers or its decisions. Whatever reads those calls this first."""

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from quizgen.marking.amendments import Amendment, NewTolerance, amended
 from quizgen.marking.mark import mark_sheet
+from quizgen.model.imports import Imported
 from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet
 from quizgen.store.database import Store
@@ -27,6 +28,7 @@ class Graded:
     problems: tuple[Problem, ...]  # input that was refused
     notices: tuple[Problem, ...]
     own: SheetResult | None = None  # if one student's text form was marked, or the exam has one sheet
+    imports: tuple[Imported, ...] = ()  # what each file did
 
 
 def mark_stored(store: Store, sheet: Sheet) -> SheetResult:

@@ -18,7 +18,33 @@ def issued_codes(store: Store) -> list[str]:
 
 
 def attempt_codes(store: Store) -> set[str]:
-    return {code for (code,) in store.connection.execute("SELECT sheet FROM moodle_attempts")}
+    """Returns the codes of the attempts that are in force."""
+    query = "SELECT sheet FROM moodle_attempts EXCEPT SELECT sheet FROM set_aside"
+    return {code for (code,) in store.connection.execute(query)}
+
+
+def attempt_students(store: Store) -> dict[str, str]:
+    """Returns whose each attempt is, by its code."""
+    return dict(store.connection.execute("SELECT sheet, student FROM moodle_attempts"))
+
+
+def sheet_of(store: Store, student: str) -> str | None:
+    """Returns the code of the student's sheet in force."""
+    row = store.connection.execute("SELECT code FROM sheets WHERE student = ?", (student,)).fetchone()
+    return str(row[0]) if row else None
+
+
+def sheets_in_force(store: Store, codes: Sequence[str]) -> list[str]:
+    """Returns those of the codes that have not been set aside."""
+    set_aside = set_aside_codes(store)
+    return [code for code in codes if code not in set_aside]
+
+
+def issued_sheet(store: Store, student: str) -> str | None:
+    """Returns the code of the sheet that the student's attempts set aside, if they were issued one."""
+    query = "SELECT sheet FROM set_aside WHERE student = ? EXCEPT SELECT sheet FROM moodle_attempts"
+    row = store.connection.execute(query, (student,)).fetchone()
+    return str(row[0]) if row else None
 
 
 def set_aside_codes(store: Store) -> set[str]:
@@ -48,8 +74,8 @@ def attempts_of(store: Store, student: str) -> list[Submission]:
     return standing(received for (code,) in codes.fetchall() for received in submissions_of(store, code))
 
 
-def put_in_force(store: Store, student: str, code: str) -> None:
-    """Makes this the student's sheet."""
+def put_in_force(store: Store, student: str, code: str | None) -> None:
+    """Makes this the student's sheet. With None, they have no sheet."""
     connection = store.connection
     connection.execute("INSERT INTO set_aside SELECT code, student FROM sheets WHERE student = ?", (student,))
     connection.execute("UPDATE sheets SET student = NULL WHERE student = ?", (student,))

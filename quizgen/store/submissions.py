@@ -1,53 +1,61 @@
-"""Students' answers and teachers' overrides in exam.db. Nothing is ever changed or deleted."""
+"""Students' answers and teachers' overrides in exam.db. None is ever changed or deleted."""
 
 from collections.abc import Iterable
 from fractions import Fraction
 
 from quizgen.marking.counting import in_time_order
-from quizgen.model.submission import Override, Received, Submission
+from quizgen.model.submission import Override, Received, Submission, Withdrawal
 from quizgen.store.database import Store, now
 from quizgen.store.records import decode_responses, encode_responses
 
 
-def add_submissions(store: Store, submissions: Iterable[Submission], origin: str | None = None) -> None:
-    """Stores submissions. `origin` names the class file that they came from, if any."""
+def add_submissions(
+    store: Store, submissions: Iterable[Submission], import_number: int | None = None
+) -> None:
     with store.transaction():
         received = now()
         for new in submissions:
-            responses = encode_responses(new.responses)
-            id = store.connection.execute(
-                """INSERT INTO submissions (sheet, route, file, place, submitted, received, responses)
-                VALUES (?, ?, ?, ?, ?, ?, ?)""",
-                (new.sheet, new.route, new.file, new.place, new.submitted, received, responses),
-            ).lastrowid
-            if origin:
-                store.connection.execute("INSERT INTO imported VALUES (?, ?)", (id, origin))
+            source = (new.sheet, new.route, new.file, new.place, import_number)
+            store.connection.execute(
+                """INSERT INTO submissions
+                (sheet, route, file, place, import_number, submitted, received, responses, is_whole)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                (*source, new.submitted, received, encode_responses(new.responses), new.is_whole),
+            )
 
 
-def withdraw(store: Store, submissions: Iterable[int]) -> None:
-    """Stops the submissions with these ids from counting."""
-    store.connection.executemany("INSERT INTO withdrawals VALUES (?, ?)", [(id, now()) for id in submissions])
+def withdraw(store: Store, submissions: Iterable[int], import_number: int) -> None:
+    """Stops the submissions with these ids from counting, for as long as that import stands."""
+    rows = [(id, now(), import_number) for id in submissions]
+    store.connection.executemany("INSERT INTO withdrawals VALUES (?, ?, ?, NULL)", rows)
 
 
 def submissions_of(store: Store, code: str) -> list[Received]:
     """Returns a sheet's submissions oldest first, withdrawn ones included."""
     store.check_sheet(code)
     rows = store.connection.execute(
-        """SELECT id, received, route, file, place, responses, submitted, withdrawn
-        FROM submissions LEFT JOIN withdrawals ON submission = id WHERE sheet = ?""",
+        """SELECT id, received, route, file, place, responses, submitted, is_whole,
+            (SELECT min(withdrawn) FROM withdrawals WHERE submission = id AND restored IS NULL), import_number
+        FROM submissions WHERE sheet = ?""",
         (code,),
     )
     return in_time_order(
-        Received(id, at, Submission(code, route, file, place, decode_responses(text), submitted), withdrawn)
-        for id, at, route, file, place, text, submitted, withdrawn in rows
+        Received(
+            id, at, Submission(code, route, file, place, decode_responses(text), sent, bool(whole)), *rest
+        )
+        for id, at, route, file, place, text, sent, whole, *rest in rows
     )
 
 
-def origins_of(store: Store, code: str) -> dict[int, str]:
-    """Returns the class file that each of a sheet's imported submissions came from, by id, in order of id."""
+def withdrawals_of(store: Store, code: str) -> list[Withdrawal]:
+    """Returns every withdrawal of a sheet's submissions, oldest first."""
     store.check_sheet(code)
-    query = "SELECT id, origin FROM submissions JOIN imported ON submission = id WHERE sheet = ? ORDER BY id"
-    return dict(store.connection.execute(query, (code,)))
+    rows = store.connection.execute(
+        """SELECT id, withdrawn, withdrawals.import_number, restored
+        FROM submissions JOIN withdrawals ON submission = id WHERE sheet = ? ORDER BY withdrawn, id""",
+        (code,),
+    )
+    return [Withdrawal(*row) for row in rows]
 
 
 def add_override(store: Store, override: Override) -> None:
@@ -73,4 +81,9 @@ def overrides_of(store: Store, code: str) -> list[tuple[str, Override]]:
 
 
 def submitted_codes(store: Store) -> set[str]:
-    return {code for (code,) in store.connection.execute("SELECT DISTINCT sheet FROM submissions")}
+    """Returns the sheets for which anything came in, other than by an import that was undone."""
+    rows = store.connection.execute(
+        """SELECT DISTINCT sheet FROM submissions LEFT JOIN imports ON number = import_number
+        WHERE undone IS NULL"""
+    )
+    return {code for (code,) in rows}

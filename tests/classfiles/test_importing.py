@@ -62,9 +62,8 @@ def test_the_handed_out_workbook_is_graded(worked_exam):
 def test_the_latest_counts_with_a_notice_and_both_are_kept(grade, worked_exam):
     grade("a.csv", "00123,1,2")
     graded = grade("b.csv", "00123,3,")
-    assert typed(graded) == ["3", ""]
+    assert typed(graded) == ["3", "2"]
     assert "b.csv: row 2: Zoë Müller (00123) has 2 submissions" in told(graded.notices)
-    assert "leaves Q1b blank" in told(graded.notices)
     assert kept(worked_exam) == ["1", "3"]
 
 
@@ -90,6 +89,14 @@ def test_emptying_a_row_takes_its_answers_back(grade, worked_exam):
     grade("a.csv", "00123,1,2", "00124,,")
     assert zoe(grade("a.csv", "00123,,", "00124,1,2")).absent
     assert kept(worked_exam) == ["", "1"]
+
+
+def test_an_id_and_an_answer_corrected_together_but_not_a_deleted_row(grade):
+    header = "student,Q1a,Q1b,Q1c"
+    grade("a.csv", "00123,1,2,3", "00124,4,5,6", "10126,7,7,7", header=header)
+    graded = grade("a.csv", "00125,1,2,9", "00124,4,5,6", header=header)
+    assert [each.student.id for each in graded.absent] == ["00123"]
+    assert "(10126) is no longer read from this file" in told(graded.notices)
 
 
 def test_a_file_in_the_exams_folder_moves_with_it(worked_exam, tmp_path):

@@ -241,12 +241,12 @@ from quizgen.paper import store_scans as scans
 name, *arguments = sys.argv[1:]
 module = scan if hasattr(scan, name) else scans
 step = getattr(module, name)
-setattr(module, name, lambda *given: (step(*given), os._exit(9)))
+setattr(module, name, lambda *given, **named: (step(*given, **named), os._exit(9)))
 scan.scan(*arguments)
 """
 
 
-@pytest.mark.parametrize(("step", "kept"), [("put_scan", 0), ("add_submissions", 0), ("file_pages", 2)])
+@pytest.mark.parametrize(("step", "kept"), [("put_scan", 0), ("finish_import", 0), ("update_marks", 2)])
 def test_a_killed_scan_stores_all_or_nothing_and_can_be_run_again(sat, folder, step, kept):
     before = contents(folder)
     killed = subprocess.run([sys.executable, "-c", DYING, step, folder, sat.first, sat.second], check=False)

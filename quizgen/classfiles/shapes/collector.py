@@ -132,7 +132,9 @@ class Collector:
         if said and said <= _ABSENT:
             self.notice(place, f"{self._directory.describe(code)} is down as absent, so has no answers here.")
             answers = tuple(Response(answer.label, "") for answer in answers)
-        self._submissions.append(Submission(code, self._route, self._table.file, place, answers))
+        self._submissions.append(
+            Submission(code, self._route, self._table.file, place, answers, is_whole=bool(time))
+        )
         self._times.append(time)
 
     def finish(self, *, one_typist: bool) -> Intake:

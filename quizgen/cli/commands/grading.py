@@ -1,5 +1,6 @@
-"""The commands that mark answers and write the results: grade, scan, feedback and report."""
+"""The commands that mark answers and write the results: grade, scan, imports, feedback and report."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ import click
 
 import quizgen
 from quizgen.cli import options
-from quizgen.cli.console import exit_if_refused, progress_bar, say, warn
+from quizgen.cli.console import exit_if_refused, print_json, progress_bar, say, warn
 from quizgen.support.text import count
 
 commands = click.Group()
@@ -20,19 +21,28 @@ commands = click.Group()
     "--tolerance", type=options.AMOUNT, metavar="X", help="Try an absolute tolerance, for this run only."
 )
 @options.reading
+@click.option("--dry-run", is_flag=True, help="Show what the files would do, and store nothing.")
 @options.as_json
 def grade_command(
-    folder: Path, files: tuple[Path, ...], tolerance: float | None, as_json: bool, **reading: Any
+    folder: Path,
+    files: tuple[Path, ...],
+    tolerance: float | None,
+    dry_run: bool,
+    as_json: bool,
+    **reading: Any,
 ) -> None:
     """Mark the answers in class files. With no file, mark what is stored.
 
     A file can be CSV, TSV, xlsx, xls or ods, a Google Forms, Microsoft Forms or Moodle export, or one
     student's text form, which is explained part by part. Marks are written to DIR/results/marks.csv.
     """
+    from quizgen.cli.imports import print_imported
     from quizgen.cli.marks import print_marks, print_marks_json
 
     with progress_bar() as progress:
-        graded = quizgen.grade(folder, *files, tolerance=tolerance, **reading, progress=progress)
+        graded = quizgen.grade(
+            folder, *files, tolerance=tolerance, dry_run=dry_run, **reading, progress=progress
+        )
     if as_json:
         print_marks_json(graded)
     elif graded.own:
@@ -40,7 +50,9 @@ def grade_command(
 
         print_explanation(graded.own, folder)
     else:
-        print_marks(graded, folder)
+        print_marks(graded, folder, dry_run or tolerance is not None)
+    if not as_json:
+        print_imported(graded.imports, folder, dry_run)
     warn(graded.notices)
     exit_if_refused(graded.problems)
 
@@ -64,6 +76,7 @@ def scan_command(
     A file can be PDF, TIFF, JPEG or PNG, with its pages in any order and any way up. Make the sheets with
     `quizgen export DIR --format answer-sheets`. Doubtful answers go to `quizgen review`.
     """
+    from quizgen.cli.imports import print_imported
     from quizgen.cli.marks import print_marks, print_marks_json
 
     with progress_bar() as progress:
@@ -74,8 +87,33 @@ def scan_command(
         print_marks(scanned.graded, folder)
         known = f" {scanned.known_pages:,} had been stored before." if scanned.known_pages else ""
         say(f"Read {count(scanned.new_pages, 'new page')}.{known}")
+        print_imported(scanned.graded.imports, folder)
     warn(scanned.graded.notices)
     exit_if_refused(scanned.graded.problems)
+
+
+@commands.command("imports")
+@options.exam_folder
+@click.option("--undo", type=int, metavar="N", help="Take back import N, and restore what it replaced.")
+@options.as_json
+def imports_command(folder: Path, undo: int | None, as_json: bool) -> None:
+    """List the files and scans that were imported, or undo one.
+
+    An undone import stays on record, and its file can be imported again.
+    """
+    from quizgen.cli.imports import print_effect, print_imports
+
+    with progress_bar() as progress:
+        graded = None if undo is None else quizgen.undo_import(folder, undo, progress=progress)
+    if as_json:
+        print_json([asdict(each) for each in quizgen.imports(folder)])
+    elif graded:
+        print_effect(f"Undid import {undo}, {graded.imports[0].file}", graded.imports[0])
+    else:
+        print_imports(quizgen.imports(folder), folder)
+    if graded:
+        warn(graded.notices)
+        exit_if_refused(graded.problems)
 
 
 @commands.command("feedback")

@@ -15,6 +15,7 @@ from quizgen.formula.chance import Stream
 from quizgen.generation.codes import claim_code
 from quizgen.lms.moodle.codes import variant_code
 from quizgen.lms.moodle.replies import read_reply
+from quizgen.marking.counting import standing
 from quizgen.model.exam import Student
 from quizgen.model.sheet import Sheet, SheetQuestion
 from quizgen.model.submission import Response, Submission
@@ -26,9 +27,14 @@ from quizgen.store.submissions import add_submissions, submissions_of
 from quizgen.support.errors import Problem, QuizgenError
 
 
-def import_attempts(store: Store, attempts: Sequence[MoodleAttempt]) -> tuple[list[Problem], list[Problem]]:
-    """Returns what was refused, and notices. The caller holds the transaction."""
-    importer = _Importer(store, {code for attempt in attempts for code, _ in attempt.replies})
+def import_attempts(
+    store: Store, number: int, attempts: Sequence[MoodleAttempt]
+) -> tuple[list[Problem], list[Problem], dict[str, str]]:
+    """Returns what was refused, notices, and the sheet that each attempt now in force took the place of.
+
+    The caller holds the transaction.
+    """
+    importer = _Importer(store, number, {code for attempt in attempts for code, _ in attempt.replies})
     by_student: dict[Student, list[MoodleAttempt]] = {}
     problems = []
     for attempt in attempts:
@@ -39,13 +45,30 @@ def import_attempts(store: Store, attempts: Sequence[MoodleAttempt]) -> tuple[li
             problems.append(Problem(error.problem.message, attempt.file, attempt.place))
     for student in importer.in_roster_order(list(by_student)):
         importer.store_attempts(student, by_student[student])
-    return problems, importer.notices
+    return problems, importer.notices, importer.earlier_sheets
+
+
+def restore_sheets(store: Store, codes: Iterable[str]) -> dict[str, str]:
+    """After an undo, gives these attempts' students their latest attempt left, or else the sheet issued.
+
+    Returns the sheet that takes the place of each.
+    """
+    owners, successors = moodle.attempt_students(store), {}
+    for student in dict.fromkeys(owners[code] for code in codes if code in owners):
+        attempts, before = moodle.attempts_of(store, student), moodle.sheet_of(store, student)
+        code = attempts[-1].sheet if attempts else moodle.issued_sheet(store, student)
+        if code != before:
+            moodle.put_in_force(store, student, code)
+        if code and before:
+            successors[before] = code
+    return successors
 
 
 class _Importer:
-    def __init__(self, store: Store, wanted: set[str]) -> None:
+    def __init__(self, store: Store, number: int, wanted: set[str]) -> None:
         self.notices: list[Problem] = []
-        self._store = store
+        self.earlier_sheets: dict[str, str] = {}
+        self._store, self._number = store, number
         rows = list(sheet_rows(store))
         self._directory = Directory(rows)
         self._students = {code: student for code, student, _ in rows if student}
@@ -53,7 +76,7 @@ class _Importer:
         # Copies were issued to nobody, so there Moodle says who is in the class.
         self._is_open = len(self._students) < len(rows)
         self._known = {fold(x): who for who in self._students.values() for x in (who.email, who.id) if x}
-        self._attempt_sheets = moodle.attempt_codes(store)
+        self._attempt_sheets = moodle.attempt_students(store)
         issued = moodle.issued_codes(store)
         self._taken = {*issued, *self._attempt_sheets}
         self._variants = {
@@ -113,11 +136,12 @@ class _Importer:
 
     def store_attempts(self, student: Student, attempts: Sequence[MoodleAttempt]) -> None:
         rows = [self._submission(student, attempt) for attempt in attempts]
-        add_submissions(self._store, [row for row in rows if self._is_new(row, rows)])
+        add_submissions(self._store, [row for row in rows if self._is_new(row, rows)], self._number)
         *earlier, latest = moodle.attempts_of(self._store, student.id)
         code, before = latest.sheet, self._sheets.get(student.id)
         if code != before:
             moodle.put_in_force(self._store, student.id, code)
+            self.earlier_sheets[code] = before or code
         if earlier and (len(rows) > 1 or before != rows[-1].sheet or before != code):
             which = "the latest" if latest.submitted else "the last to be read, as its time could not be"
             message = f"{student.id} has several attempts. This one counts, being {which}; the rest are kept."
@@ -130,7 +154,7 @@ class _Importer:
             return [x.responses for x in submissions if (x.sheet, x.submitted) == (row.sheet, row.submitted)]
 
         given = alike(rows)
-        return alike(old.submission for old in submissions_of(self._store, row.sheet))[-len(given) :] != given
+        return alike(standing(submissions_of(self._store, row.sheet)))[-len(given) :] != given
 
     def _submission(self, student: Student, attempt: MoodleAttempt) -> Submission:
         variants = [code for code, _ in attempt.replies]

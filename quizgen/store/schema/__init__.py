@@ -13,6 +13,7 @@ from quizgen.store import integrity
 from quizgen.store.connection import DAMAGED
 from quizgen.store.migrations import Schema, Step
 from quizgen.store.records import RESPONSES, ResponseRecord
+from quizgen.store.schema.old_imports import number_old_imports
 
 _HERE = Path(__file__).parent
 
@@ -40,7 +41,13 @@ EXAM = Schema(
     application_id=b"quiz",
     steps=(
         Step(_HERE / "exam-1.sql"),
-        Step(_HERE / "exam-2.sql", then=(_gather_responses,)),
+        Step(
+            _HERE / "exam-2.sql",
+            then=(
+                _gather_responses,
+                number_old_imports,
+            ),
+        ),
     ),
     refusal=DAMAGED,
     before=integrity.check_old_file,

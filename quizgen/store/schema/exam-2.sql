@@ -55,3 +55,52 @@ CREATE TABLE unrecorded (  -- sheets whose row in `marks` is out of date
 CREATE TABLE upgrade_notices (  -- totals that differed from results/marks.csv, until `grade` has shown them
     message TEXT NOT NULL
 );
+
+-- Imports. `number_old_imports` fills in those of format 1, and drops the three tables that these replace.
+
+CREATE TABLE imports (
+    number INTEGER PRIMARY KEY,
+    file TEXT NOT NULL,
+    received TEXT NOT NULL,
+    students INTEGER NOT NULL DEFAULT 0,
+    answers INTEGER NOT NULL DEFAULT 0,
+    undone TEXT,
+    series INTEGER NOT NULL,  -- the versions of one class file share the number of the first
+    path BLOB,  -- of a class file, relative to the exam's folder. Format 1 did not keep it.
+    origin TEXT  -- a digest of the path, which is absolute unless the file is in the exam's folder
+);
+CREATE INDEX imports_by_path ON imports (path);
+CREATE INDEX imports_by_origin ON imports (origin);
+CREATE INDEX imports_by_series ON imports (series);
+
+ALTER TABLE submissions ADD COLUMN import_number INTEGER REFERENCES imports;  -- null for the browser's
+ALTER TABLE submissions ADD COLUMN is_whole INTEGER NOT NULL DEFAULT 1;  -- as all were in format 1
+CREATE INDEX submissions_by_import ON submissions (import_number);
+
+-- A submission counts unless it has a row here that has not been restored.
+ALTER TABLE withdrawals RENAME TO old_withdrawals;
+CREATE TABLE withdrawals (
+    submission INTEGER NOT NULL REFERENCES submissions,
+    withdrawn TEXT NOT NULL,
+    import_number INTEGER REFERENCES imports,  -- a later version of its file, or its own import, undone
+    restored TEXT  -- when that later version was undone
+);
+CREATE INDEX withdrawals_by_submission ON withdrawals (submission);
+
+-- A picture may now be stored again. Its latest row counts, among those whose import is not undone.
+ALTER TABLE paper_scans RENAME TO old_scans;
+DROP INDEX paper_scans_by_sheet;
+CREATE TABLE paper_scans (
+    position INTEGER PRIMARY KEY,
+    digest TEXT NOT NULL,
+    file TEXT NOT NULL,
+    place TEXT NOT NULL,
+    sheet TEXT NOT NULL,
+    layout TEXT NOT NULL,
+    page INTEGER NOT NULL,
+    responses TEXT NOT NULL,  -- JSON
+    import_number INTEGER NOT NULL REFERENCES imports,
+    FOREIGN KEY (sheet, layout) REFERENCES paper_layouts (sheet, id)
+);
+CREATE INDEX paper_scans_by_sheet ON paper_scans (sheet);
+CREATE INDEX paper_scans_by_digest ON paper_scans (digest);
