@@ -9,7 +9,7 @@ import click
 import psutil
 
 import quizgen
-from benchmarks import documents, grading, scanning, serving
+from benchmarks import documents, grading, honest, scanning, serving
 
 USUAL: dict[str, Callable[[Path], None]] = {
     "startup": documents.startup,
@@ -17,6 +17,7 @@ USUAL: dict[str, Callable[[Path], None]] = {
     "pdf": documents.pdf,
     "grade": grading.grade,
     "scale": grading.scale,
+    "honest": honest.honest,
     "scan": scanning.scan,
     "serve": serving.serve,
 }

@@ -8,6 +8,7 @@ from quizgen.formula.arithmetic import calculate, compare
 from quizgen.formula.calls import call
 from quizgen.formula.chance import Stream
 from quizgen.formula.parse import SIGNS, Formula
+from quizgen.formula.precision import estimate
 from quizgen.formula.values import (
     UNDEFINED,
     Budget,
@@ -37,14 +38,14 @@ class Scope:
     ) -> None:
         self.formulas = formulas
         self.budget = Budget(is_exact)
-        self._given = known
+        self.given = known
         self._values = dict(known)
         self._stream = stream
 
     def __getitem__(self, name: str) -> Value:
         if name not in self._values:
             self._values[name] = (
-                self.evaluate(self.formulas[name]) if name in self.formulas else _constant(name)
+                self.evaluate(self.formulas[name]) if name in self.formulas else _constant(name, self.budget)
             )
         return self._values[name]
 
@@ -53,7 +54,7 @@ class Scope:
 
     def with_values(self, values: Mapping[str, Value], is_exact: bool = True) -> "Scope":
         """Returns the same variant with some names given other values, and all that follows from them."""
-        return Scope(self.formulas, {**self._given, **values}, is_exact=is_exact)
+        return Scope(self.formulas, {**self.given, **values}, is_exact=is_exact)
 
     def evaluate(self, formula: Formula) -> Value:
         """Returns a formula's value. A `FormulaError` names the formula's place in its file."""
@@ -185,11 +186,13 @@ def function_name(node: ast.Call) -> str:
     return node.func.id
 
 
-def _constant(name: str) -> Value:
+def _constant(name: str, budget: Budget) -> Value:
     if name in _PLAIN_CONSTANTS:
         return _PLAIN_CONSTANTS[name]
     if name not in CONSTANT_NAMES:
         raise FormulaError(f"'{name}' has no value here.")
+    if not budget.is_exact:
+        return estimate("exp", 1) if name == "e" else estimate("pi")
     from quizgen.formula import irrational
 
     return irrational.CONSTANTS[name]

@@ -23,7 +23,7 @@ from quizgen.model.question import Part, Tolerance
 from quizgen.model.sheet import Answer, Key
 from quizgen.model.slots import Phrase, Slot
 from quizgen.reading import Blank, Context, Number, Numbers, Unsure, read_number, read_numbers
-from quizgen.support.numbers import decimal_places, fixed, leading_place, rounded_text
+from quizgen.support.numbers import decimal_places, fixed, leading_place, place_unit, rounded_text
 
 R = TypeVar("R")
 
@@ -69,6 +69,14 @@ class NumericKind(PartKind[R]):
     @abstractmethod
     def value(self, numbers: Sequence[Fraction], answer: Answer) -> Value:
         """Numbers in the shape of this answer, to stand in a later formula."""
+
+    def paired(self, reading: R, answer: Answer, part: Part) -> tuple[Fraction, ...]:
+        """The student's numbers, each in the position of the answer's number that it stands for."""
+        return self.numbers(reading)
+
+    def follows(self, reading: R, answer: Answer, part: Part) -> bool:
+        """Whether the reading is this answer, which was worked out from the student's own numbers."""
+        return self.accepts(reading, answer, part)
 
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
         if not all(in_range(number, part) for number in key.answer.numbers):
@@ -157,6 +165,16 @@ class CountKind(NumberKind):
     def accepts(self, reading: Number, answer: Answer, part: Part) -> bool:
         return self.numbers(reading) == answer.numbers
 
+    def follows(self, reading: Number, answer: Answer, part: Part) -> bool:
+        """From a wrong start it may not be whole, and may then be left so or rounded."""
+        if reading.value is None or not answer.digits:
+            return self.accepts(reading, answer, part)
+        (number,) = answer.numbers
+        places = decimal_places(reading.value) or 0
+        return 2 * abs(reading.value - number) <= place_unit(places) and (
+            number.denominator > 1 or reading.value == number
+        )
+
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
         return answer.numbers == other.numbers
 
@@ -215,6 +233,13 @@ class ListKind(NumericKind[Numbers]):
 
     def numbers(self, reading: Numbers) -> tuple[Fraction, ...]:
         return tuple(number for item in reading.items for number in item)
+
+    def paired(self, reading: Numbers, answer: Answer, part: Part) -> tuple[Fraction, ...]:
+        keys = _items(answer)
+        if part.own.ordered or len(keys) != len(reading.items):
+            return self.numbers(reading)
+        by_size = zip(sorted(range(len(keys)), key=keys.__getitem__), sorted(reading.items), strict=True)
+        return tuple(number for _, item in sorted(by_size) for number in item)
 
     def value(self, numbers: Sequence[Fraction], answer: Answer) -> Value:
         flat = tuple(map(rational, numbers))

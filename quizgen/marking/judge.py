@@ -8,12 +8,20 @@ from quizgen.kinds import KINDS
 from quizgen.kinds.kind import WRONG, Judgement
 from quizgen.marking.accepting import ACCEPTED, extra_formula, judge_extras
 from quizgen.marking.amendments import AmendedPart
-from quizgen.marking.follow_through import Earlier, Numbers, follow_any_route, follow_through, numeric_kind
+from quizgen.marking.follow_through import (
+    Earlier,
+    Numbers,
+    attempts,
+    attempts_by,
+    follow_through,
+    numeric_kind,
+)
+from quizgen.marking.rounding import judge_rounding
 from quizgen.model.exam import DecimalMark
 from quizgen.model.question import Part
 from quizgen.model.sheet import Key, Variant
 from quizgen.model.submission import Response
-from quizgen.reading import Blank, Context, Number, Unsure
+from quizgen.reading import Blank, Context, Number, Unsure, read_number
 
 _BLANK = Judgement("blank")
 
@@ -30,15 +38,30 @@ def judge_response(
     kind, reading = KINDS[part.kind], read_response(response, part, key, decimal_mark)
     if isinstance(reading, Unsure) and key.mistakes and kind.is_rounded and kind.is_one_number(part, key):
         reading = _plain_mistake(response, reading, part, key, variant, earlier) or reading
+    if isinstance(reading, Unsure) and earlier and not kind.is_rounded and not response.doubt:
+        # A count that is not whole is a doubtful reading, unless the student's own numbers give it.
+        plain = read_number(response.text, Context(response.decimal_mark or decimal_mark))
+        if isinstance(plain, Number) and kind.is_one_number(part, key):
+            followed = _second_look(plain, part, key, variant, earlier, WRONG)
+            if followed.credit and followed.unrounded != key.answer.numbers:
+                return plain, followed
     judgement = _judge(reading, part, key)
     if judgement.verdict == "correct" or isinstance(reading, Blank | Unsure):
         return reading, judgement
-    if earlier:
-        judgement = follow_any_route(reading, part, key, variant, earlier, judgement)
+    judgement = _second_look(reading, part, key, variant, earlier, judgement)
     if isinstance(part, AmendedPart):
         also = _judge_extras(reading, part, key, variant, earlier)
         judgement = max(judgement, also, key=lambda outcome: outcome.credit)
     return reading, judgement
+
+
+def _second_look(
+    reading: Any, part: Part, key: Key, variant: Variant, earlier: Sequence[Earlier], direct: Judgement
+) -> Judgement:
+    """Looks for an honest cause of an answer that misses the key: an earlier slip, or rounded working."""
+    tried = attempts(part, variant, earlier) if earlier else []
+    followed = follow_through(reading, part, key, variant, tried, direct)
+    return judge_rounding(reading, part, key, variant, tried, followed)
 
 
 def read_response(response: Response, part: Part, key: Key, decimal_mark: DecimalMark | None = None) -> Any:
@@ -75,7 +98,7 @@ def _plain_mistake(
             continue
         if _judge(other, part, key).verdict != "wrong":
             return None
-        if earlier and follow_any_route(other, part, key, variant, earlier, WRONG).verdict != "wrong":
+        if _second_look(other, part, key, variant, earlier, WRONG).verdict != "wrong":
             return None
         if isinstance(part, AmendedPart) and _judge_extras(other, part, key, variant, earlier).credit:
             return None
@@ -88,7 +111,10 @@ def _judge_extras(
     """Judges by the extra accepted answers, whose formulas earn follow-through as the key's does."""
     best = judge_extras(reading, part.extras, part, key, variant)
     formulas = [extra_formula(x.formula) for x in part.extras if x.formula and earlier and best != ACCEPTED]
-    followed = (follow_through(reading, replace(part, answer=x), variant, earlier) for x in formulas)
+    ways = (replace(part, answer=formula, routes=()) for formula in formulas)
+    followed = (
+        follow_through(reading, x, key, variant, list(attempts_by(x, variant, earlier))) for x in ways
+    )
     return max((best, *followed), key=lambda outcome: outcome.credit)
 
 

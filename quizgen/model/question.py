@@ -92,7 +92,7 @@ class Part:
     own: Any  # the values of the file keys that only its kind knows
     # The settings that its file gives, which an exam's defaults leave alone.
     stated: frozenset[str] = frozenset()
-    routes: tuple[Formula, ...] = ()  # other ways to the key from earlier parts, for follow-through
+    routes: tuple[Formula, ...] = ()  # other ways to the key, for follow-through and rounded working
     rules: int = 2  # the edition of the marking rules; an exam keeps those that it was issued under
 
     @property
@@ -144,12 +144,14 @@ class Question:
     def marks(self) -> Fraction:
         return sum((part.marks for part in self.parts), Fraction(0))
 
-    def scope(self, values: Mapping[str, Value], stream: Stream | None = None) -> Scope:
+    def scope(
+        self, values: Mapping[str, Value], stream: Stream | None = None, with_variables: bool = True
+    ) -> Scope:
         """Returns everything that follows from the values. Any draw that they lack comes from the stream."""
         known = {**self.data, **values}
         if self.stories:
             known["story"] = self.stories[values["story"]]
-        if variables := [name for part in self.parts for name in part.variables]:
+        if variables := [name for part in self.parts for name in part.variables if with_variables]:
             from quizgen.formula import irrational
 
             known |= {name: irrational.symbol(name) for name in variables}

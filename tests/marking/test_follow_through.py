@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -38,7 +39,8 @@ CHAIN = """
         (("0", "0", "0"), "wrong"),
         (("1", "1", "1"), "wrong"),
         (("0", "0.3", "0"), "wrong"),
-        (("0.3", "0.3", "0.3"), "wrong"),
+        (("0.3", "0.3", "0.3"), "follow_through"),  # recall given for precision
+        (("0.5", "0.5", "0.5"), "follow_through"),
         (("0.8", "0.8", "0.8"), "wrong"),
         (("0.8", "0.801", "0.8"), "wrong"),
         (("0.6", "0.64", "0.62"), "review"),
@@ -67,7 +69,8 @@ def test_a_saturated_sigmoid_earns_nothing_unseen(typed, verdict):
 def test_working_from_an_accepted_rounding_is_correct():
     loss = place(LIBRARY.question("cross-entropy"), logits=[-2.85, 0.86, 0.28], true_class=1)
     assert verdicts(loss, "0.015", "4.200") == ["correct", "correct"]
-    assert verdicts(loss, "0.01545", "4.200") == ["correct", "wrong"]
+    assert verdicts(loss, "0.01545", "4.200") == ["correct", "correct"]  # rounded only for the next step
+    assert verdicts(loss, "0.01545", "4.250") == ["correct", "wrong"]
 
 
 def test_a_convenient_value_follows_through_unseen_only_if_a_known_slip_gives_it():
@@ -79,7 +82,8 @@ def test_a_convenient_value_follows_through_unseen_only_if_a_known_slip_gives_it
 def test_any_route_that_the_question_names_is_followed():
     ratio = place(LIBRARY.question("softmax-ratio"), z_a=4, z_b=3, p_a=0.38, times=2)
     assert verdicts(ratio, "2.718", "0.140", "1.692")[-1] == "correct"  # ln(2 * 0.38 / 0.140)
-    assert verdicts(ratio, "2.718", "", "1.692")[-1] == "wrong"
+    assert verdicts(ratio, "2.718", "0.2", "1.335")[-1] == "follow_through"
+    assert verdicts(ratio, "2.718", "", "1.335")[-1] == "wrong"
     assert verdicts(ratio, "1.5", "", "1.099")[-1] == "follow_through"  # ln(2 * 1.5)
 
 
@@ -128,3 +132,52 @@ def test_an_answer_that_fits_two_mistakes_claims_neither():
     twins = "\n".join(f'mistakes.{name} = {{ answer = "2", feedback = "No." }}' for name in "mn")
     (result,) = mark(place(make_question(f'[parts.x]\nask = "?"\nanswer = "1"\n{twins}')), "2")
     assert (result.verdict, result.mistake) == ("wrong", None)
+
+
+SOFTMAX = place(LIBRARY.question("softmax-probabilities"), logits=[1, 1.5, 2.5])
+COUNTS = place(
+    make_question("""
+    [parts.tp]
+    ask = "?"
+    kind = "count"
+    answer = "54"
+    [parts.fp]
+    ask = "?"
+    kind = "count"
+    answer = "tp / 0.6 - tp"
+    """)
+)
+
+
+@pytest.mark.parametrize("typed", ["43", "42.7", "42.67", "42.667", "128/3"])
+def test_a_count_from_a_wrong_answer_may_be_rounded_or_not(typed):
+    assert verdicts(COUNTS, "64", typed) == ["wrong", "follow_through"]
+
+
+def test_a_count_is_otherwise_exact():
+    assert verdicts(COUNTS, "64", "44")[-1] == "wrong"
+    assert verdicts(COUNTS, "63", "43")[-1] == "wrong"
+    assert verdicts(COUNTS, "54", "36.2")[-1] in ("wrong", "review")
+
+
+def test_a_step_that_comes_out_easy_by_chance_is_not_wrong():
+    assert verdicts(LOGISTIC, "0.659", "0.659") == ["wrong", "review"]
+    assert verdicts(COUNTS, "2", "1") == ["wrong", "review"]
+
+
+def test_a_note_names_only_the_answers_that_it_is_about():
+    assert mark(F1, "0.7", "0.3", "0.42")[-1].note == "The right step from your answer to Q1a."
+    assert (
+        mark(F1, "0.7 or 0.8", "0.3", "0.42")[-1].note == "It may follow from Q1a, which is not marked yet."
+    )
+
+
+def test_another_route_does_not_reward_the_same_mistake_made_again():
+    assert [x.mistake for x in mark(SOFTMAX, "0.2", "0.3", "0.5")] == ["no_exp"] * 3
+    assert verdicts(SOFTMAX, "0.2", "0.231", "0.569")[-1] == "follow_through"
+
+
+def test_an_exam_issued_under_the_first_rules_keeps_that_reward():
+    question = SOFTMAX.variant.question
+    issued = replace(question, parts=tuple(replace(part, rules=1) for part in question.parts))
+    assert verdicts(place(issued, logits=[1, 1.5, 2.5]), "0.2", "0.3", "0.5")[-1] == "follow_through"
