@@ -38,14 +38,14 @@ def judge_response(
     kind, reading = KINDS[part.kind], read_response(response, part, key, decimal_mark)
     if isinstance(reading, Unsure) and key.mistakes and kind.is_rounded and kind.is_one_number(part, key):
         reading = _plain_mistake(response, reading, part, key, variant, earlier) or reading
-    if isinstance(reading, Unsure) and earlier and not kind.is_rounded and not response.doubt:
-        # A count that is not whole is a doubtful reading, unless the student's own numbers give it.
-        plain = read_number(response.text, Context(response.decimal_mark or decimal_mark))
-        if isinstance(plain, Number) and kind.is_one_number(part, key):
-            followed = _second_look(plain, part, key, variant, earlier, WRONG)
-            if followed.credit and followed.unrounded != key.answer.numbers:
-                return plain, followed
     judgement = _judge(reading, part, key)
+    if earlier and not (kind.is_rounded or judgement.credit or response.doubt):
+        # A count is read as a whole number, but the student's own numbers may not give one.
+        plain = read_number(response.text, Context(response.decimal_mark or decimal_mark))
+        if isinstance(plain, Number) and plain != reading and kind.is_one_number(part, key):
+            followed = _second_look(plain, part, key, variant, earlier, WRONG)
+            if followed.verdict == "follow_through":
+                return plain, followed
     if judgement.verdict == "correct" or isinstance(reading, Blank | Unsure):
         return reading, judgement
     judgement = _second_look(reading, part, key, variant, earlier, judgement)

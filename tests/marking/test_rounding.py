@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.honest import measure, share
 from tests.bank.oracle import LIBRARY
-from tests.questions import make_question, mark, place, verdicts
+from tests.questions import make_question, mark, place, question_text, verdicts
 
 # 0.01335 / (0.01335 + 0.0788) is 0.14487. With three places it is 0.013 / 0.092, which is 0.141.
 BAYES = """
@@ -54,16 +54,19 @@ def test_an_explicit_tolerance_is_all_that_is_allowed():
     )
 
 
-def test_a_named_mistake_never_scores_as_rounding():
-    assert one("0.141", 'mistakes.m = { answer = "0.1412", feedback = "No." }').verdict == "review"
-    assert one("0.148", 'mistakes.m = { answer = "0.148", feedback = "No." }').mistake == "m"
-    # This mistake gives 0.137, but 0.141 if its own working is rounded.
-    rounded_too = 'mistakes.m = { answer = "(0.0126 * 1.001) / 0.092", feedback = "No." }'
-    assert one("0.141", rounded_too).verdict == "review"
-
-
-def test_a_mistake_keeps_its_credit():
-    assert one("0.141", 'mistakes.m = { answer = "0.1412", feedback = "No.", credit = 0.5 }').marks == 0.5
+@pytest.mark.parametrize(
+    ("mistake", "typed", "verdict"),
+    [
+        ('answer = "15"', "14.3", "correct"),
+        ('answer = "14.3"', "14.3", "review"),
+        ('answer = "100 * (0.1426 * 1.001)"', "14.3", "review"),  # 14.274, until its own working is rounded
+        ('answer = "14.31"', "14.31", "wrong"),
+        ('answer = "14.3", credit = 0.5', "14.3", "partial"),
+    ],
+)
+def test_a_named_mistake_never_scores_as_rounding(mistake, typed, verdict):
+    part = f'[parts.x]\nask = "?"\nanswer = "100 * (1 / 7)"\nmistakes.m = {{ {mistake}, feedback = "No." }}'
+    assert verdicts(place(make_question(part)), typed) == [verdict]
 
 
 def test_each_number_of_a_list_may_be_rounded_its_own_way():
@@ -99,10 +102,11 @@ from quizgen.marking.mark import mark_sheet
 from quizgen.model.question import Source
 from quizgen.model.sheet import *
 from quizgen.model.submission import Response
-text = '+++\\ntitle = "T"\\ntopic = "t"\\n[parts.x]\\nask = "?"\\nanswer = "100 * (e / pi) + log2(3)"\\n+++\\nB'
-variant = Variant(parse_question(Source("t", "t.md", text, {}), check=False), {}, (Key(Answer("", ("88.11056",))),))
-result = mark_sheet(Sheet("", None, (SheetQuestion(1, 0, variant),)), {"Q1a": Response("Q1a", "88.085")})
+question = parse_question(Source("t", "t.md", sys.argv[1], {}), check=False)
+placed = SheetQuestion(1, 0, Variant(question, {}, (Key(Answer("", ("88.11056",))),)))
+result = mark_sheet(Sheet("", None, (placed,)), {"Q1a": Response("Q1a", "88.085")})
 print(result.parts[0].verdict, "sympy" in sys.modules, "numpy" in sys.modules)
 """
-    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    text = question_text('[parts.x]\nask = "?"\nanswer = "100 * (e / pi) + log2(3)"')
+    printed = subprocess.run([sys.executable, "-c", script, text], capture_output=True, text=True, check=True)
     assert printed.stdout.split() == ["correct", "False", "False"]
