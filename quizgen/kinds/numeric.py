@@ -170,10 +170,10 @@ class CountKind(NumberKind):
         if reading.value is None or not answer.digits:
             return self.accepts(reading, answer, part)
         (number,) = answer.numbers
-        places = decimal_places(reading.value) or 0
-        return 2 * abs(reading.value - number) <= place_unit(places) and (
-            number.denominator > 1 or reading.value == number
-        )
+        places = decimal_places(reading.value)
+        if places is None:
+            return reading.value == number
+        return 2 * abs(reading.value - number) <= place_unit(places)
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
         return answer.numbers == other.numbers

@@ -1,0 +1,19 @@
+"""A student's answers to a whole question, and the fair verdicts for one part. They are model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.bank.oracle import LIBRARY
+from tests.questions import mark, place
+
+LINES = (Path(__file__).parents[1] / "data" / "answer-chains.jsonl").read_text(encoding="utf-8").splitlines()
+CASES = [case for case in map(json.loads, LINES) if case["question"] in LIBRARY.paths]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['question']}.{case['part']}")
+def test_the_verdict_is_fair(case):
+    question = LIBRARY.question(case["question"])
+    results = mark(place(question, **case["set"]), *(case["answers"].get(x.name, "") for x in question.parts))
+    assert next(x.verdict for x in results if x.item.part == case["part"]) in case["verdicts"]
