@@ -1,15 +1,17 @@
 """Adds sheets to an issued exam, and leaves all that is there alone."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.api.generate import students_for
 from quizgen.classfiles.answer_files import answer_form, answers_csv, answers_xlsx
+from quizgen.classfiles.cells import LONGEST_CELL
 from quizgen.classfiles.marks import MARKS_FILE, update_marks
 from quizgen.classfiles.matching import SheetRow, fold
-from quizgen.classfiles.roster import LONGEST_CELL
+from quizgen.classfiles.read_options import ReadOptions
 from quizgen.documents.export import write_documents
 from quizgen.documents.formats import FORMATS
 from quizgen.documents.options import Exported, ExportRequest, PrintOptions
@@ -27,6 +29,9 @@ from quizgen.store.sheets import add_sheet, all_sheets, one_sheet, sheet_rows
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, optional_path, refusing_os_errors, write_file
 from quizgen.support.progress import Progress, tracked
+from quizgen.support.text import valid_text
+
+_TABLE_FILE = re.compile(r"\.(?:csv|tsv|txt|xlsx?|ods)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +43,7 @@ class Added:
     links: Path | None  # the students' links, if the exam is sat online
     notices: tuple[Problem, ...]
     problems: tuple[Problem, ...]
+    roster_reading: str = ""  # see Generated
 
 
 @refusing_os_errors
@@ -46,12 +52,17 @@ def add(
     *,
     student: Student | None = None,
     roster: AnyPath | None = None,
+    encoding: str | None = None,
+    id_column: str | None = None,
+    name_column: str | None = None,
+    email_column: str | None = None,
     copies: int | None = None,
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Added:
     """Adds one student, those of a roster who have no sheet yet, or some copies."""
-    wanted, notices = _wanted(student, roster, copies)
+    options = ReadOptions(encoding, id_column, name_column, email_column)
+    wanted, notices, reading = _wanted(student, roster, copies, options)
     with open_store(Path(folder)) as store:
         store.check_all()
         formats = tuple(x for x in FORMATS if any(store.folder.glob(f"sheets/*.{x}")))
@@ -87,20 +98,25 @@ def add(
         links,
         notices,
         tuple(problems),
+        reading,
     )
 
 
 def _wanted(
-    student: Student | None, roster: AnyPath | None, copies: int | None
-) -> tuple[Sequence[Student | None], tuple[Problem, ...]]:
+    student: Student | None, roster: AnyPath | None, copies: int | None, options: ReadOptions
+) -> tuple[Sequence[Student | None], tuple[Problem, ...], str]:
     if sum(given is not None for given in (student, roster, copies)) != 1:
         raise QuizgenError("give one student, a roster or a number of copies.")
     if student is None:
-        return students_for(optional_path(roster), copies)
-    fields = [" ".join(text.split()) for text in (student.id, student.name, student.email)]
+        return students_for(optional_path(roster), copies, options)
+    fields = [" ".join(valid_text(text).split()) for text in (student.id, student.name, student.email)]
     if not fields[0] or any(len(text) > LONGEST_CELL for text in fields):
         raise QuizgenError(f"give an id. An id, a name or an email has at most {LONGEST_CELL} characters.")
-    return [Student(fields[0], fields[1], fields[2])], ()
+    if _TABLE_FILE.search(fields[0]):
+        raise QuizgenError(
+            f"'{fields[0]}' is a file's name, not an id. To add those on a list, put --roster before it."
+        )
+    return [Student(fields[0], fields[1], fields[2])], (), ""
 
 
 def _sort_out(
@@ -115,6 +131,9 @@ def _sort_out(
     for student in wanted:
         exact = student and by_id.get(fold(student.id))
         near = exact or (student and next((alike[x] for x in _clues(student) if x in alike), None))
+        if student and student.columns and not near:  # their id may once have been another column
+            same = (by_id.get(fold(cell)) for cell in (student.name, *(cell for _, cell in student.columns)))
+            near = next((x for x in same if x and student.name and x[1].name == student.name), None)
         if not student or not near:
             newcomers.append(student)
         elif exact or (student.name and fold(student.name) == fold(near[1].name)):
@@ -129,7 +148,7 @@ def _sort_out(
 
 
 def _clues(student: Student) -> Iterator[str]:
-    yield fold(student.id).lstrip("0")
+    yield fold(student.id).lstrip("#0")
     if student.email:
         yield fold(student.email)
 

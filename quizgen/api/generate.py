@@ -7,7 +7,8 @@ from pathlib import Path
 from quizgen.bank.exam_file import load_exam
 from quizgen.bank.library import Library
 from quizgen.classfiles.answer_files import answer_files
-from quizgen.classfiles.roster import read_roster
+from quizgen.classfiles.read_options import ReadOptions
+from quizgen.classfiles.roster import MAX_SHEETS, read_roster
 from quizgen.documents.export import write_documents
 from quizgen.documents.formats import FORMATS
 from quizgen.documents.options import PrintOptions
@@ -22,8 +23,7 @@ from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, optional_path, refusing_os_errors, unused_name, write_file
 from quizgen.support.progress import Progress, tracked
 from quizgen.support.staging import staged
-
-MAX_SHEETS = 200_000
+from quizgen.support.text import valid_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,7 @@ class Generated:
     folder: Path
     sheets: tuple[str, ...]  # the codes, in the order of the roster
     notices: tuple[Problem, ...]
+    roster_reading: str = ""  # which columns were taken as id, name and email, and the first student
 
 
 @refusing_os_errors
@@ -41,6 +42,10 @@ def generate(
     topics: Iterable[str] = (),
     questions: int | None = None,
     roster: AnyPath | None = None,
+    encoding: str | None = None,
+    id_column: str | None = None,
+    name_column: str | None = None,
+    email_column: str | None = None,
     copies: int | None = None,
     seed: str | int | None = None,
     formats: Iterable[str] = ("md", "pdf"),
@@ -56,7 +61,7 @@ def generate(
     """
     topics, bank_folders = listed(topics), listed_paths(banks)
     formats = [check_format(name, FORMATS) for name in listed(formats)]
-    seed = new_seed() if seed is None else str(seed)
+    seed = new_seed() if seed is None else valid_text(str(seed))
     if exam_file is None:
         exam = practice_exam(Library(bank_folders), topics, questions, seed)
         folder = unused_name("practice") if out is None else Path(out)
@@ -66,10 +71,11 @@ def generate(
         exam = load_exam(Path(exam_file), bank_folders)
         folder = Path(Path(exam_file).stem if out is None else out)
     exam = PrintOptions(optional_path(templates), listed_paths(fonts)).applied(exam)
-    students, notices = students_for(optional_path(roster), copies)
+    options = ReadOptions(encoding, id_column, name_column, email_column)
+    students, notices, reading = students_for(optional_path(roster), copies, options)
     with staged(folder, FILE_NAME, _refuse_if_taken) as stage:
         codes, warnings = _issue(stage, exam, seed, students, formats, jobs, progress)
-    return Generated(folder, codes, notices + warnings)
+    return Generated(folder, codes, notices + warnings, reading)
 
 
 def _issue(
@@ -97,17 +103,19 @@ def _issue(
 
 
 def students_for(
-    roster: Path | None, copies: int | None
-) -> tuple[Sequence[Student | None], tuple[Problem, ...]]:
-    """Who gets a sheet, with None for each copy; and what was assumed in reading the roster."""
+    roster: Path | None, copies: int | None, options: ReadOptions
+) -> tuple[Sequence[Student | None], tuple[Problem, ...], str]:
+    """Who gets a sheet, with None for each copy; what was assumed of the roster; and how it was read."""
     if roster is not None and copies is not None:
         raise QuizgenError("a roster has one sheet for each student. Give either it or a number of copies.")
     if roster is not None:
-        read = read_roster(roster)
-        return read.students, read.notices
+        read = read_roster(roster, options)
+        return read.students, read.notices, read.reading
+    if options != ReadOptions():
+        raise QuizgenError("an encoding or a column describes a roster. Give one with --roster.")
     if copies is not None and not 1 <= copies <= MAX_SHEETS:
         raise QuizgenError(f"ask for 1 to {MAX_SHEETS:,} copies.")
-    return [None] * (copies or 1), ()
+    return [None] * (copies or 1), (), ""
 
 
 def _refuse_if_taken(folder: Path) -> None:

@@ -115,7 +115,10 @@ def read_templates(folder: Path) -> dict[str, str]:
     if not folder.is_dir():
         raise QuizgenError("there is no such folder. Check the path of the templates.", folder)
     files = {
-        path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*")) if path.is_file()
+        path.relative_to(folder).as_posix(): path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and not path.name.startswith("._")  # what macOS leaves beside each file in a zip or on a shared disk
     }
     built_in = {path.relative_to(TEMPLATES).as_posix() for path in TEMPLATES.rglob("*") if path.is_file()}
     suffixes = {Path(name).suffix for name in built_in}

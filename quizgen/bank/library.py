@@ -12,6 +12,7 @@ from quizgen.bank.toml import in_file, read_text
 from quizgen.model.question import Question, Source
 from quizgen.support.errors import QuizgenError, suggest
 from quizgen.support.resources import QUESTION_BANK
+from quizgen.support.text import valid_text
 
 _MARKDOWN = "*.[mM][dD]"
 
@@ -33,7 +34,9 @@ def load_question(path: Path) -> Question:
     check_id(path)
     with in_file(path):
         text = read_text(path, MAX_QUESTION_BYTES)
-        question = parse_question(Source(path.stem, str(path), text, read_images(text, path.parent)))
+        question = parse_question(
+            Source(valid_text(path.stem), valid_text(str(path)), text, read_images(text, path.parent))
+        )
         check_texts(question)
     return question
 

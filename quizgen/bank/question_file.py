@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from quizgen.bank.counts import counts_of, is_whole
 from quizgen.bank.part_table import formula, read_part
 from quizgen.bank.settings import Settings
 from quizgen.bank.toml import Table, in_file, literals, parse_toml, read_table
@@ -128,6 +129,16 @@ def names_in(question: Question) -> frozenset[str]:
 
 
 def check_pins(question: Question, pinned: dict[str, Value], place: str) -> None:
+    """Raises unless a teacher may set these values."""
+    _check_pin_names(question, pinned, place)
+    broken = {name for name, value in pinned.items() if not is_whole(value)}
+    for name in sorted(broken and broken & counts_of(question)):
+        raise QuizgenError(
+            f"'{name}' is a count in {question.id}. Use only whole numbers for it.", place=place
+        )
+
+
+def _check_pin_names(question: Question, pinned: dict[str, Value], place: str) -> None:
     pinnable = [*question.draws, *(["story"] if question.stories else [])]
     for name, value in pinned.items():
         if name not in pinnable:
@@ -204,7 +215,7 @@ def _check_order_of_parts(question: Question) -> None:
 
 def _check_examples(question: Question) -> None:
     for number, example in enumerate(question.examples, 1):
-        check_pins(question, dict(example.given), f"examples[{number}].given")
+        _check_pin_names(question, dict(example.given), f"examples[{number}].given")
         for name in example.expect.keys() - question.graph.formulas.keys():
             cure = suggest(name, question.graph.formulas)
             raise QuizgenError(f"'{name}' has no formula. {cure}", place=f"examples[{number}].expect")

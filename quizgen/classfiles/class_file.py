@@ -35,6 +35,7 @@ def _read(tables: list[Table], directory: Directory, shapes: Sequence[Shape]) ->
             intakes.append(intake)
         else:
             skipped.append(Problem(f"The worksheet '{table.worksheet}' has no answers.", table.file))
+    skipped += [Problem(text, table.file) for table in tables if (text := table.encoding_notice())]
     if not intakes:
         raise _unrecognised(tables[0], directory)
     return Intake(
@@ -52,7 +53,7 @@ def _unrecognised(table: Table, directory: Directory) -> QuizgenError:
         return QuizgenError(first.fault, table.file, table.place(first))
     return QuizgenError(
         f"No header was recognised; the file starts {excerpt(', '.join(first.cells))}. It needs a column "
-        f"'student', 'sheet' or 'email', and then either a column for each part "
+        f"of ids, emails or sheet codes (see --id-column), and then either a column for each part "
         f"({', '.join(directory.all_labels[:2])}, ...) or the columns 'part' and 'answer'.",
         table.file,
     )

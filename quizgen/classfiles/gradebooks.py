@@ -42,6 +42,7 @@ class Gradebook:
     content: bytes
     matched_by: str  # the column by which the gradebook will find each student
     left_out: tuple[Student, ...] = ()  # those whom it could not find
+    advice: tuple[Problem, ...] = ()
 
 
 def moodle_gradebook(title: str, marks: Sequence[tuple[Student, Fraction]]) -> Gradebook:
@@ -68,7 +69,7 @@ def canvas_gradebook(title: str, marks: Sequence[tuple[Student, Fraction]]) -> G
 
     There is no `Points Possible` row, as it would change the maximum of the assignment.
     """
-    from_canvas = any(_from_canvas(student) for student, _ in marks)
+    from_canvas = any(_canvas_identity(student)["ID"] for student, _ in marks)
     headings = [
         heading
         for heading in _CANVAS_COLUMNS
@@ -84,7 +85,15 @@ def canvas_gradebook(title: str, marks: Sequence[tuple[Student, Fraction]]) -> G
         else:
             left_out.append(student)
     content = csv_bytes([["Student", *headings, _canvas_title(title)], *rows], byte_order_mark=False)
-    return Gradebook(content, "ID" if from_canvas else "SIS User ID, SIS Login ID or name", tuple(left_out))
+    advice = f"Canvas looks for a published assignment titled exactly '{_canvas_title(title)}'."
+    if _canvas_title(title) != _one_line(title):
+        advice += f" It would misread '{_one_line(title)}', so rename the assignment first."
+    return Gradebook(
+        content,
+        "ID" if from_canvas else "SIS User ID, SIS Login ID or name",
+        tuple(left_out),
+        (Problem(advice),),
+    )
 
 
 def _column(student: Student, heading: str) -> str:
@@ -113,7 +122,9 @@ def _from_canvas(student: Student) -> bool:
 
 def _canvas_identity(student: Student) -> dict[str, str]:
     cells = {heading: _column(student, heading) for heading in _CANVAS_COLUMNS}
-    if not _from_canvas(student):
+    if any(simplify(heading) == "studentsisid" for heading, _ in student.columns):  # Canvas's class roster
+        cells |= {"ID": _column(student, "Student ID"), "SIS User ID": _column(student, "Student SIS ID")}
+    elif not _from_canvas(student):
         # `ID` is Canvas's own number. Any other there could hand the mark to a different student.
         login = cells["SIS Login ID"] or student.email
         cells |= {"ID": "", "SIS User ID": _own_id(student), "SIS Login ID": login}
@@ -199,6 +210,7 @@ def _export_gradebook(
             [student for student, out_of in sat if 0 < out_of < most],
             "Scaled up to the same percentage, as they were marked out of less than the others",
         ),
+        *book.advice,
         Problem(
             f"Marks are out of {rounded_decimal(most)}: set that maximum in {system} first. "
             f"Students are matched by {book.matched_by}."

@@ -10,43 +10,48 @@ Role = Literal["code", "id", "student", "email", "name", "first", "last", "time"
 
 _LONGEST = 2_000  # a form's heading is the whole title of its question
 
-# Spellings are written as `simplify` leaves them. Within a role, an earlier one is preferred.
-_SPELLINGS: dict[Role, str] = {
-    "code": "sheet sheetcode sheetid examcode papercode code",
-    "id": "studentid studentnumber studentno studentnr studentnum studentidnumber studentcode sisuserid "
-    "idnumber idno sid matriculationnumber matricnumber matricno matric matrikelnummer matrikelnr matrnr "
-    "registrationnumber registrationno regnumber regno rollnumber rollno roll candidatenumber candidateno "
-    "candidateid enrolmentnumber enrollmentnumber enrolmentno enrollmentno universityid campusid learnerid "
-    "orgdefinedid studentnummer numeroetudiant numerodetudiant netudiant matricule matricula matricola 学号 "
-    "学籍番号 학번 id userid uid identifier netid sisloginid loginid login username",
-    "student": "student students candidate learner participant pupil",
-    "email": "email emailaddress emailid studentemail studentemailaddress universityemail schoolemail mail "
-    "emailadresse emailadres adresseemail adressedecourriel adressedemessagerie courriel correo "
-    "correoelectronico direcciondecorreo direcciondecorreoelectronico indirizzoemail 邮箱",
-    "name": "name fullname studentname names displayname candidatename lastnamefirstname firstnamelastname "
-    "surnamefirstname nameofstudent nomcomplet nombrecompleto naam 姓名 氏名 이름",
-    "first": "firstname firstnames givenname givennames forename forenames first vorname prenom nombre nome "
-    "voornaam",
-    "last": "lastname surname familyname last nachname familienname nom nomdefamille apellido apellidos "
-    "cognome sobrenome achternaam",
-    "time": "lastmodifiedtime completiontime timestamp submitted submittedat submittedon submissiontime "
-    "submissiondate completed zeitstempel fertigstellungszeit horodateur heuredefin marcatemporal "
-    "horadefinalizacion datetime",
-    "part": "part label partlabel questionpart question questionlabel questionid questionnumber item",
-    "answer": "answer response typed studentanswer studentresponse answers value",
+# Patterns for headings as `simplify` leaves them. Within a role, an earlier one is preferred. Cells are
+# what shows a column's role. Other languages are here only where cells cannot: for the halves of a name.
+_WHOSE = "(?:student|candidate|learner|university|campus|school)"
+_SPELLINGS: dict[Role, tuple[str, ...]] = {
+    "code": ("sheet(?:code|id)?|(?:exam|paper)code", "code"),
+    "id": (
+        "(?:student)?sis(?:user)?id",  # the registry's own, where an LMS has one too
+        f"(?:{_WHOSE}(?:id)?|enroll?ment|reg(?:istration)?|roll|orgdefined|id)(?:id|number|num|no|nr|code)"
+        "|sid|roll|matri[ck].{0,14}",
+        "(?:user|u)?id|identifier",
+        "netid|(?:sis)?login(?:id)?|username",
+    ),
+    "student": ("students?|candidate|learner|participant|pupil",),
+    "email": (f"{_WHOSE}?e?mail(?:address|id)?",),
+    "name": (f"(?:full|display|{_WHOSE})?names?|(?:last|sur)namefirstname|firstnamelastname",),
+    "first": (f"{_WHOSE}?(?:first|given|fore)(?:names?)?|vorname|prenom|nombre|nome|voornaam",),
+    "last": (
+        f"{_WHOSE}?(?:last|sur|family)name|last|nachname|familienname|nom(?:defamille)?|apellidos?|cognome"
+        "|sobrenome|achternaam",
+    ),
+    "time": (
+        "lastmodifiedtime",
+        "completiontime|timestamp|submitted(?:at|on)?|submission(?:time|date)|completed|datetime",
+    ),
+    "part": ("part(?:label)?|label|question(?:part|label|id|number)?|item",),
+    "answer": ("(?:student)?(?:answer|response)|typed", "answers|value"),
 }
-_ROLES = {
-    spelling: (role, rank)
-    for role, spellings in _SPELLINGS.items()
-    for rank, spelling in enumerate(spellings.split())
-}
+ID_RANKS = len(_SPELLINGS["id"])
+_ROLES = [
+    (re.compile(f"(?:{pattern})(?:of{_WHOSE})?"), role, rank)
+    for role, patterns in _SPELLINGS.items()
+    for rank, pattern in enumerate(patterns)
+]
+CANVAS_EXTRAS = ("section", "integrationid", "rootaccount")  # which its gradebook import wants back
 _ASKING = re.compile(r"(?:please)?(?:enter|type|whatis)?(?:your|the)")
 _REMARK = re.compile(r"\([^()]*\)")
 
 _BARE_LABEL = re.compile(
     r"\W*(?:(?:q|question)[\s._]*0*(\d{1,4})(?:[\s._(-]*(?:part\s*)?([a-z]))?|(\d{1,3})[\s._(]*([a-z]))\W*"
 )
-_LABEL_IN_TITLE = re.compile(r"(?<![a-z0-9])q0*(\d{1,4})(?:[._(]?([a-z]))?(?![a-z0-9])")
+_LABEL_IN_TITLE = re.compile(r"(?<![a-z0-9])q0*(\d{1,4})(?:(?:[._(]?| \(?(?=[a-z]\)))([a-z]))?(?![a-z0-9])")
+_WORTH = re.compile(r"[\[(]\d[\d.,]* ?[^\W\d]{2,}\.?[\])]$")  # such as [2 marks]
 # Columns that a form adds beside each answer, or a teacher beside each label.
 _ABOUT_AN_ANSWER = re.compile(
     r"^(?:points|feedback)\s[-–]\s|\[(?:score|feedback)\]$"
@@ -80,18 +85,42 @@ def columns_by_role(headings: Sequence[str]) -> dict[Role, list[int]]:
     return columns
 
 
+@lru_cache(maxsize=256)
 def _ranked_role(heading: str) -> tuple[Role, int] | None:
     heading = heading[:_LONGEST].replace("#", " no") if not heading.startswith("#") else heading[:_LONGEST]
     simple = simplify(_REMARK.sub("", heading))
     if asking := _ASKING.match(simple):
         simple = simple[asking.end() :]
-    return _ROLES.get(simple)
+    return next(((role, rank) for pattern, role, rank in _ROLES if pattern.fullmatch(simple)), None)
+
+
+def id_rank(heading: str) -> int:
+    """Returns a number below `ID_RANKS` for a heading of ids: the lowest for the most official."""
+    found = _ranked_role(heading)
+    return found[1] if found and found[0] == "id" else ID_RANKS
+
+
+def mentions_label(heading: str) -> bool:
+    """Returns whether a column holds a part's answers, or something about them."""
+    return bool(label_in(heading) or _LABEL_IN_TITLE.search(heading[:_LONGEST].lower()))
+
+
+def is_of_marks(heading: str) -> bool:
+    return re.search("total|score|(?<!re)mark|point|grade", simplify(heading)) is not None
+
+
+def is_about(heading: str, title: str) -> bool:
+    """Returns whether a form added this column beside `title`, as `Points - title` or `title [Score]`."""
+    heading, title = heading.strip(), title.strip()
+    if heading.endswith((f" - {title}", f" – {title}")):
+        return True
+    return heading.startswith(f"{title} [") and heading.endswith("]") and not _WORTH.search(heading[-40:])
 
 
 def label_in(heading: str) -> Label | None:
     """Returns the label in `Q1a`, `q1(a)`, `1a` or `[Q1a] What is the precision?`."""
     text = unicodedata.normalize("NFKC", heading[:_LONGEST]).strip().lower()
-    if len(text) < 40 and (bare := _BARE_LABEL.fullmatch(text)):
+    if len(text) < 40 and (bare := _BARE_LABEL.fullmatch(_WORTH.sub("", text))):
         return Label(f"Q{int(bare[1] or bare[3])}{bare[2] or bare[4] or ''}", 0)
     if _ABOUT_AN_ANSWER.search(text) or not (found := list(_LABEL_IN_TITLE.finditer(text))):
         return None

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from quizgen.classfiles.headings import label_order, role_of
+from quizgen.classfiles.cells import LONGEST_CELL
+from quizgen.classfiles.headings import CANVAS_EXTRAS, Role, label_order, role_of, simplify
 from quizgen.classfiles.tables.table import excerpt
 from quizgen.generation.codes import is_code, tidy_code
 from quizgen.model.exam import Student, name_of
@@ -64,12 +65,55 @@ class Directory:
     def describe(self, code: str) -> str:
         return name_of(self._students[code], code)
 
-    def find(self, *, code: str = "", student: str = "", email: str = "", name: str = "") -> Match:
+    def kind_of(self, cell: str) -> Role | None:
+        """Returns whether a cell is a sheet's code, or a student's id or name."""
+        if len(cell) > LONGEST_CELL:
+            return None
+        if self._with_id(cell):
+            return "id"
+        return "code" if is_code(tidy_code(cell)) else "name" if self._named(cell) else None
+
+    def owners(self, cell: str) -> set[str]:
+        """Returns the codes of all the sheets that a cell could stand for."""
+        if len(cell) > LONGEST_CELL:
+            return set()
+        by_code = {tidy_code(cell)} & self._students.keys()
+        return {*by_code, *self._with_id(cell), *self._emails.get(fold(cell), ()), *self._named(cell)}
+
+    def _with_id(self, cell: str) -> list[str]:
+        key = _id_key(cell)
+        number = _WHOLE_NUMBER.fullmatch(key)
+        by_number = self._numbers.get(number[1].lstrip("0"), []) if number else []
+        return [*self._folded_ids.get(key, ()), *by_number, *self._other_ids.get(key, ())]
+
+    def _named(self, name: str) -> list[str]:
+        """Returns the sheets of those with this name or, failing that, with its words in another order."""
+        return self._names.get(_name_key(name)) or self._name_words.get(_words_key(name), [])
+
+    def find(
+        self,
+        *,
+        code: str = "",
+        student: str = "",
+        email: str = "",
+        name: str = "",
+        further: Iterable[str] = (),
+    ) -> Match:
         """Returns the one sheet that all the clues point to.
 
         Raises `QuizgenError` if there is none. `student` is an id, though an email, a code or a name is
-        understood there too.
+        understood there too. `further` clues are only checked: none may be a classmate's.
         """
+        match = self._find(code, student, email, name)
+        for clue in (name, *further):
+            if clue and (owners := self.owners(clue)) and match.code not in owners:
+                raise QuizgenError(
+                    f"This is given as the work of {self.describe(match.code)}, but {excerpt(clue)} is "
+                    f"{self.describe(min(owners))}. Correct the one that is wrong."
+                )
+        return match
+
+    def _find(self, code: str, student: str, email: str, name: str) -> Match:
         code, student, email, name = (text.strip() for text in (code, student, email, name))
         email = "" if fold(email) == "anonymous" else email  # as Microsoft Forms writes it
         by_code = Match(self._by_code(code)) if code else None
@@ -96,9 +140,6 @@ class Directory:
                     f"{claim}, but the id is {excerpt(student)}. Correct the one that is wrong."
                 )
             return Match(first.code, f"{claim}, so the unknown id {excerpt(student)} was passed over.")
-        named = self._names.get(_name_key(name), []) if name else []
-        if named and first.code not in named:
-            return Match(first.code, f"{claim}, but the name is a classmate's, {excerpt(name)}. Check it.")
         return by_id or first
 
     def nearest_codes(self, text: str) -> list[str]:
@@ -129,7 +170,7 @@ class Directory:
     def _by_id(self, text: str, expected: Match | None) -> Match | None:
         if text in self._ids:
             return Match(self._ids[text][0])
-        key = fold(text)
+        key = _id_key(text)
         codes, notice = self._folded_ids.get(key) or self._emails.get(key), ""
         if not codes and (number := _WHOLE_NUMBER.fullmatch(key)):
             codes = self._ids.get(number[1]) or self._numbers.get(number[1].lstrip("0"))
@@ -139,7 +180,7 @@ class Directory:
         if not codes and (code := tidy_code(text[:40])) in self._students:
             codes = [code]
         if not codes:
-            codes, notice = self._names.get(_name_key(text)), "by the name alone"
+            codes, notice = self._named(text), "by the name alone"
         if not codes:
             return None
         if expected and expected.code in codes and len(codes) > 1:
@@ -148,7 +189,11 @@ class Directory:
         return Match(code, notice and f"{excerpt(text)} was taken to be {self.describe(code)}, {notice}.")
 
     def _by_email(self, text: str) -> Match | None:
-        codes = self._emails.get(fold(text)) or self._folded_ids.get(fold(text))
+        codes = (
+            self._emails.get(fold(text))
+            or self._folded_ids.get(fold(text))
+            or self._other_ids.get(fold(text))
+        )
         return Match(codes[0]) if codes and len(codes) == 1 else None
 
     def _by_name_or_only_sheet(self, student: str, email: str, name: str) -> Match:
@@ -158,7 +203,7 @@ class Directory:
         """
         if email and (sharing := self._emails.get(fold(email))):
             self._only(sharing, email)
-        if not student and not (email and self._emails) and (codes := self._names.get(_name_key(name))):
+        if not student and not (email and self._emails) and (codes := self._named(name)):
             code = self._only(codes, name)
             return Match(code, f"{excerpt(name)} was taken to be {self.describe(code)}, by the name alone.")
         clue = student or email or name
@@ -193,7 +238,7 @@ class Directory:
 
     @cached_property
     def _folded_ids(self) -> dict[str, list[str]]:
-        return self._index(lambda student: [fold(student.id)])
+        return self._index(lambda student: [_id_key(student.id)])
 
     @cached_property
     def _numbers(self) -> dict[str, list[str]]:
@@ -201,8 +246,12 @@ class Directory:
 
     @cached_property
     def _other_ids(self) -> dict[str, list[str]]:
-        """Indexes the sheets by other ids, such as the login and the internal id on a Canvas roster."""
-        return self._index(lambda s: [fold(cell) for heading, cell in s.columns if role_of(heading) == "id"])
+        """Indexes the sheets by the roster's other columns that tell students apart, such as a login."""
+        return self._index(lambda s: [_id_key(cell) for heading, cell in s.columns if _identifies(heading)])
+
+    @cached_property
+    def _name_words(self) -> dict[str, list[str]]:
+        return self._index(lambda student: [_words_key(student.name)])
 
     @cached_property
     def _emails(self) -> dict[str, list[str]]:
@@ -211,6 +260,19 @@ class Directory:
     @cached_property
     def _names(self) -> dict[str, list[str]]:
         return self._index(lambda student: [_name_key(student.name)])
+
+
+@lru_cache(maxsize=256)
+def _identifies(heading: str) -> bool:
+    return role_of(heading) in ("id", "email", "code", None) and simplify(heading) not in CANVAS_EXTRAS
+
+
+def _id_key(id: str) -> str:
+    return fold(id).removeprefix("#")  # which Brightspace puts before ids and usernames
+
+
+def _words_key(name: str) -> str:
+    return " ".join(sorted(_name_key(name).split()))
 
 
 def _name_key(name: str) -> str:

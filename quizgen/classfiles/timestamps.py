@@ -29,7 +29,7 @@ Times = dict[str, datetime]
 def possible_times(cells: Iterable[str]) -> list[Times]:
     """Returns each cell's time in UTC: one reading if the column settles day and month, otherwise both.
 
-    A cell that is no time is left out. A time without a zone is taken as UTC.
+    A cell that is no time is left out. A time without a zone is taken to be in this computer's.
     """
     by_cell = {cell: _read(cell) for cell in set(cells)}
     readings = [{cell: time for cell, times in by_cell.items() if (time := times[at])} for at in (0, 1)]
@@ -55,9 +55,11 @@ def _parse(text: str, days: list[str], day_first: bool) -> datetime | None:
     try:
         time = parser.parse(text, dayfirst=day_first, default=datetime.min, tzinfos=_offset)
         return time.astimezone(UTC) if time.year > 1 and time.day in map(int, days) else None
-    except (ValueError, ArithmeticError):
+    except (ValueError, ArithmeticError, OSError):
         return None
 
 
-def _offset(zone: str | None, seconds: int | None) -> int:
+def _offset(zone: str | None, seconds: int | None) -> int | None:
+    if zone is None and seconds is None:
+        return None
     return 3600 * _ZONES.get(zone or "", 0) if seconds is None else seconds

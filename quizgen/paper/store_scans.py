@@ -16,6 +16,7 @@ from quizgen.store.database import Store
 from quizgen.store.marks import stored_overrides
 from quizgen.store.submissions import add_submissions, submissions_of
 from quizgen.support.errors import Problem
+from quizgen.support.text import valid_text
 
 
 @dataclass(slots=True)
@@ -58,7 +59,7 @@ def _put_scans(
         if not isinstance(result, PageReading | PageId):
             continue
         page = result.page if isinstance(result, PageReading) else result
-        file, place = outcome.source.path.name, outcome.source.place
+        file, place = valid_text(outcome.source.path.name), outcome.source.place
         if directory.is_set_aside(page.sheet):
             message = f"A Moodle attempt has taken the place of sheet {page.sheet}. {FROM_MOODLE}"
             filed.problems.append(Problem(message, file, place))

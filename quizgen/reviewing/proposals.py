@@ -22,7 +22,7 @@ from quizgen.store.sheets import all_sheets, item_labels
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath
 from quizgen.support.release import this_release
-from quizgen.support.text import count
+from quizgen.support.text import count, valid_text
 
 Amount = Fraction | float | str
 
@@ -150,7 +150,7 @@ def _correction(exam: Exam, path: Path, named: tuple[Item, ...]) -> Amendment:
     items = tuple(item for item in parts if (item.entry, item.question) in places)
     if named and set(named) != set(items):
         raise QuizgenError("a file corrects a whole question. Name the question, not a part of it.", path)
-    return Amendment("correction", items, source=replace(source, id=ids.pop(), file=path.name))
+    return Amendment("correction", items, source=replace(source, id=ids.pop(), file=valid_text(path.name)))
 
 
 def _new_tolerance(request: Request) -> NewTolerance:

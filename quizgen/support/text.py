@@ -1,5 +1,6 @@
 """Decodes users' text files, and words counts and lists for messages."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -24,13 +25,22 @@ def decode_text(content: bytes, file: object, encoding: str | None = None) -> De
         era = chardet.EncodingEra.MODERN_WEB
         encoding = chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1)["encoding"]
     if encoding is None:
-        raise QuizgenError("This is not text. Remove any control characters, and save it as UTF-8.", file)
+        raise QuizgenError(
+            "This is not text, or starts like a file of another kind. Remove any control characters, and "
+            "save it as UTF-8. If it is a roster or a class file that is in UTF-8 already, add --encoding utf-8.",
+            file,
+        )
     try:
         return Decoded(content.decode(encoding).removeprefix("\ufeff"), encoding)
     except LookupError:
         raise QuizgenError(f"There is no text encoding '{encoding}'. Try utf-8 or cp1252.", file) from None
     except UnicodeError:
         raise QuizgenError(f"This is not valid {encoding} text. Save it again as UTF-8.", file) from None
+
+
+def valid_text(name: str) -> str:
+    """Returns a file name or an argument made fit to store: a byte that is not UTF-8 shows as \\xe9."""
+    return re.sub("[\ud800-\udfff]", lambda odd: f"\\x{ord(odd[0]) & 0xFF:02x}", name)
 
 
 def count(number: int, noun: str) -> str:

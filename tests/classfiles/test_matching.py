@@ -35,7 +35,6 @@ def test_plain_matches_need_no_notice(clues):
         ({"name": "sam o'neil"}, SAM, "name alone"),
         ({"student": "Lee, Ann"}, ANN, "name alone"),
         ({"student": "999", "email": "ann@example.edu"}, ANN, "unknown id '999'"),
-        ({"student": "00123", "name": "Ann Lee"}, ZOE, "a classmate's"),
     ],
 )
 def test_assumptions_come_with_a_notice(clues, code, notice):
@@ -53,6 +52,7 @@ def test_assumptions_come_with_a_notice(clues, code, notice):
         ({"code": ZOE, "student": "999"}, "but the id is '999'"),
         ({"student": "00123", "email": "sam@example.edu"}, "but the email"),
         ({"code": "K7M3PXA", "student": "00123"}, f"Did you mean {ZOE} \\(Zoë Müller\\)"),
+        ({"student": "00123", "name": "Ann Lee"}, "work of Zoë Müller .* is Ann Lee"),
         ({}, "Nothing says whose"),
     ],
 )

@@ -116,7 +116,7 @@ def test_moodle_grade_export(tmp_path, number, expected):
         ("id,name\n2.02E+11,Ann\n", "row 2: A spreadsheet has changed the id"),
         ([["id"], [datetime.date(2026, 3, 4)]], "row 2: A spreadsheet has changed the id"),
         ("id,name\n1," + "x" * 300, "at most 200 characters"),
-        ("Kennung,Wer\n1,Ann\n2,Bo\n", "No header was recognised"),
+        ("Tag,Anteil\n1.3.2026,0.5\n2.3.2026,0.7\n", "No header was recognised"),
     ],
 )
 def test_refusals(tmp_path, content, message):

@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from quizgen.classfiles.headings import Role, columns_by_role, simplify
 from quizgen.classfiles.matching import Directory
-from quizgen.classfiles.tables.table import Mangled, Number, Row, Table, excerpt
+from quizgen.classfiles.tables.table import Mangled, Number, Table, excerpt
 from quizgen.classfiles.timestamps import possible_times
 from quizgen.model.submission import Response, Route, Submission
 from quizgen.support.errors import Problem, QuizgenError
@@ -15,8 +14,6 @@ from quizgen.support.errors import Problem, QuizgenError
 NOT_ON_SHEET = "(not on this sheet)"  # what quizgen writes under a label that a sheet lacks
 _NO_ANSWER = ("", "-", "n/a", NOT_ON_SHEET)
 _ABSENT = {"absent", "abs", "did not sit", "did not attend", "no show", "no-show"}
-_WHO: tuple[Role, ...] = ("code", "id", "student", "email", "name", "last")
-_START_TIME = ("starttime", "startzeit", "heurededebut", "horadeinicio")
 _DECIMAL_POINT = re.compile(r"\.\d")
 _DECIMAL_COMMA = re.compile(r"\s*[-−+]?(?:0,\d+|\d+,(?:\d{1,2}|\d{4,})) ?%?\s*+")
 
@@ -40,37 +37,6 @@ class Intake:
     notices: tuple[Problem, ...] = ()  # what was assumed
     attempts: tuple[MoodleAttempt, ...] = ()
     is_form: bool = False  # one student's text form
-
-
-class Identity:
-    """The columns that say whose a row is, and when it was handed in."""
-
-    def __init__(self, header: Row, table: Table | None = None) -> None:
-        roles = columns_by_role(header.cells)
-        roles |= table.options.columns(header.cells, table.file) if table else {}
-        ids = roles.get("id", [])
-        if any(simplify(heading) in _START_TIME for heading in header.cells):
-            ids = [column for column in ids if column > 0]  # Microsoft Forms numbers its rows under `ID`
-        self.names_anybody = any(role in roles for role in _WHO)
-        self.is_form = "time" in roles
-        self._columns = (roles.get("code", []), ids + roles.get("student", []), roles.get("email", []))
-        self._name = roles.get("name", [])[:1] or roles.get("first", [])[:1] + roles.get("last", [])[:1]
-        self._time = roles.get("time", [])
-
-    def clues(self, row: Row) -> tuple[str, ...]:
-        """Returns the code, id, email and name."""
-        name = " ".join([row.cell(column) for column in self._name])
-        return *[_first_filled(row, columns) for columns in self._columns], name
-
-    def time(self, row: Row) -> str:
-        return _first_filled(row, self._time)
-
-
-def _first_filled(row: Row, columns: Sequence[int]) -> str:
-    for column in columns:
-        if cell := row.cell(column).strip():
-            return cell
-    return ""
 
 
 def response(label: str, cell: str) -> Response:
@@ -107,9 +73,9 @@ class Collector:
 
     def sheet(self, place: str, clues: Sequence[str]) -> str | None:
         """Returns the code of the sheet for `Identity.clues`. If there is none, the reason is recorded."""
-        code, student, email, name = clues
+        code, student, email, name, *further = clues
         try:
-            match = self._directory.find(code=code, student=student, email=email, name=name)
+            match = self._directory.find(code=code, student=student, email=email, name=name, further=further)
         except QuizgenError as error:
             self.refuse(place, error.problem.message)
             return None

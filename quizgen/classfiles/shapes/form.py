@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from quizgen.classfiles.headings import label_in, role_of
+from quizgen.classfiles.cells import is_email
+from quizgen.classfiles.headings import Role, label_in, role_of
 from quizgen.classfiles.matching import Directory
 from quizgen.classfiles.shapes.collector import Collector, Intake, no_such_part, one_response, resolve
 from quizgen.classfiles.tables.table import Table
@@ -19,7 +20,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 def read_form(table: Table, directory: Directory) -> Intake | None:
-    fields, answers = _parse(table.text)
+    fields, answers = _parse(table.text, directory)
     if not answers:
         return None
     collector = Collector(table, directory)
@@ -42,7 +43,15 @@ def read_form(table: Table, directory: Directory) -> Intake | None:
     return replace(collector.finish(one_typist=True), is_form=True)
 
 
-def _parse(text: str) -> tuple[dict[str, list[str]], list[tuple[int, str, list[str]]]]:
+def _role(field: re.Match[str], directory: Directory, is_among_answers: bool) -> Role | None:
+    """Returns what a line such as `Student: 00123` gives. Above the answers, any key will do."""
+    role, text = role_of(field["key"]), field["text"].strip(" \t*")
+    if role in _OWNER or is_among_answers or (text.isdecimal() and len(text) < 4):
+        return role
+    return "email" if is_email(text) else directory.kind_of(text)
+
+
+def _parse(text: str, directory: Directory) -> tuple[dict[str, list[str]], list[tuple[int, str, list[str]]]]:
     """What the form says about its owner, and each answer's line number, label and lines."""
     fields: dict[str, list[str]] = {}
     answers: list[tuple[int, str, list[str]]] = []
@@ -51,7 +60,7 @@ def _parse(text: str) -> tuple[dict[str, list[str]], list[tuple[int, str, list[s
             continue
         if (answer := _ANSWER.fullmatch(line)) and (label := label_in(answer["label"])):
             answers.append((number, label.text, [answer["text"]]))
-        elif (field := _FIELD.fullmatch(line)) and (role := role_of(field["key"])) in _OWNER:
+        elif (field := _FIELD.fullmatch(line)) and (role := _role(field, directory, bool(answers))) in _OWNER:
             if value := field["text"].strip(" \t*"):
                 fields.setdefault(str(role), []).append(value)
         elif answers:  # an answer that runs on is kept whole, for the marker to judge

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
-from quizgen.classfiles.headings import columns_by_role, label_in
+from quizgen.classfiles.headings import columns_by_role, is_of_marks, label_in, role_of
 from quizgen.classfiles.matching import Directory
-from quizgen.classfiles.shapes.collector import Collector, Identity, Intake, no_such_part, resolve, response
-from quizgen.classfiles.tables.table import Row, Table
+from quizgen.classfiles.shapes.collector import Collector, Intake, no_such_part, resolve, response
+from quizgen.classfiles.shapes.identity import Identity
+from quizgen.classfiles.tables.table import Row, Table, excerpt
 from quizgen.model.submission import Response
+
+_Columns = tuple[Row, list[int], int]  # the header, the columns of the part, and that of the answer
 
 
 @dataclass(slots=True)
@@ -18,11 +22,18 @@ class _AnswerGroup:
 
 
 def read_long(table: Table, directory: Directory) -> Intake | None:
-    if (header := next(filter(_is_header, table.head()), None)) is None:
+    if (found := _by_headings(table) or _by_cells(table, directory)) is None:
         return None
-    roles = columns_by_role(header.cells)
-    part_columns, answer_column = sorted(roles["part"]), roles["answer"][0]
-    identity, collector = Identity(header, table), Collector(table, directory)
+    header, part_columns, answer_column = found
+    identity = Identity(header, table, directory, [*part_columns, answer_column])
+    collector = Collector(table, directory)
+    for notice in identity.notices:
+        collector.notice(table.place(header), notice)
+    if role_of(header.cells[answer_column]) != "answer":
+        collector.notice(
+            table.place(header),
+            f"The column {excerpt(header.cells[answer_column])} was taken as the answers.",
+        )
     sheets: dict[tuple[str, ...], str | None] = {}  # so that each student is looked up, and reported, once
     attempts: dict[tuple[str, str], list[_AnswerGroup]] = {}  # by code and time
     for row in table.below(header):
@@ -52,9 +63,29 @@ def read_long(table: Table, directory: Directory) -> Intake | None:
     return collector.finish(one_typist=not identity.is_form)
 
 
-def _is_header(row: Row) -> bool:
-    roles = columns_by_role(row.cells)
-    return "part" in roles and "answer" in roles and not any(map(label_in, row.cells))
+def _by_headings(table: Table) -> _Columns | None:
+    for row in table.head():
+        roles = columns_by_role(row.cells)
+        if "part" in roles and "answer" in roles and not any(map(label_in, row.cells)):
+            return row, sorted(roles["part"]), roles["answer"][0]
+    return None
+
+
+def _by_cells(table: Table, directory: Directory) -> _Columns | None:
+    """Finds a column of labels beside students, if that leaves just one column to be the answers."""
+    for header, row in pairwise(table.head()):
+        parts = [at for at, cell in enumerate(row.cells) if (label := label_in(cell)) and not label.distance]
+        if not parts:
+            continue
+        if any(map(label_in, header.cells)) or not any(map(directory.owners, row.cells)):
+            return None
+        named = Identity(header, table, directory, parts[:1]).columns
+        rest = [
+            at for at, heading in enumerate(header.cells) if heading.strip() and at not in {*named, parts[0]}
+        ]
+        is_clear = named and len(rest) == 1 and not is_of_marks(header.cells[rest[0]])
+        return (header, parts[:1], rest[0]) if is_clear else None
+    return None
 
 
 @lru_cache(maxsize=1024)

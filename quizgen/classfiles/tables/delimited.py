@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from quizgen.classfiles.headings import is_heading
+from quizgen.classfiles.headings import is_heading, role_of
 from quizgen.classfiles.tables import limits
 from quizgen.classfiles.tables.output import unescape
 from quizgen.classfiles.tables.table import HEADER_ROWS, Row, Table
@@ -16,6 +16,8 @@ from quizgen.support.text import count, decode_text
 _SEPARATORS = "\t;,|"
 _SAMPLE = 200_000  # characters from which the separator is chosen
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")  # the last match is empty, so an open quote always spans two
+# How no row starts: with a bracket, a sum, a bullet or more words than a name has.
+_PROSE = re.compile(r"[\[($]|[-*•] |[^=]*=|(?:\S++\s++){5}|.{60}")
 
 
 def read_delimited(content: bytes, file: str, encoding: str | None = None) -> Table:
@@ -36,10 +38,15 @@ def _separator_rank(sample: str, separator: str) -> tuple[int, int]:
     """Returns how many known headings a separator finds, and how many rows it gives the same width."""
     rows = [row.cells for row in islice(_rows(sample, separator), HEADER_ROWS)]
     widths = Counter(map(len, rows))
-    headings, width = max(((sum(map(is_heading, cells)), len(cells)) for cells in rows), default=(0, 0))
+    headings, width = max(((_headings(cells), len(cells)) for cells in rows), default=(0, 0))
     if headings:
         return headings, widths[width]
     return 0, max((alike for width, alike in widths.items() if width > 1), default=0)
+
+
+def _headings(cells: list[str]) -> int:
+    """Counts known headings. A line that was not split is none just for having a label in it."""
+    return sum(map(is_heading if len(cells) > 1 else lambda cell: bool(role_of(cell)), cells))
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
@@ -69,7 +76,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 def _has_stray_quote(lines: list[str], separator: str, width: int) -> bool:
     """Returns whether a row of several lines is broken CSV, or holds what look like rows of their own.
 
-    A line looks like a row if it starts with no bracket and has enough separators. One that is followed by
+    A line looks like a row if it starts with no prose and has enough separators. One that is followed by
     a space (or LaTeX's) is punctuation, unless every one on the first line is.
     """
     try:
@@ -78,8 +85,8 @@ def _has_stray_quote(lines: list[str], separator: str, width: int) -> bool:
         return True
     is_spaced = lines[0].count(f"{separator} ") == lines[0].count(separator) > 0
     boundary = re.compile(re.escape(separator) + ("" if is_spaced else r"(?![ \\])"))
-    unbracketed = (line for line in lines if not line.lstrip().startswith(("[", "(")))
-    return sum(len(boundary.findall(line)) >= width - 1 for line in unbracketed) > 1
+    starts = (line for line in lines[1:] if not _PROSE.match(line.partition(separator)[0].lstrip()))
+    return sum(len(boundary.findall(line)) >= width - 1 for line in (lines[0], *starts)) > 1
 
 
 def _stray_quote_fault(enclosed: int) -> str:

@@ -8,21 +8,22 @@ from quizgen.classfiles.tables import limits
 from quizgen.classfiles.tables.delimited import read_delimited
 from quizgen.classfiles.tables.table import Table
 from quizgen.support.errors import QuizgenError
+from quizgen.support.text import valid_text
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
     """Returns the one table of a text file, or a table for each visible worksheet that is not empty."""
-    content = _read_bytes(path)
+    content, name = _read_bytes(path), valid_text(path.name)
     if content.startswith(_WORKBOOK_SIGNATURES):
         from quizgen.classfiles.tables.workbooks import read_workbook
 
-        tables = read_workbook(content, path.name)
+        tables = read_workbook(content, name)
     else:
-        tables = [read_delimited(content, path.name, encoding)]
+        tables = [read_delimited(content, name, encoding)]
     if not any(next(table.rows(), None) for table in tables):
-        raise QuizgenError("This file is empty. Check that it was saved.", path.name)
+        raise QuizgenError("This file is empty. Check that it was saved.", name)
     return tables
 
 

@@ -8,6 +8,7 @@ from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from quizgen.classfiles.read_options import ReadOptions
+from quizgen.classfiles.tables.joined import Headers
 
 HEADER_ROWS = 50  # how far down a header may lie, not counting empty rows
 _SPLIT_DECIMAL = re.compile(r", ?-?[0-9]+,[0-9]+ ?%?,")
@@ -35,6 +36,7 @@ class Row(NamedTuple):
     number: int  # as a spreadsheet shows it
     cells: list[str]
     fault: str = ""  # why the row cannot be read; it then has no cells
+    missing: int = 0  # how many cells it has fewer than its header
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -55,11 +57,26 @@ class Table:
         return list(islice(self.rows(), HEADER_ROWS))
 
     def below(self, header: Row) -> Iterator[Row]:
-        """Yields the rows under a header. One that overruns it has a fault: its cells may have moved."""
-        width = len(header.cells)
+        """Yields the rows under a header. One that overruns it has a fault: its cells may have moved.
+
+        Joined files repeat their header. Rows under a later one are put in the first's order.
+        """
+        headers, width = Headers(header.cells), len(header.cells)
+        order: list[int | None] | None = None
+        unread = ""
         widths = Counter(len(row.cells) for row in self.head() if row.number > header.number)
         for row in dropwhile(lambda row: row.number <= header.number, self.rows()):
-            if len(row.cells) > width and (
+            if row.cells == header.cells:
+                order, width, unread = None, len(header.cells), ""
+            elif later := headers.order(row.cells):
+                order, width, new = later, len(row.cells), ", ".join(headers.new_labels(row.cells))
+                unread = new and (
+                    f"The header on row {row.number} has {new}, which the first header lacks. "
+                    "Put the rows under it in a file of their own."
+                )
+            elif unread:
+                yield Row(row.number, [], unread)
+            elif len(row.cells) > width and (
                 "".join(row.cells[width:]).strip() or self._has_split_number(row, widths)
             ):
                 fault = (
@@ -67,8 +84,11 @@ class Table:
                     f"cell that holds {self.separator!r}, or give every column a heading."
                 )
                 yield Row(row.number, [], fault)
-            elif row.cells != header.cells:  # files that were joined together repeat their header
-                yield row
+            elif order and not row.fault:
+                cells = ["" if at is None else row.cell(at) for at in order]
+                yield Row(row.number, cells, missing=max(0, width - len(row.cells)))
+            else:
+                yield row._replace(missing=width - len(row.cells)) if len(row.cells) < width else row
 
     def _has_split_number(self, row: Row, widths: Counter[int]) -> bool:
         """Returns whether a decimal comma made a row too long, rather than a comma that ends most rows."""
@@ -76,6 +96,17 @@ class Table:
             return False
         is_usual = 2 * widths[len(row.cells)] > widths.total()
         return (_SPLIT_SHARE if is_usual else _SPLIT_DECIMAL).search(",".join(row.cells)) is not None
+
+    def encoding_notice(self) -> str:
+        """Returns a warning, with a sample as it was read, if the file's encoding had to be guessed."""
+        if not self.legacy_encoding or self.options.encoding:
+            return ""
+        odd = (cell for row in self.rows() for cell in row.cells if not cell.isascii())
+        sample = ", ".join(map(excerpt, dict.fromkeys(islice(odd, 5)))) or excerpt(self.text)
+        return (
+            f"This file is not UTF-8 and was read as {self.legacy_encoding}: {sample}. If that is misspelt, "
+            "name the encoding, as in --encoding cp1250, or save the file as CSV in UTF-8, or as xlsx."
+        )
 
     def place(self, row: Row) -> str:
         return f"worksheet '{self.worksheet}', row {row.number}" if self.worksheet else f"row {row.number}"

@@ -63,6 +63,7 @@ def demo_command(out: Path | None) -> None:
 @click.option(
     "--seed", metavar="S", help="Makes the same sheets again. Whoever knows it can work out the keys."
 )
+@options.reading
 @options.formats("md,pdf")
 @options.banks
 @options.templates
@@ -91,6 +92,8 @@ def generate_command(exam_file: Path | None, **settings: Any) -> None:
         )
     with progress_bar() as progress:
         generated = quizgen.generate(exam_file, **settings, progress=progress)
+    if generated.roster_reading:
+        say(generated.roster_reading)
     warn(generated.notices)
     folder = generated.folder
     only_sheet = f"{generated.sheets[0]}.{settings['formats'][-1]}" if len(generated.sheets) == 1 else ""
@@ -110,6 +113,7 @@ def generate_command(exam_file: Path | None, **settings: Any) -> None:
 @click.option("--email", default="", metavar="ADDRESS", help="The student's email.")
 @click.option("--roster", type=options.PATH, metavar="FILE", help="Add all on this list who have no sheet.")
 @click.option("--copies", type=click.IntRange(1), metavar="N", help="Add N sheets with no name on them.")
+@options.reading
 @options.jobs
 def add_command(
     folder: Path,
@@ -119,6 +123,7 @@ def add_command(
     roster: Path | None,
     copies: int | None,
     jobs: int,
+    **reading: Any,
 ) -> None:
     """Give a late student a sheet. Nobody else's changes.
 
@@ -136,7 +141,11 @@ def add_command(
 
     student = None if student_id is None else Student(student_id, name, email)
     with progress_bar() as progress:
-        added = add(folder, student=student, roster=roster, copies=copies, jobs=jobs, progress=progress)
+        added = add(
+            folder, student=student, roster=roster, copies=copies, **reading, jobs=jobs, progress=progress
+        )
+    if added.roster_reading:
+        say(added.roster_reading)
     warn(added.notices)
     if added.answers:
         say(f"Added {count(len(added.sheets), 'sheet')} to {folder}")

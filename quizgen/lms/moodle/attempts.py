@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from quizgen.classfiles.cells import LONGEST_CELL
 from quizgen.classfiles.matching import Directory, fold
-from quizgen.classfiles.roster import LONGEST_CELL
 from quizgen.classfiles.shapes.collector import MoodleAttempt
 from quizgen.formula.chance import Stream
 from quizgen.generation.codes import claim_code
@@ -94,12 +94,12 @@ class _Importer:
             )
 
     def student(self, attempt: MoodleAttempt) -> Student:
-        _, id, email, name = (" ".join(clue.split()) for clue in attempt.clues)
+        _, id, email, name, *further = (" ".join(clue.split()) for clue in attempt.clues)
         if self._is_open:
             student = self._any_student(Student(id or email or name, name, email, attempt.columns))
         else:
             try:
-                match = self._directory.find(student=id, email=email, name=name)
+                match = self._directory.find(student=id, email=email, name=name, further=further)
             except QuizgenError as error:
                 message = error.problem.message.replace("give the sheet code instead", "run `quizgen add`")
                 raise QuizgenError(message) from None

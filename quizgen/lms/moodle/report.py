@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from quizgen.classfiles.headings import Role, columns_by_role, simplify
+from quizgen.classfiles.headings import columns_by_role, simplify
 from quizgen.classfiles.matching import Directory
-from quizgen.classfiles.shapes.collector import Identity, Intake, MoodleAttempt
+from quizgen.classfiles.shapes.collector import Intake, MoodleAttempt
+from quizgen.classfiles.shapes.identity import Identity
 from quizgen.classfiles.tables.table import Row, Table
 from quizgen.classfiles.timestamps import possible_times
 from quizgen.lms.moodle.codes import VARIANT_CODE
@@ -16,9 +17,9 @@ from quizgen.support.errors import Problem, QuizgenError
 _NUMBERED = re.compile(r"(\D+?)\s*(\d{1,4})")  # "Response 3", in any language
 _GRADE = re.compile(r"\D+/\s*\d+(?:[.,]\d+)?")  # "Grade/10.00"
 _ENGLISH = ("question", "response", "rightanswer")
+_FINISHED = ("finished", "submitted")  # the second is handed in, and awaits Moodle's grading
 _UNFINISHED = ("inprogress", "overdue", "neversubmitted")
 _NOTHING = ("", "-")
-_WHO: tuple[Role, ...] = ("id", "email", "name", "first", "last")
 _DOWNLOAD = (
     "In Moodle, open the quiz's Results and choose Responses. Under 'Show the', tick 'question text' and "
     "'response', press 'Show report', and download it again."
@@ -32,13 +33,14 @@ class _Columns:
     status: int | None
 
 
-def read_report(table: Table, _directory: Directory) -> Intake | None:
+def read_report(table: Table, directory: Directory) -> Intake | None:
     head = table.head()
     if (header := next((row for row in head if _is_header(row, head)), None)) is None:
         if any("Q. 1 /" in cell for row in head[:1] for cell in row.cells):
             raise QuizgenError(f"This is Moodle's report of grades, not of answers. {_DOWNLOAD}", table.file)
         return None
-    columns, identity = _columns(header), Identity(header, table)
+    columns = _columns(header)
+    identity = _identity(table, header, columns, directory)
     _check_headings(table, header, columns)
     rows = list(table.below(header))
     coded = {n for n, ats in columns.slots.items() if any(_code(row.cell(ats[0])) for row in rows)}
@@ -58,11 +60,13 @@ def read_report(table: Table, _directory: Directory) -> Intake | None:
     notices = list(_about_slots(table, sorted(columns.slots.keys() - coded), bool(sat)))
     finished = [row for row in sat if _is_finished(row, columns)]
     for row in (row for row in sat if not _is_finished(row, columns)):
-        who = identity.clues(row)[-1].strip() or "this student"
+        who = identity.clues(row)[3].strip() or "this student"
         message = f"The attempt of {who} was not submitted, so it was not marked."
         notices.append(Problem(message, table.file, table.place(row)))
     written = [identity.time(row) or _completed(row, columns) for row in finished]
     times = readings[0] if len(readings := possible_times(written)) == 1 else {}
+    # An unread time would count as the newest, so all of that student's attempts go by the order of rows.
+    unread = {identity.clues(row) for row, time in zip(finished, written, strict=True) if time not in times}
     attempts = []
     for row, time in zip(finished, written, strict=True):
         cells = {number: [row.cell(at) for at in columns.slots[number]] for number in sorted(coded)}
@@ -78,8 +82,8 @@ def read_report(table: Table, _directory: Directory) -> Intake | None:
                 table.file,
                 table.place(row),
                 identity.clues(row),
-                _identity_cells(header, row),
-                times[time].isoformat() if time in times else None,
+                tuple((header.cells[at].strip(), row.cell(at).strip()) for at in identity.who),
+                times[time].isoformat() if identity.clues(row) not in unread else None,
                 tuple((_code(text), str(reply)) for text, reply, *_ in cells.values()),
             )
         )
@@ -151,15 +155,18 @@ def _code(text: str) -> str:
 
 def _is_finished(row: Row, columns: _Columns) -> bool:
     status = "" if columns.status is None else simplify(row.cell(columns.status))
-    if status == "finished" or status in _UNFINISHED:
-        return status == "finished"
+    if status in (*_FINISHED, *_UNFINISHED):
+        return status in _FINISHED
     return columns.grade is None or row.cell(columns.grade).strip() not in _NOTHING
 
 
-def _identity_cells(header: Row, row: Row) -> tuple[tuple[str, str], ...]:
+def _identity(table: Table, header: Row, columns: _Columns, directory: Directory) -> Identity:
+    replies = [at for ats in columns.slots.values() for at in ats]
+    identity = Identity(header, table, directory, [*replies, *filter(None, [columns.grade])])
     roles = columns_by_role(header.cells)
-    columns = sorted(at for role in _WHO for at in roles.get(role, []))
-    return tuple((header.cells[at].strip(), row.cell(at).strip()) for at in columns)
+    if not (table.options.name_column or "name" in roles or {"first", "last"} <= roles.keys()):
+        identity.names = [[1, 0]]  # in every language, the last name and the first come first
+    return identity
 
 
 def _about_slots(table: Table, foreign: Sequence[int], has_attempts: bool) -> Iterator[Problem]:

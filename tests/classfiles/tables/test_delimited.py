@@ -9,6 +9,7 @@ from quizgen.classfiles.tables import limits
 from quizgen.classfiles.tables.delimited import read_delimited
 from quizgen.classfiles.tables.files import read_tables
 from quizgen.classfiles.tables.output import escape, unescape
+from quizgen.classfiles.tables.table import Row
 from quizgen.support.errors import QuizgenError
 from tests.classfiles.samples import save
 
@@ -74,7 +75,7 @@ def test_escaping_can_be_undone(text):
 def test_rows_between_a_stray_quote_and_the_next_are_reported_and_not_read(separator, third):
     rows = rows_of(f'id,name,Q1a\n1,Ann,"0.5\n2,Bo,0.6\n{third}\n4,Di,0.8\n'.replace(",", separator))
     assert "encloses the next 2 lines" in rows[1].fault
-    assert rows[2:] == [(5, ["4", "Di", "0.8"], "")]
+    assert rows[2:] == [Row(5, ["4", "Di", "0.8"])]
 
 
 @pytest.mark.parametrize(
@@ -93,6 +94,7 @@ def test_a_quote_that_is_never_closed_is_reported(rest, message):
         "array([[1, 2, 3],\n       [4, 5, 6]])",
         "[[1,2,3],\n[4,5,6],\n[7,8,9]]",
         "First, the classes are uneven, so\naccuracy, alone, misleads.",
+        "Errors, first\nTP=3,FP=4,FN=5\nso the model is right in about 1,000 of 1,200 cases,I think",
         "Scores:\n$0.9,\\ 0.8,\\ 0.7$",
     ],
 )
