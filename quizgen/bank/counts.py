@@ -12,11 +12,11 @@ from quizgen.formula.evaluate import function_name
 from quizgen.formula.values import Value
 from quizgen.model.question import Question
 
-_COUNT_ARGUMENT = re.compile(r"[tf][pn]|matrix|.*counts?|total|parent|children")
+_COUNT = re.compile(r"[tf][pn]s?|n|matrix|children|classes|vocabulary.*|.*(?:counts?|itives|atives)")
 
 
 def counts_of(question: Question) -> set[str]:
-    """Returns the names that reach the solver as counts, and that the question only draws as whole numbers.
+    """Returns the values that are named as counts or reach the solver as counts, and are only drawn whole.
 
     Drawing whole numbers is not enough: a weight drawn by `integer(1, 5)` may well be set to 0.5.
     """
@@ -27,8 +27,9 @@ def counts_of(question: Question) -> set[str]:
         for node in ast.walk(formula.tree)
         if isinstance(node, ast.Call) and function_name(node) in solver.FUNCTIONS
         for name, argument in _arguments(node)
-        if _COUNT_ARGUMENT.fullmatch(name)
+        if _COUNT.fullmatch(name)
     ]
+    waiting += [ast.Name(name) for name in formulas if _COUNT.fullmatch(name)]
     found: set[str] = set()
     while waiting:
         for name in set(_terms(waiting.pop())) & formulas.keys() - found:

@@ -71,7 +71,9 @@ class Directory:
             return None
         if self._with_id(cell):
             return "id"
-        return "code" if is_code(tidy_code(cell)) else "name" if self._named(cell) else None
+        if (code := tidy_code(cell)) in self._students or is_code(code):
+            return "code"
+        return "name" if self._named(cell) else None
 
     def owners(self, cell: str) -> set[str]:
         """Returns the codes of all the sheets that a cell could stand for."""

@@ -230,7 +230,7 @@ def test_a_file_name_in_latin_1(exam, tmp_path):
 def test_a_count_must_be_whole(tmp_path):
     with pytest.raises(QuizgenError, match="'tp' is a count"):
         quizgen.solve("f1-score", {"tp": 2.5})
-    path = save(tmp_path, 'title = "Q"\n[[questions]]\nid = "f1-score"\nset = { fn = 2.5 }\n', "exam.toml")
-    with pytest.raises(QuizgenError, match="'fn' is a count"):
+    path = save(tmp_path, 'title = "Q"\n[[questions]]\nid = "f1-score"\nset = { tn = 2.5 }\n', "exam.toml")
+    with pytest.raises(QuizgenError, match="'tn' is a count"):
         quizgen.generate(path, tmp_path / "exam")
     assert quizgen.solve("f1-score", {"tp": 27.0}, seed=1).values["tp"] == 27
