@@ -27,7 +27,7 @@ def decode_text(content: bytes, file: object, encoding: str | None = None) -> De
     if encoding is None:
         raise QuizgenError(
             "This is not text, or starts like a file of another kind. Remove any control characters, and "
-            "save it as UTF-8. If it is a roster or a class file that is in UTF-8 already, add --encoding utf-8.",
+            "save it as UTF-8. For a roster or class file that is UTF-8 already, add --encoding utf-8.",
             file,
         )
     try:
