@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizgen.authoring.printing import Proofreader
 from quizgen.bank.exam_file import load_exam
 from quizgen.bank.library import Library
 from quizgen.classfiles.answer_files import answer_files
@@ -88,18 +89,18 @@ def _issue(
     progress: Progress | None = None,
 ) -> tuple[tuple[str, ...], tuple[Problem, ...]]:
     """Fills an empty folder. Returns the sheets' codes, and warnings."""
-    assembler = Assembler(exam, seed)
+    assembler, proofreader = Assembler(exam, seed), Proofreader(exam)
     with create_store(folder, exam, seed) as store:
         with store.transaction():
             for student in tracked(students, len(students), "Drawing numbers", progress):
-                add_sheet(store, assembler.sheet(student))
+                add_sheet(store, proofreader.passed(assembler.sheet(student)))
         for name, content in answer_files(list(sheet_rows(store)), exam.paper.practice):
             write_file(folder / name, content)
         codes = sheet_codes(store)
         notices = (
             write_documents(store, codes, formats, folder, PrintOptions(), jobs, progress) if formats else ()
         )
-    return tuple(codes), assembler.warnings + notices
+    return tuple(codes), assembler.warnings + proofreader.notices + notices
 
 
 def students_for(

@@ -54,8 +54,10 @@ def _sample_findings(question: Question, found: Sample) -> Iterator[Finding]:
         keys = [variant.keys[position] for variant in found.variants]
         yield from spread.guessing_findings(part, keys)
         yield from spread.mistake_findings(part, keys)
-    first_at: dict[str, Finding] = {}
+    first_at: dict[tuple[str, bool], Finding] = {}
     for variant in found.variants:
         for finding in soundness.variant_findings(variant):
-            first_at.setdefault(finding.place, finding)
-    yield from first_at.values() or soundness.typesetting_findings(found.variants)
+            first_at.setdefault((finding.place, finding.is_fault), finding)
+    yield from first_at.values()
+    if not any(is_fault for _, is_fault in first_at):
+        yield from soundness.typesetting_findings(found.variants)

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from quizgen.authoring.printing import field_findings, formula_sheet_findings, markup_findings
 from quizgen.authoring.samples import Finding
-from quizgen.bank.text.checks import sheet_texts, solution_texts
-from quizgen.documents.markup import check_markup
 from quizgen.documents.printer import Printer
 from quizgen.formula.arithmetic import approximate, equal
 from quizgen.formula.chance import Stream
@@ -26,10 +25,6 @@ from quizgen.support.errors import QuizgenError
 from quizgen.support.numbers import round_half_away
 
 _TYPESET_VARIANTS = 4
-_SLIPS = {
-    r"\^<<|\w_<<": "put braces round the field, as in x^{<< n >>}, or only its first digit is raised.",
-    r"\{\{ [\w.]+ \}\}|\{% \w+": "fields are written << value >> and <% tag %>, not with braces.",
-}
 
 
 def example_findings(question: Question) -> Iterator[Finding]:
@@ -52,11 +47,7 @@ def _agrees(actual: Value, expected: Value, written: Formula) -> bool:
 
 
 def wording_findings(question: Question) -> Iterator[Finding]:
-    for text in (*sheet_texts(question), *solution_texts(question)):
-        for pattern, message in _SLIPS.items():
-            if slip := re.search(pattern, text.source):
-                line = text.first_line + text.source.count("\n", 0, slip.start())
-                yield Finding(text.place or f"line {line}", message)
+    yield from field_findings(question)
     if not question.solution.source.strip():
         yield Finding("", "there is no worked solution. Add one under '## Solution'.", is_fault=False)
 
@@ -68,20 +59,10 @@ def variant_findings(variant: Variant) -> Iterator[Finding]:
     except QuizgenError as error:
         yield Finding(error.problem.place, f"{error.problem.message} {for_example(variant.values)}")
         return
-    texts = {
-        "the body": [question.body],
-        "the solution": [solution.working],
-        "formulas": [*question.formulas],
-    }
-    for part, shown, key in zip(variant.question.parts, question.parts, solution.keys, strict=True):
-        feedback = (text for mistake in key.mistakes for text in (mistake.answer, mistake.feedback))
-        texts[f"parts.{part.name}"] = [shown.ask, *shown.options, key.answer, *key.reasons, *feedback]
-    for place, markdowns in texts.items():
-        try:
-            for markdown in markdowns:
-                check_markup(markdown)
-        except QuizgenError as error:
-            yield Finding(place, error.problem.message)
+    if damage := list(markup_findings(variant.question, question, solution)):
+        yield from damage
+    else:
+        yield from formula_sheet_findings(variant, question, question.formulas)
     scope = variant.question.scope(variant.values)
     for part, true_key in zip(variant.question.parts, variant.keys, strict=True):
         for route in part.routes:

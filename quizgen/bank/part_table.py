@@ -40,6 +40,7 @@ class _PartTable(Settings, kw_only=True):
     marks: Any = 1
     range: tuple[Any, Any] | None = None
     allow_undefined: bool = False
+    unit: Annotated[str, msgspec.Meta(max_length=20)] = ""
     routes: Annotated[tuple[Any, ...], msgspec.Meta(max_length=5)] = ()
     mistakes: Table = msgspec.field(default_factory=dict)
     options: tuple[Any, ...] = ()
@@ -82,6 +83,7 @@ def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | Non
         show=table.show or min(len(table.options) or _DEFAULT_OPTIONS, _DEFAULT_OPTIONS),
         shuffle=table.shuffle,
         variables=table.variables,
+        unit=" ".join(table.unit.split()),
         own=read_table(own, kind.own_keys, place),
         routes=tuple(formula(raw, f"{place}.routes[{n}]") for n, raw in enumerate(table.routes, 1)),
     )

@@ -12,6 +12,7 @@ from quizgen.bank.counts import counts_of, is_whole
 from quizgen.bank.part_table import formula, read_part
 from quizgen.bank.settings import Settings
 from quizgen.bank.toml import Table, in_file, literals, parse_toml, read_table
+from quizgen.bank.units import with_units, words_in
 from quizgen.formula.evaluate import CONSTANT_NAMES
 from quizgen.formula.parse import Formula, Graph
 from quizgen.formula.values import Value
@@ -91,6 +92,8 @@ def parse_question(source: Source, check: bool = True) -> Question:
         if check and not 1 <= len(front.parts) <= MAX_PARTS:
             raise QuizgenError(f"give from 1 to {MAX_PARTS} parts.", place="parts")
         parts = tuple(read_part(name, raw, front, front.log_base, check) for name, raw in front.parts.items())
+        words = words_in(front.title, body.source, front.stories, front.data)
+        parts = tuple(with_units(part, words) for part in parts)
         draws = {name: formula(raw, f"draw.{name}") for name, raw in front.draw.items()}
         named = {name: formula(raw, f"let.{name}") for name, raw in front.let.items()}
         if check:

@@ -131,7 +131,10 @@ class Composer:
         pictures = any(option.startswith("![") for option in part.options)
         longest = max((len(to_plain(option)) for option in part.options), default=0)
         longest *= 2 if self._exam.paper.large_print else 1
-        slots = [replace(x, label=self.text(x.label)) if x.label else x for x in part.slots]
+        slots = [
+            replace(x, label=self.text(x.label), unit=self.text(x.unit)) if x.label or x.unit else x
+            for x in part.slots
+        ]
         return PartView(
             label=part.label,
             kind=part.kind,

@@ -48,6 +48,15 @@ def _transcendental(name: str, x: Value, budget: Budget) -> Value:
     return irrational.apply(name, x)
 
 
+def _in_symbols(name: str, *arguments: Value) -> Value:
+    """Returns the call as it stands if it holds a formula part's variable, and otherwise None."""
+    if not any(is_irrational(x) and x.free_symbols for x in arguments):
+        return None
+    from quizgen.formula import irrational
+
+    return irrational.unevaluated(name, *arguments)
+
+
 @_function
 def exp(budget: Budget, x: Value) -> Value:
     """e to the power x."""
@@ -120,24 +129,26 @@ def round_(budget: Budget, x: Value, places: Value = 0) -> Value:
 @_function
 def floor(budget: Budget, x: Value) -> Value:
     """The largest whole number that is not above x."""
-    return math.floor(approximate(x))
+    return _in_symbols("floor", x) or math.floor(approximate(x))
 
 
 @_function
 def ceil(budget: Budget, x: Value) -> Value:
     """The smallest whole number that is not below x."""
-    return math.ceil(approximate(x))
+    return _in_symbols("ceiling", x) or math.ceil(approximate(x))
 
 
 @_function
 def factorial(budget: Budget, n: Value) -> Value:
     """The product of 1 to n."""
-    return rational(math.factorial(min(need_whole(n), MAX_DIGITS)))
+    return _in_symbols("factorial", n) or rational(math.factorial(min(need_whole(n), MAX_DIGITS)))
 
 
 @_function
 def binomial(budget: Budget, n: Value, k: Value) -> Value:
     """The number of ways to choose k things out of n."""
+    if call := _in_symbols("binomial", n, k):
+        return call
     if need_whole(n) > MAX_ITEMS:
         raise FormulaError(TOO_LARGE)
     budget.spend(abs(n))
@@ -185,7 +196,7 @@ def _extreme(pick: Callable[..., Value], items: tuple[Value, ...]) -> Value:
         items = need_list(items[0])
     if not items or any(item is UNDEFINED for item in items):
         return UNDEFINED
-    return pick(items, key=sort_key)
+    return _in_symbols(pick.__name__.title(), *items) or pick(items, key=sort_key)
 
 
 @_function

@@ -5,7 +5,7 @@ Importing sympy takes half a second, so this module is loaded only when such a n
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -24,9 +24,11 @@ _SMALL_ROOT = 10**8
 
 CONSTANTS = {"e": sympy.E, "pi": sympy.pi}
 _FUNCTIONS = {sympy.exp: "exp", sympy.log: "ln", sympy.Abs: "fabs"} | {
-    getattr(sympy, name): name for name in ("sin", "cos", "tan")
+    getattr(sympy, name): name for name in ("sin", "cos", "tan", "floor", "factorial", "binomial")
 }
+_FUNCTIONS |= {sympy.ceiling: "ceil", sympy.Max: "max", sympy.Min: "min"}
 
+_Point = tuple[tuple[str, Fraction], ...]  # the value of each symbol
 
 _NORMAL_PRECISION = mp_context(2 * KEY_DIGITS)
 _HIGH_PRECISION = mp_context(2_100)  # enough to tell 1 from 1 - 1e-1000
@@ -42,6 +44,21 @@ class _NotReal(Exception):
 
 def symbol(name: str) -> Value:
     return sympy.Symbol(name)
+
+
+def unevaluated(name: str, *arguments: Value) -> Value:
+    """Returns a call, such as Max or floor, that cannot be worked out until its symbols have values."""
+    return from_sympy(getattr(sympy, name)(*map(to_sympy, arguments), evaluate=False))
+
+
+def value_at(value: Value, point: Mapping[str, Fraction]) -> Value:
+    """Returns a formula's value to KEY_DIGITS digits, given a number for each of its symbols."""
+    if not isinstance(value, sympy.Basic):
+        return value
+    try:
+        return rational(approximate(value, tuple(point.items())))
+    except _NotReal:
+        return UNDEFINED
 
 
 def to_sympy(value: Value) -> Any:
@@ -162,24 +179,26 @@ def apply(name: str, argument: Value) -> Value:
 
 
 @lru_cache(maxsize=4096)
-def approximate(expression: Any) -> Fraction:
+def approximate(expression: Any, point: _Point = ()) -> Fraction:
     """Returns the value to KEY_DIGITS significant digits. About ten times as quick as sympy's evalf."""
     try:
-        value = _evaluate(expression, _NORMAL_PRECISION)
+        value = _evaluate(expression, _NORMAL_PRECISION, point)
     except _DigitsCancelled:
-        value = _evaluate(expression, _HIGH_PRECISION)
+        value = _evaluate(expression, _HIGH_PRECISION, point)
     return Fraction(_NORMAL_PRECISION.nstr(value, KEY_DIGITS))
 
 
 @lru_cache(maxsize=4096)
-def _evaluate(expression: Any, context: Any) -> Any:
+def _evaluate(expression: Any, context: Any, point: _Point) -> Any:
     if expression.is_Rational:
         return context.mpf(expression.p) / expression.q
     if expression.is_Symbol:
-        raise FormulaError(f"'{expression}' is a symbol, so this has no numeric value.")
+        if (number := dict(point).get(expression.name)) is None:
+            raise FormulaError(f"'{expression}' is a symbol, so this has no numeric value.")
+        return context.mpf(number.numerator) / number.denominator
     if not expression.args:
         return +context.e if expression is sympy.E else +context.pi
-    arguments = [_evaluate(argument, context) for argument in expression.args]
+    arguments = [_evaluate(argument, context, point) for argument in expression.args]
     if expression.is_Add:
         value = _unless_cancelled(context.fsum(arguments), max(map(context.mag, arguments)), context)
     elif expression.is_Mul:
@@ -187,7 +206,7 @@ def _evaluate(expression: Any, context: Any) -> Any:
     elif expression.is_Pow:
         value = _power(arguments[0], arguments[1], context)
     else:
-        value = _call(_FUNCTIONS[expression.func], arguments[0], context)
+        value = _call(_FUNCTIONS[expression.func], arguments, context)
     if not isinstance(value, context.mpf) or not context.isfinite(value):
         raise _NotReal
     if value and abs(context.mag(value)) > MAX_BITS:
@@ -203,11 +222,16 @@ def _power(base: Any, exponent: Any, context: Any) -> Any:
     return context.power(base, exponent)
 
 
-def _call(name: str, argument: Any, context: Any) -> Any:
-    if name not in ("ln", "fabs") and context.mag(argument) > 20:
+def _call(name: str, arguments: list[Any], context: Any) -> Any:
+    if name in ("max", "min"):
+        return max(arguments) if name == "max" else min(arguments)
+    if name not in ("ln", "fabs", "floor", "ceil") and max(map(context.mag, arguments)) > 20:
         raise FormulaError(TOO_LARGE)
-    value = getattr(context, name)(argument)
-    return value if name in ("exp", "fabs") else _unless_cancelled(value, 0, context)
+    try:
+        value = getattr(context, name)(*arguments)
+    except ValueError:  # the factorial of a negative whole number
+        raise _NotReal from None
+    return _unless_cancelled(value, 0, context) if name in ("ln", "sin", "cos", "tan") else value
 
 
 def _unless_cancelled(value: Any, magnitude: int, context: Any) -> Any:

@@ -13,7 +13,7 @@ _GREEK = {
     *("alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "kappa"),
     *("mu", "nu", "pi", "rho", "sigma", "tau", "phi", "omega"),
 }
-_FUNCTION_NAMES = {"log": "ln", "Abs": "abs"}
+_FUNCTION_NAMES = {"log": "ln", "Abs": "abs", "Max": "max", "Min": "min", "ceiling": "ceil"}
 
 
 def rounded_latex(value: Fraction, places: int) -> str:
@@ -118,10 +118,18 @@ def _expression(node: Any, tex: bool) -> str:
     if node.is_Pow:
         return _raised(node.base, node.exp, tex)
     name = _FUNCTION_NAMES.get(type(node).__name__, type(node).__name__)
-    argument = _expression(node.args[0], tex)
+    arguments = [_expression(item, tex) for item in node.args]
+    argument = ", ".join(arguments)
     if not tex:
         return f"{name}({argument})"
-    forms = {"exp": f"e^{{{argument}}}", "abs": f"\\left|{argument}\\right|"}
+    forms = {
+        "exp": f"e^{{{argument}}}",
+        "abs": f"\\left|{argument}\\right|",
+        "floor": f"\\left\\lfloor {argument}\\right\\rfloor",
+        "ceil": f"\\left\\lceil {argument}\\right\\rceil",
+        "binomial": f"\\binom{{{arguments[0]}}}{{{arguments[-1]}}}",
+        "factorial": f"{_bracket(argument, tex) if node.args[0].args else argument}!",
+    }
     return forms.get(name, f"\\{name}{_bracket(argument, tex)}")
 
 

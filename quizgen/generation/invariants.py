@@ -8,7 +8,7 @@ from quizgen.formula.evaluate import Scope, function_name
 from quizgen.formula.parse import Formula
 from quizgen.formula.printing import plain
 from quizgen.formula.values import FormulaError, Value
-from quizgen.kinds.formula import sample_points
+from quizgen.kinds.equivalence import sample_points
 from quizgen.model.question import Question
 from quizgen.model.sheet import Variant
 from quizgen.support.errors import QuizgenError

@@ -1,17 +1,26 @@
 """A formula in named symbols. Two formulas are the same if they agree at every sample point."""
 
-import hashlib
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
 
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
 from quizgen.formula.printing import exact_text, latex, plain
 from quizgen.formula.values import UNDEFINED, FormulaError, Value, is_number, rational
 from quizgen.kinds.boxes import Box, LmsForm, NumberBox, number_box
-from quizgen.kinds.kind import ANSWER_KEYS, WRONG, Judgement, PartKind, misfit
-from quizgen.kinds.numeric import NumberKind, digits
+from quizgen.kinds.equivalence import (
+    NEARLY,
+    agree,
+    as_typed,
+    doubt_about_right,
+    doubt_about_wrong,
+    sample_points,
+    sampled,
+)
+from quizgen.kinds.kind import ANSWER_KEYS, CORRECT, WRONG, Flaw, Judgement, PartKind, misfit
+from quizgen.kinds.numeric import digits
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key
 from quizgen.model.slots import Phrase, Slot
@@ -20,38 +29,15 @@ from quizgen.reading import Blank, Context, Expression, Unsure, read_formula
 from quizgen.support.errors import QuizgenError
 from quizgen.support.numbers import FORMULA_NOISE, round_half_away
 
-_POINTS = 8
-_GRID = 997  # a prime, so that no point is a round number at which different formulas meet
-_SPAN = 10
-_NEARLY = Fraction(1, 200)
 
+def _sample(formula: Formula, value: Value, scope: Scope, point: Mapping[str, Fraction]) -> Value:
+    """Returns a formula's value at a point: exactly if that can be done, which it cannot for 2^d or n!."""
+    try:
+        return scope.with_values({name: rational(x) for name, x in point.items()}).evaluate(formula)
+    except FormulaError:
+        from quizgen.formula import irrational
 
-@lru_cache(maxsize=256)
-def sample_points(
-    variables: tuple[str, ...], low: Fraction | None, high: Fraction | None
-) -> list[dict[str, Fraction]]:
-    """Stored keys hold their values at these points, so the points can never change."""
-    start = low if low is not None else high - _SPAN if high is not None else Fraction(0)
-    span = high - start if high is not None else _SPAN
-
-    def coordinate(point: int, position: int) -> Fraction:
-        noise = int.from_bytes(hashlib.sha256(bytes([point, position])).digest()[:4], "big")
-        # Each variable visits every stretch of its range, so x and |x| differ wherever the range allows.
-        stretch = (point * (2 * position + 1) + position) % _POINTS
-        return start + span * (stretch + Fraction(1 + noise % (_GRID - 1), _GRID)) / _POINTS
-
-    return [{name: coordinate(point, at) for at, name in enumerate(variables)} for point in range(_POINTS)]
-
-
-def _agree(keys: Sequence[Fraction], values: Sequence[Fraction | None], within: Fraction) -> bool:
-    return len(keys) == len(values) and all(
-        value is not None and abs(value - key) <= within * (abs(key) or FORMULA_NOISE)
-        for key, value in zip(keys, values, strict=True)
-    )
-
-
-def _sampled(reading: Expression, part: Part) -> list[Fraction | None]:
-    return [reading.at(point) for point in sample_points(part.variables, part.low, part.high)]
+        return irrational.value_at(value, point)
 
 
 def _value_box(part: Part, key: Key, scope: Scope) -> NumberBox:
@@ -73,14 +59,15 @@ def _value_box(part: Part, key: Key, scope: Scope) -> NumberBox:
 
 def _value_at(where: Mapping[str, Fraction], part: Part, key: Key, scope: Scope) -> NumberBox | None:
     assert part.answer is not None
-    there, kind = scope.with_values({name: rational(x) for name, x in where.items()}), NumberKind()
+    formulas = {"": part.answer} | {x.name: x.answer for x in part.mistakes if x.name in key.mistakes}
     try:
-        answer, mistakes = kind.answer(part.answer, part, there), kind.mistakes(part, there)
+        found = {name: _sample(x, scope.evaluate(x), scope, where) for name, x in formulas.items()}
     except FormulaError:  # rounding took the point outside the formula's domain
         return None
-    values = {name: x.numbers[0] for name, x in mistakes.items() if name in key.mistakes}
+    values = {name: Fraction(digits(x)) for name, x in found.items() if x is not UNDEFINED}
+    answer = values.pop("", None)
     ask = Phrase("lms", "value", {"values": ", ".join(f"{name} = {plain(x)}" for name, x in where.items())})
-    return number_box(answer.numbers[0], part.tolerance, values, ask) if answer else None
+    return None if answer is None else number_box(answer, part.tolerance, values, ask)
 
 
 class FormulaKind(PartKind[Expression]):
@@ -100,10 +87,8 @@ class FormulaKind(PartKind[Expression]):
         value = scope.evaluate(formula)
         if value is not UNDEFINED and not is_number(value):
             raise misfit(formula, value, "a formula in its variables")
-        samples = [
-            scope.with_values(at).evaluate(formula)
-            for at in sample_points(part.variables, part.low, part.high)
-        ]
+        points = sample_points(part.variables, part.low, part.high)
+        samples = [_sample(formula, value, scope, point) for point in points]
         if any(sample is UNDEFINED for sample in (value, *samples)):
             return None
         return Answer(exact_text(value), tuple(map(digits, samples)))
@@ -112,18 +97,30 @@ class FormulaKind(PartKind[Expression]):
         return read_formula(text, part.variables, context)
 
     def accepts(self, reading: Expression, answer: Answer, part: Part) -> bool:
-        return _agree(answer.numbers, _sampled(reading, part), FORMULA_NOISE)
+        return agree(answer.numbers, sampled(reading, part), FORMULA_NOISE)
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
-        return _agree(answer.numbers, other.numbers, _NEARLY)
+        return agree(answer.numbers, other.numbers, NEARLY)
 
     def judge(self, reading: Expression, part: Part, key: Key) -> Judgement:
         judgement = super().judge(reading, part, key)
-        if judgement is WRONG and _agree(key.answer.numbers, _sampled(reading, part), _NEARLY):
-            return Judgement(
-                "review", note="This is very nearly the key, as if a constant in it were rounded."
-            )
-        return judgement
+        if judgement is not WRONG and judgement is not CORRECT:
+            return judgement
+        doubt = (doubt_about_wrong if judgement is WRONG else doubt_about_right)(reading, part, key)
+        return Judgement("review", note=doubt) if doubt else judgement
+
+    def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
+        for flaw in super().flaws(part, key):
+            where = " somewhere in its variables' range (0 to 10, unless 'range' is set)"
+            yield replace(flaw, message=flaw.message + where) if flaw.kind == "undefined" else flaw
+
+    def is_answered_by(self, names: Sequence[str], formula: str, ask: str, part: Part, key: Key) -> bool:
+        # "The derivative of the sigmoid" does not ask for the sigmoid.
+        asked = (rf"(?i)(?<!of )(?<!of the )(?<!\w){re.escape(x)}(?![\w'])" for x in names if len(x) > 1)
+        if any(re.search(pattern, ask) for pattern in asked):
+            return True
+        reading = as_typed(formula, part.variables)
+        return isinstance(reading, Expression) and self.accepts(reading, key.answer, part)
 
     def display(self, answer: Answer, value: Value, part: Part) -> tuple[str, str]:
         return f"${latex(value)}$", answer.exact

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Generic, Literal, TypeVar
 
@@ -15,6 +15,7 @@ from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
 from quizgen.formula.values import FormulaError, Value, describe
 from quizgen.kinds.boxes import EXACT, Box, LmsForm, TextBox, number_boxes, typeable
+from quizgen.kinds.context import reading_context
 from quizgen.model.question import Part
 from quizgen.model.results import Verdict
 from quizgen.model.sheet import Answer, Key
@@ -144,9 +145,13 @@ class PartKind(ABC, Generic[R]):
             return Judgement(verdict, credit, note=Phrase("note", "several_mistakes"))
         return Judgement(verdict, credit, matched[0].name)
 
+    def is_answered_by(self, names: Sequence[str], formula: str, ask: str, part: Part, key: Key) -> bool:
+        """Whether a formula sheet that defines `names` as `formula` answers the part. All is plain text."""
+        return False
+
     def slots(self, part: Part, key: Key) -> tuple[Slot, ...]:
         """Returns where the answer goes, in the order of its numbers. May look at the key's shape alone."""
-        return (self.slot,)
+        return (replace(self.slot, unit=part.unit) if part.unit else self.slot,)
 
     def is_one_number(self, part: Part, key: Key) -> bool:
         return as_one(self.slots(part, key)).type == "number"
@@ -162,7 +167,7 @@ class PartKind(ABC, Generic[R]):
     def accepted(self, written: str, part: Part, keys: Sequence[Key]) -> tuple[str, str | None]:
         """Returns the formula that `regrade --accept` means, and the one key that it stands for, if any."""
         if re.search("[%,−]", written) and not any(letter.isalpha() for letter in written):  # 85% or 0,85
-            reading = read_number(written, Context(low=part.low, high=part.high))
+            reading = read_number(written, reading_context(part))
             if isinstance(reading, Number) and reading.value is not None:
                 return str(reading.value), None
         return written, None

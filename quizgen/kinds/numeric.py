@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import msgspec
 
+from quizgen.bank.units import asks_for_percentage
 from quizgen.formula.arithmetic import approximate
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
@@ -30,8 +31,9 @@ R = TypeVar("R")
 _LONGEST_EXACT = 400  # characters; safely within what the reader takes
 _MOST_ITEMS = 30
 _SEPARATORS = (", ", ",", " ", "; ", ";")
-_STEP_KEYS = ANSWER_KEYS | {"range", "follow_through", "routes"}
+_STEP_KEYS = ANSWER_KEYS | {"range", "follow_through", "routes", "unit"}
 _ROUNDING_KEYS = {"places", "significant_figures", "tolerance", "relative_tolerance"}
+_JOINED = re.compile(r"\*| \+ ")  # as the reader shows 19x19x16 and 1+2+3
 _OUT_OF = re.compile(
     r"(?i)\s*([0-9][0-9.,]*)(?: [a-z]+)?(?: (?:out )?of (?:the )?[0-9]+(?: [a-z]+)?| ?/ ?[0-9]+ [a-z]+)\.?\s*"
 )
@@ -78,6 +80,9 @@ class NumericKind(PartKind[R]):
         """Whether the reading is this answer, which was worked out from the student's own numbers."""
         return self.accepts(reading, answer, part)
 
+    def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
+        return (Phrase("hint", "unit", {"unit": part.unit}),) if part.unit else ()
+
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
         if not all(in_range(number, part) for number in key.answer.numbers):
             yield Flaw("the key is outside the part's range", kind="wrong")
@@ -108,6 +113,16 @@ class NumberKind(NumericKind[Number]):
         if reading.value is None or not answer.digits:
             return reading.value is None and not answer.digits
         return tolerance.accepts(part.tolerance, answer.numbers[0], reading.value)
+
+    def judge(self, reading: Number, part: Part, key: Key) -> Judgement:
+        judgement = super().judge(reading, part, key)
+        if judgement is not WRONG or not reading.value or not key.answer.digits:
+            return judgement
+        share = key.answer.numbers[0] / 100
+        is_share = share / 2 < reading.value < 2 * share and asks_for_percentage(part)
+        if is_share and tolerance.accepts(part.tolerance, share, reading.value):
+            return Judgement("review", note="It may be the right percentage, written as a share of 1.")
+        return judgement
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
         return bool(answer.digits and other.digits) and tolerance.could_be_accepted(
@@ -155,7 +170,7 @@ class CountKind(NumberKind):
         return super().complete(part if "range" in given else replace(part, low=Fraction(0)), given)
 
     def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
-        return (Phrase("hint", "count" if part.own.halves else "whole"),)
+        return Phrase("hint", "count" if part.own.halves else "whole"), *super().hint(part, key)
 
     def read(self, text: str, part: Part, key: Key, context: Context) -> Blank | Unsure | Number:
         if share := _OUT_OF.fullmatch(text):
@@ -221,6 +236,10 @@ class ListKind(NumericKind[Numbers]):
         if judgement is WRONG and len(more) > len(fewer) and fractions == [len(more) - len(fewer), 0]:
             note = "It has the wrong number of items, but its commas may have been misread."
             return Judgement("review", note=note)
+        if judgement is WRONG and fewer is typed and len(more) > len(typed) and _JOINED.search(reading.shown):
+            listed = _JOINED.sub(", ", re.sub(r" [=≈] [^,]*", "", reading.shown))
+            suggestions = (listed,) if re.fullmatch(r"[-0-9., ]+", listed) else ()
+            return Judgement("review", note="It may be a list or a calculation.", suggestions=suggestions)
         return judgement
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
@@ -246,12 +265,12 @@ class ListKind(NumericKind[Numbers]):
         return flat if answer.width == 1 else _in_groups(flat, answer.width)
 
     def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
-        order = Phrase("hint", "ordered" if part.own.ordered else "unordered")
+        rest = Phrase("hint", "ordered" if part.own.ordered else "unordered"), *super().hint(part, key)
         if (width := key.answer.width) == 1:
-            return Phrase("hint", "numbers", with_comma=Phrase("hint", "numbers_with_commas")), order
+            return Phrase("hint", "numbers", with_comma=Phrase("hint", "numbers_with_commas")), *rest
         point = f"({'; '.join('xyz'[:width]) if width <= 3 else 'a; b; ...'})"
         with_comma = Phrase("hint", "points", {"point": point})
-        return Phrase("hint", "points", {"point": point.replace(";", ",")}, with_comma), order
+        return Phrase("hint", "points", {"point": point.replace(";", ",")}, with_comma), *rest
 
     def accepted(self, written: str, part: Part, keys: Sequence[Key]) -> tuple[str, str | None]:
         is_one_list = written.startswith("[") or re.fullmatch(r"\w+(\([^()]*\))?", written)
@@ -264,7 +283,7 @@ class ListKind(NumericKind[Numbers]):
         places = (divmod(at, key.answer.width) for at in range(len(key.answer.digits)))
         slots = tuple(Slot("number", row=row, column=column) for row, column in places)
         hint = (Phrase("lms", "increasing"),) if len(slots) > 1 and not part.own.ordered else ()
-        return LmsForm(slots, hint, is_rounded=True)
+        return LmsForm(slots, (*hint, *super().hint(part, key)), is_rounded=True)
 
     def lms_boxes(self, part: Part, key: Key, scope: Scope) -> Sequence[Box]:
         if _is_typed_whole(part, key):

@@ -17,6 +17,7 @@ from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key
 from quizgen.model.slots import Phrase, Slot
 from quizgen.reading import Blank, Context, Term, Unsure, normalise_term, read_term
+from quizgen.reading.terms import sign_of
 from quizgen.support.errors import QuizgenError, suggest
 
 _JOINTS = ("", "or", "ie", "aka", "alsocalled", "alsoknownas")
@@ -73,16 +74,25 @@ class TermKind(PartKind[Term]):
         return bool(_wordings(answer.exact, part) & _wordings(other.exact, part))
 
     def judge(self, reading: Term, part: Part, key: Key) -> Judgement:
+        wordings = [name for main, others in part.own.synonyms.items() for name in (main, *others)]
+        typed = _squeezed(reading.words)
+        named = (*wordings, key.answer.exact, *(mistake.exact for mistake in key.mistakes.values()))
+        signs = {sign_of(name) for name in named if _squeezed(normalise_term(name)) == typed} or {""}
+        if reading.sign not in signs and part.rules > 1:
+            return Judgement("review", note="A sign before the term may change its meaning.")
         judgement = super().judge(reading, part, key)
         if judgement is not WRONG or any(
             self.accepts(reading, Answer(term), part) for term in part.own.synonyms
         ):
             return judgement
         # No list of synonyms is complete, so only a term that the author knew can be called wrong.
-        wordings = [name for main, others in part.own.synonyms.items() for name in (main, *others)]
         known = {normalise_term(name): name for name in (*wordings, key.answer.exact)}
         nearest = tuple(known[match] for match in get_close_matches(reading.words, known, n=1, cutoff=0.75))
         return Judgement("review", note="This is not a term that the question lists.", suggestions=nearest)
+
+    def is_answered_by(self, names: Sequence[str], formula: str, ask: str, part: Part, key: Key) -> bool:
+        is_named = any(self.confusable(key.answer, Answer(name), part) for name in names)
+        return is_named and _squeezed(formula) in _squeezed(ask)
 
     def display(self, answer: Answer, value: Value, part: Part) -> tuple[str, str]:
         others = part.own.synonyms.get(answer.exact, ())[:3]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from quizgen.kinds import KINDS
+from quizgen.kinds.context import reading_context
 from quizgen.kinds.kind import WRONG, Judgement
 from quizgen.marking.accepting import ACCEPTED, extra_formula, judge_extras
 from quizgen.marking.amendments import AmendedPart
@@ -66,7 +67,7 @@ def _second_look(
 
 def read_response(response: Response, part: Part, key: Key, decimal_mark: DecimalMark | None = None) -> Any:
     """Returns Blank, Unsure, or a reading of the part's kind, whether or not the answer is right."""
-    context = Context(response.decimal_mark or decimal_mark, part.low, part.high, part.log_base)
+    context = reading_context(part, response.decimal_mark or decimal_mark)
     reading = KINDS[part.kind].read(response.text, part, key, context)
     if not response.doubt:
         return reading

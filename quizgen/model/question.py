@@ -93,6 +93,9 @@ class Part:
     # The settings that its file gives, which an exam's defaults leave alone.
     stated: frozenset[str] = frozenset()
     routes: tuple[Formula, ...] = ()  # other ways to the key, for follow-through and rounded working
+    unit: str = ""  # printed beside the answer box
+    nouns: frozenset[str] = frozenset()  # the question's words, which may follow a number if it has no unit
+    in_percent: bool = False  # the key is a percentage, so 54% is 54
     rules: int = 2  # the edition of the marking rules; an exam keeps those that it was issued under
 
     @property

@@ -22,6 +22,7 @@ class Slot:
     column: int = 0
     lines: int = 1  # of prose
     several: bool = False  # whether more than one option may be picked
+    unit: str = ""  # plain text, to stand after the box
 
 
 LINE = Slot("text")

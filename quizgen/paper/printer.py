@@ -1,7 +1,7 @@
 """Prints the answer sheets of an exam, and stores their layouts for `scan`."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from functools import cache, partial
 from itertools import compress, islice
@@ -32,7 +32,7 @@ _FILE_NAME = "answer-sheets.pdf"
 _SHEETS_WORTH_A_PROCESS = 15
 _SHEETS_IN_A_FILE = 500  # a file is put together in memory
 
-_Order = tuple[str, Student | None, Layout]
+_Order = tuple[str, Student | None, Layout, Mapping[str, str]]
 
 
 class AnswerSheetPrinter:
@@ -57,7 +57,10 @@ class AnswerSheetPrinter:
             "bars": list(compress(geometry.UPRIGHT_CELLS, geometry.UPRIGHT_PATTERN)),
         }
 
-    def pdf(self, code: str, student: Student | None, layout: Layout) -> TypesetPdf:
+    def pdf(
+        self, code: str, student: Student | None, layout: Layout, units: Mapping[str, str] | None = None
+    ) -> TypesetPdf:
+        """`units` has the unit of each part that states one, by its label."""
         shapes = list(dict.fromkeys(field.shape for page in layout for field in page))
         pages = [
             {
@@ -72,6 +75,7 @@ class AnswerSheetPrinter:
             "student": " · ".join(dict.fromkeys(filter(None, (student.name, student.id)))) if student else "",
             "shapes": [_described(shape) for shape in shapes],
             "pages": pages,
+            "units": units or {},
         }
         return self._typesetter.pdf(self._files, {"data": msgspec.json.encode(data).decode("utf-8")})
 
@@ -103,7 +107,8 @@ def export_answer_sheets(store: Store, request: ExportRequest) -> Exported:
             sheet = one_sheet(store, code)
             layout = lay_out(sheet, plan)
             add_layout(store, code, layout)
-            orders.append((code, sheet.student, layout))
+            units = {label: part.unit for label, part, _ in sheet.parts() if part.unit}
+            orders.append((code, sheet.student, layout, units))
     notices = [
         Problem(
             f"On some sheets the answer needs more than {COLUMNS[-1]} columns. Those students must write "
@@ -136,8 +141,8 @@ def _printer(
         printer = AnswerSheetPrinter(look.applied(store.exam), exam_id)
 
     def print_sheet(order: _Order) -> tuple[bytes, tuple[Problem, ...]]:
-        code, student, layout = order
-        typeset = printer.pdf(code, student, layout)
+        code, student, layout, units = order
+        typeset = printer.pdf(code, student, layout, units)
         return typeset.pdf, typeset.notices(student.id if student else code)
 
     return print_sheet

@@ -94,7 +94,7 @@ class _Evaluator:
             return self.function(node.function, self.value(node.arguments[0]))
         values = [self.value(argument) for argument in node.arguments]
         if node.function == "binomial":
-            return Fraction(math.comb(*map(_small_count, values)))
+            return self.counting("binomial", math.comb, *values)
         return (max if node.function == "max" else min)(values, key=self.inexact)
 
     def inexact(self, value: Real) -> Decimal:
@@ -142,7 +142,12 @@ class _Evaluator:
         if name == "abs":
             return value
         if name == "!":
-            return Fraction(math.factorial(_small_count(value)))
+            return self.counting("factorial", math.factorial, value)
+        if name in ("floor", "ceil"):
+            # Without its spare digits, so that log2(8) is not just below 3.
+            if isinstance(value, Decimal):
+                value = decimal_context(self.digits - SPARE_DIGITS).plus(value)
+            return Fraction(math.floor(value) if name == "floor" else math.ceil(value))
         if name == "cbrt":
             return self.power(value, Fraction(1, 3))
         self.spend(1)
@@ -154,6 +159,17 @@ class _Evaluator:
         if name not in ("exp", "sqrt") and x.copy_abs() > _MAX_ANGLE:
             raise Doubt(OUT_OF_BOUNDS)
         return self.trigonometric(name, x) if name in ("sin", "cos", "tan") else compute(name, self.digits, x)
+
+    def counting(self, name: str, exact: Callable[..., int], *values: Real) -> Real:
+        """Returns a factorial or binomial. Symbols take any value, so a formula uses the gamma function."""
+        if not self.variables or all(value == int(value) for value in values):
+            return Fraction(exact(*map(_small_count, values)))
+        if any(not -_MAX_FACTORIAL <= value <= _MAX_FACTORIAL for value in values):
+            raise Doubt(OUT_OF_BOUNDS)
+        if values[0] < 0 and values[0] == int(values[0]):
+            raise Doubt(_NO_VALUE)
+        self.spend(10 * len(values) * self.digits // _DIGITS)
+        return compute(name, self.digits, *map(self.inexact, values))
 
     def logarithm(self, name: str, x: Decimal) -> Decimal:
         if x <= 0:

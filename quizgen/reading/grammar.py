@@ -225,6 +225,9 @@ class _Parser:
             if len(nodes) < 2:
                 raise NotMathematics(f"“{function}” needs two values in brackets.")
             return Call(function, nodes)
+        if function == "sqrt" and self.degree_follows():
+            degree = self.bracketed(1)[0]
+            return Binary("^", self.argument(function), Binary("/", integer(1), degree))
         base = self.base(function) if function in ("log", "lg") else None
         power = self.power_of_function(function) if self.next.kind == "^" else None
         argument = self.argument(function)
@@ -235,6 +238,12 @@ class _Parser:
         else:
             node = Binary("/", Call("ln", (argument,)), Call("ln", (base,)))
         return node if power is None else Binary("^", node, power)
+
+    def degree_follows(self) -> bool:
+        """Returns whether a root has its degree in square brackets, as in `sqrt[3](64)`."""
+        if self.next.text != "[" or self.ahead(2).text != "]":
+            return False
+        return self.ahead(3).kind in ("(", "numeral", "symbol")
 
     def power_of_function(self, function: str) -> Node | None:
         """Parses the power in `sin^2(x)`. In `exp^2` the sign only introduces the argument."""

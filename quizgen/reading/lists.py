@@ -17,6 +17,7 @@ from quizgen.reading.remarks import (
 )
 from quizgen.reading.spreadsheets import refuse_dates, refuse_errors
 from quizgen.reading.types import Blank, Context, Numbers, Unsure
+from quizgen.reading.units import without_unit
 
 _COMMAS = "Its commas may be decimal marks or may separate the numbers."
 _ROWS = re.compile(r"(?:,? ?[;\n])+")
@@ -60,7 +61,7 @@ def read_numbers(text: str, context: Context, width: int, asked: str = "") -> Bl
 
 
 def _numbers(text: str, context: Context, width: int) -> Numbers:
-    text = plain_text(text)
+    text = without_unit(plain_text(text), context.unit)
     refuse_errors(text)
     refuse_dates(text)
     if re.search(r"[ ,;]\.\.\.|\betc\b", text):

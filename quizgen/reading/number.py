@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from quizgen.reading import spreadsheets
 from quizgen.reading.characters import MAX_LENGTH, is_blank, plain_text
 from quizgen.reading.doubts import Doubt, NotMathematics, all_readings
+from quizgen.reading.grammar import PERCENT
 from quizgen.reading.remarks import conclusion, split_clauses
 from quizgen.reading.spellings import likely_meant, respelled
 from quizgen.reading.tokens import SEPARATOR
 from quizgen.reading.tree import Numeral, to_text, with_value
 from quizgen.reading.types import Blank, Context, Number, Unsure
 from quizgen.reading.working import Evaluated, as_percentage, marked_value, parse_value
+from quizgen.support.numbers import six_figures
 
 _MAX_PLAIN_LENGTH = 70
 _DECIMAL = re.compile(r"(-?(?:0|[1-9][0-9]{0,3}))(?:\.([0-9]{1,30}))?")
@@ -44,6 +46,8 @@ def read_number(text: str, context: Context) -> Blank | Unsure | Number:
 
 def parse_number(text: str, context: Context) -> Number:
     """Reads as `read_number` does, but raises `Doubt` where that returns `Unsure`."""
+    if context.in_percent:
+        return _percentage(text, replace(context, in_percent=False))
     if len(text) <= _MAX_PLAIN_LENGTH and (plain := _plain_number(text, context.high == 1, context.whole)):
         return plain
     value = _value(text, context)
@@ -55,6 +59,32 @@ def parse_number(text: str, context: Context) -> Number:
     if value.places is not None and _DECIMAL.fullmatch(shown):
         return Number(value.number, shown)
     return Number(value.number, with_value(shown, value.number))
+
+
+def _percentage(text: str, context: Context) -> Number:
+    """Reads an answer in per cent. Its % may be the unit, as in `100 - 46%`, or mean /100: `1 - 46%`."""
+    plain = respelled(text, context)
+    if "%" not in plain:
+        return parse_number(text, context)
+    readings: dict[Fraction, Number] = {}
+    doubts = []
+    for scale, written in ((1, re.sub(" ?%", "", plain)), (100, plain)):
+        try:
+            number = parse_number(written, Context(context.decimal_mark, nouns=context.nouns))
+        except Doubt as doubt:
+            doubts.append(doubt)
+            continue
+        if number.value is None:
+            return number
+        value = number.value * scale
+        digits, is_exact = six_figures(value)
+        readings.setdefault(value, Number(value, f"{'' if is_exact else '≈ '}{digits}%"))
+    if not readings:
+        raise doubts[0]
+    likely = [value for value in readings if 0 <= value <= 100] or list(readings)
+    if len(likely) > 1:
+        raise Doubt(PERCENT.reason, *(six_figures(value)[0] for value in likely))
+    return readings[likely[0]]
 
 
 @lru_cache(maxsize=8192)

@@ -1,4 +1,4 @@
-"""Splits an answer into clauses, and takes labels, units and remarks off each."""
+"""Splits an answer into clauses, and takes labels and remarks off each."""
 
 import re
 from collections.abc import Iterator
@@ -71,26 +71,13 @@ _BEFORE = re.compile(
     rf"(?i)^(?:(?:{_APPROXIMATELY}|{_QUANTITIES}|the|my|final|it'?s|it|i get|i got|we get|there are|just"
     r"|only|leaf|node|class|[pr][0-9]?)(?: +|(?<=\.)))+(?!- )"
 )
-_UNITS = (
-    r"bit|nat|shannon|pair|point|sample|example|instance|item|case|message|email|patient|image|observation"
-    r"|parameter|param|weight|neuron|unit|layer|node|step|epoch|iteration|update|batch|batche|fold|model|fit"
-    r"|classe|class|cluster|feature|token|pixel|px|channel|prediction|error|mistake|degree|deg|radian|rad"
-    r"|(?:true |false )?(?:positive|negative)(?=s)|(?:true|false) (?:positive|negative)|people|row|time(?=s)"
-    # What the bank's stories count. A unit that may be a multiple of the one asked for goes to review.
-    r"|x-ray|account|advert|alarm|article|attempt|bag|bearing|berrie|board|borrower|casting|claim|clause|clip"
-    r"|comment|cow|crater|curve|customer|document|dollar|egg|essay|euro|eye|file|gearboxe|headline|learner"
-    r"|leaf|leave|line|link|molecule|mole|night|note|pack|page|panel|paper|payment|picture|pipe|post|pound"
-    r"|prescription|recipe|recording|reference|referral|return|review|scan|seal|section|seedling|session|song"
-    r"|subscriber|ticket|title|transaction|tree|upload|video|weld|well|word"
-)
 _NOTES = r"class [0-9]+|f-?1(?: score)?|(?:using |in )?(?:natural log(?:arithm)?|(?:log )?base[- ](?:2|e|10))"
 _AFTER = re.compile(
-    rf"(?i)(?:(?<=[0-9)%‰]) ?|(?<=[a-z]) )(?:(?:ordered|trainable|in) )?"
-    rf"(?:(?:{_UNITS})s?(?:/(?:sample|symbol|token))?|{_APPROXIMATELY}|{_QUANTITIES}"
+    r"(?i)(?:(?<=[0-9)%‰]) ?|(?<=[a-z]) )(?:in )?"
+    rf"(?:{_APPROXIMATELY}|{_QUANTITIES}"
     r"|rounded(?: off| up| down)?|or so|-?ish|° ?c?|by convention"
     rf"|per (?:sample|example|symbol|token)|for class [0-9a-z]|\((?:{_NOTES})\))$"
 )
-_INNER_UNIT = re.compile(rf"(?i)(?<=[0-9]) (?:{_UNITS})s?(?= [-+*/x] )")
 _ASIDE = re.compile(r"(?<=\S) ?[(\[]([^\W\d][^()\[\]0-9]*)[)\]]$")
 _ENDING = re.compile(
     r"(?:(?<![0-9)])!|(?<=[.,][0-9])!|(?<=[.,][0-9]{2})!|(?<=[.,][0-9]{3})!|[?., ✓✔✅👍]|:\)|:-\))+$"
@@ -190,7 +177,6 @@ def _uses(step: str, earlier: str) -> bool:
 
 def without_remarks(text: str) -> str:
     """Returns a clause without the words around its value."""
-    text = _INNER_UNIT.sub("", text)
     while True:
         shorter = _AFTER.sub("", _ENDING.sub("", _BEFORE.sub("", text)))
         shorter = without_aside(shorter)

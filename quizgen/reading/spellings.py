@@ -8,6 +8,7 @@ from quizgen.reading.characters import plain_text
 from quizgen.reading.doubts import Doubt
 from quizgen.reading.remarks import CHANGES_SIZE, UNDEFINED
 from quizgen.reading.types import Context
+from quizgen.reading.units import without_unit
 
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
@@ -46,6 +47,10 @@ _AMBIGUOUS = [
 ]
 _MAYBE_RECURRING = re.compile(r"(-?)([0-9]+)[.,]([0-9]+)\(([0-9]+)\)")
 _PERSIAN_SLASH = re.compile(r"\s*-?[۰-۹]+/[۰-۹]+\s*")
+# The first number of root(64,3) and root3(64) may be the degree of the root, and 3 the base of log(27,3).
+_TWO_ARGUMENTS = re.compile(
+    r"(?i)root ?(?:\([^()]*[,;][^()]*\)|(?:[0-9]+|\([0-9]+\)) ?\()|log ?\([1-9][0-9]+,[3-9]\)"
+)
 _DEGREES = re.compile(r"(?i)(?:sin|cos|tan).*(?:°|deg)")
 _OTHER_UNIT = {"e": re.compile(r"(?i)(?<![a-z])bits?\b"), 2: re.compile(r"(?i)(?<![a-z])nats?\b")}
 _LONE_NUMBER = re.compile(r"(?<![\w.,])-?[0-9]*[.,]?[0-9]+(?:/[0-9]+| ?%)?")
@@ -98,7 +103,7 @@ _SIGNS = [
 def respelled(text: str, context: Context) -> str:
     """Returns the answer in plain digits and signs, with its labels and remarks still on."""
     persian = _PERSIAN_SLASH.fullmatch(text)
-    text = plain_text(text)
+    text = without_unit(plain_text(text), context.unit)
     if persian:
         raise Doubt("Its slash may be a decimal mark or a division.", text.replace("/", "."), text)
     spreadsheets.refuse_errors(text)
@@ -124,6 +129,8 @@ def _refuse_ambiguous(text: str) -> None:
             f"{sign}{recurring_value(whole, fixed, cycle)}",
             f"{sign}{whole}.{fixed}*{cycle}",
         )
+    if _TWO_ARGUMENTS.search(text):
+        raise Doubt("One of its numbers may be the degree of a root or the base of a logarithm.")
     if _DEGREES.search(text):
         raise Doubt("It has an angle in degrees, and only radians are worked out.")
 

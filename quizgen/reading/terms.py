@@ -19,6 +19,7 @@ _WORD = re.compile(
     r"|(?:[^\W_]|[\u0900-\u0dff\u0e00-\u0eff\u3099\u309a])+"  # these scripts write vowels as marks
     r"|[+#<>=≠¬]+"
 )
+_SIGN = re.compile(r"(?<![^\s=:(])[-√~!](?=[^\W\d]|\()|^[-√](?= )")
 _AMERICAN = re.compile(r"(?<=[a-z]{3})([iy])z(?=(?:e|es|ed|er|ers|ing|ation|ations)$)")
 _LOOK_ALIKES = str.maketrans("аеорсух", "aeopcyx")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": None})
@@ -34,7 +35,14 @@ def read_term(text: str) -> Blank | Unsure | Term:
     except Doubt as doubt:
         return Unsure(doubt.reason)
     words = _words(plain)
-    return Term(words, words) if words else Unsure("No word was found in it.")
+    sign = sign_of(plain)
+    return Term(words, sign + words, sign) if words else Unsure("No word was found in it.")
+
+
+def sign_of(text: str) -> str:
+    """Returns a sign that stands before a word and may change its meaning, as in `-recall`."""
+    sign = _SIGN.search(normalise_unicode(text))
+    return sign[0] if sign else ""
 
 
 def normalise_term(text: str) -> str:

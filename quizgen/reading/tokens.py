@@ -11,10 +11,12 @@ from quizgen.reading.doubts import OUT_OF_BOUNDS, Ambiguity, Choices, Doubt, Not
 from quizgen.reading.tree import Binary, Node, Numeral, Symbol, integer
 from quizgen.reading.types import Context
 
-_OWN_NAMES = "exp ln log lg sqrt cbrt abs sin cos tan tanh sinh cosh max min binomial"
+_OWN_NAMES = "exp ln log lg sqrt cbrt abs sin cos tan tanh sinh cosh max min binomial floor ceil"
 FUNCTIONS = {name: name for name in _OWN_NAMES.split()} | {
     "√": "sqrt",
     "∛": "cbrt",
+    "ceiling": "ceil",
+    "factorial": "!",
     "ld": "log2",
     "lb": "log2",
     "loge": "ln",

@@ -17,6 +17,9 @@ class Context(msgspec.Struct, frozen=True, gc=False):
     high: Fraction | None = None
     log_base: Literal["e", 2, 10] | None = None  # of a bare `log`, if the question states it
     whole: bool = False  # the part asks for a count
+    unit: str = ""  # that the part states
+    nouns: frozenset[str] = frozenset()  # the question's own words, which may follow a number
+    in_percent: bool = False  # the part asks for a percentage, so 54% is 54
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +64,7 @@ class Term:
 
     words: str  # as `normalise_term` gives them
     shown: str
+    sign: str = ""  # that stands before a word, as in -recall
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ from quizgen.reading.remarks import (
 from quizgen.reading.tokens import names_for
 from quizgen.reading.tree import Binary, Call, Node, Numeral, integer, to_text
 from quizgen.reading.types import Context
+from quizgen.reading.units import without_nouns
 from quizgen.support.numbers import is_close, place_unit
 
 _MAX_ROUNDING_ERROR = Fraction(1, 50)  # that rounded numbers in the working may explain
@@ -152,7 +153,7 @@ def parse_value(text: str, context: Context, choices: Choices) -> Evaluated:
 
 def marked_value(clauses: list[Clause], context: Context, choices: Choices) -> Evaluated | None:
     """Returns the value to mark, or None if the answer is "undefined"."""
-    undefined = any(UNDEFINED.fullmatch(without_remarks(clause.text)) for clause in clauses)
+    undefined = any(UNDEFINED.fullmatch(_bare(clause.text, context)) for clause in clauses)
     values = _values(clauses, undefined, context, choices)
     if undefined:
         if values:
@@ -177,6 +178,11 @@ def marked_value(clauses: list[Clause], context: Context, choices: Choices) -> E
     return _value_to_mark(values, context.whole)
 
 
+def _bare(text: str, context: Context) -> str:
+    """Returns a clause without its remarks and nouns."""
+    return without_remarks(without_nouns(without_remarks(text), context.nouns))
+
+
 def _are_separate_answers(clauses: list[Clause], values: list[Evaluated]) -> bool:
     """Detects two answers of which one is the other rounded: `0.5 or 0.54`, or `P = 0.96, R = 0.964`."""
     if len({value.number for value in values}) == 1:
@@ -189,7 +195,7 @@ def _are_separate_answers(clauses: list[Clause], values: list[Evaluated]) -> boo
 def _values(clauses: list[Clause], undefined: bool, context: Context, choices: Choices) -> list[Evaluated]:
     values: list[Evaluated] = []
     for index, clause in enumerate(clauses):
-        text = without_remarks(clause.text)
+        text = _bare(clause.text, context)
         names_a_result = index == 0 and clause.joiner == "=" and text.lower() in ("e", "pi", "π")
         if UNDEFINED.fullmatch(text) or (names_a_result and len(clauses) > 1):
             continue
@@ -213,10 +219,10 @@ def _restated(text: str, context: Context, choices: Choices) -> list[Evaluated]:
     match = _BRACKETED_END.fullmatch(text) or re.fullmatch(r"(.*[a-z]{3}s)( )\((.*)\)", text)
     if not match:
         return []
-    before, space, inside = without_remarks(match[1]), match[2], match[3].strip()
+    before, space, inside = _bare(match[1], context), match[2], match[3].strip()
     if _RESTATES.match(inside) or "=" in inside:
         inner = [
-            parse_value(without_remarks(clause.text), context, choices) for clause in split_clauses(inside)
+            parse_value(_bare(clause.text, context), context, choices) for clause in split_clauses(inside)
         ]
         return [parse_value(before, context, choices), *inner]
     plain = [_PLAIN_VALUE.fullmatch(side) is not None for side in (before, inside)]

@@ -94,6 +94,7 @@
       at(field.x, field.y, pdf.artifact(box(drawings.at(field.shape))))
       at(field.x, field.y + 0.7, shrunk-to(shape.free_box.width * 1mm, {
         text(size: 10pt * shape.scale, weight: "bold", field.label)
+        if field.label in data.units { h(0.4em) + text(size: 9pt * shape.scale, "(" + data.units.at(field.label) + ")") }
         if not shape.is_grid { h(0.5em) + text(size: 8pt * shape.scale, words.at(shape.kind)) }
       }))
     }

@@ -18,6 +18,10 @@
 #grid(columns: (1fr,) * {{ row | length }}, gutter: 0.8em{% for slot in row %}, stack(spacing: 0.4em, small[{{ slot.label }}], rect(width: 100%, height: {{ slot.lines }} * 2.3em, stroke: 0.6pt + luma(60), radius: 1.5pt)){% endfor %})
 {% endfor %}
 ])
+{% elif part.slot.unit %}
+#labelled(strong[{{ part.label }}], above: 1.7em, breakable: false, [{{ part.ask }} #small(style: "italic")[{{ part.hint }}] #box(small[\[{{ part.marks }}\]])
+#grid(columns: (1fr, {{ "10em" if part.slot.type == "number" else "80%" }}, auto), column-gutter: 0.5em, align: horizon, [], answer-box(100%), [{{ part.slot.unit }}])
+])
 {% else %}
 #part([{{ part.label }}], [{{ part.marks }}], [{{ part.ask }}], hint: [{{ part.hint }}], kind: "{{ part.slot.style }}", long: {{ "true" if question.long else "false" }}
 {%- if part.options %}, choices: options({{ part.option_columns }}{% for option in part.options %}, ([{{ option.letter }}], [{{ option.text }}]){% endfor %}){% endif %})

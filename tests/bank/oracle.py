@@ -8,7 +8,7 @@ from quizgen.bank.library import Library
 from quizgen.formula.chance import Stream
 from quizgen.formula.printing import json_value
 from quizgen.generation.draw import draw
-from quizgen.kinds.formula import sample_points
+from quizgen.kinds.equivalence import sample_points
 
 LIBRARY = Library()
 DRAWS = 40

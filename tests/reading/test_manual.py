@@ -19,7 +19,7 @@ def examples(start):
 
 @pytest.mark.parametrize("typed", examples("## Numbers"))
 def test_numbers(typed):
-    assert isinstance(read_number(typed, Context()), Number)
+    assert isinstance(read_number(typed, Context(nouns=frozenset({"nats", "pairs"}))), Number)
 
 
 def test_working():

@@ -11,6 +11,8 @@ import sympy
 from quizgen.reading import Blank, Context, Number, Unsure, is_blank, read_number
 from tests.reading.tables import cases
 
+NOUNS = "bit nats symbol sample pairs ordered picture pound x-ray leaf false positives negatives parameters"
+WORDED = Context(nouns=frozenset(NOUNS.split()))
 SHARE = Context(low=Fraction(0), high=Fraction(1))
 
 EXACT = {
@@ -154,7 +156,7 @@ KEYS = [
 
 @pytest.mark.parametrize(("typed", "expected"), list(cases(EXACT)))
 def test_exact_values(typed, expected):
-    reading = read_number(typed, Context())
+    reading = read_number(typed, WORDED)
     assert isinstance(reading, Number), reading
     assert reading.value == Fraction(expected)
     assert read_number(reading.shown.split(" = ")[0].split(" ≈ ")[0], Context()).value == reading.value
@@ -162,7 +164,7 @@ def test_exact_values(typed, expected):
 
 @pytest.mark.parametrize(("typed", "expected"), INEXACT.items())
 def test_irrational_values(typed, expected):
-    reading = read_number(typed, Context())
+    reading = read_number(typed, WORDED)
     assert isinstance(reading, Number), reading
     assert float(reading.value) == pytest.approx(expected, rel=1e-12)
 
@@ -229,7 +231,7 @@ def test_invisible_characters(typed):
         ("log(100)", Context(log_base=10), "2"),
         ("log(e)", Context(log_base="e"), "1"),
         ("log10(100)", Context(log_base=2), "2"),
-        ("1.5 bits", Context(log_base=2), "1.5"),
+        ("1.5 bits", Context(log_base=2, nouns=frozenset({"bits"})), "1.5"),
         ("25/2 = 12", Context(whole=True), "12"),
         ("28/27", SHARE, "28/27"),
         ("150", SHARE, "150"),

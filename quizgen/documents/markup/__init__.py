@@ -1,13 +1,15 @@
 """Turns a question's Markdown into Typst, HTML, GitHub's Markdown or plain text.
 
-The dialect is CommonMark with tables, `$` and `$$` maths and `![alt](name)` pictures. Raw HTML stays text.
-Maths that cannot be printed raises `QuizgenError`, naming the command. Conversions are remembered.
+The dialect is CommonMark with tables, maths in dollars or LaTeX's brackets, and `![alt](name)` pictures.
+Raw HTML stays text. Maths that cannot be printed raises `QuizgenError`, naming the command.
+Conversions are remembered.
 """
 
 import re
 
 from markupsafe import Markup
 
+from quizgen.documents.markup.delimiters import overlong_row
 from quizgen.documents.markup.html import HtmlWriter
 from quizgen.documents.markup.markdown import MarkdownWriter
 from quizgen.documents.markup.parse import Span
@@ -55,4 +57,9 @@ _CHECKING_WRITER = _CheckingWriter()
 
 def check_markup(markdown: str) -> None:
     """Raises `QuizgenError` if any of the text would not be printed as its author meant."""
+    if row := overlong_row(markdown):
+        raise QuizgenError(
+            f"This row has more cells than its table has columns, so some would be lost: {row[:80]}. "
+            "Add a column, or write a bar that is only text as \\|."
+        )
     _CHECKING_WRITER.write(markdown)

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from quizgen.documents.markup.delimiters import with_safe_maths
 from quizgen.support.errors import QuizgenError
 
 MAX_CELLS = 5_000  # Markdown fills out short rows, so a small text can make a table that exhausts Typst
@@ -71,7 +72,6 @@ class Table:
 Block = Paragraph | DisplayMaths | Code | Rule | Quote | ListBlock | Table
 
 _NUMBER = re.compile(r"[-+−–]?(\\?\$)?[\d.,]*\d ?(\\?%)?|[-–—?]?")
-_MATHS_IN_ROW = re.compile(r"(?<![\\\d])\$(?![\s\d.,]*\|)[^\s$][^$]*(?<![\s\\])\$(?!\d)")
 _CONTAINERS = {"strong_open": "strong", "em_open": "em", "s_open": "s", "link_open": "link"}
 _LEAVES = {
     "code_inline": "code",
@@ -95,16 +95,10 @@ def _parser(curly_quotes: bool, inline: bool) -> MarkdownIt:
 
 
 def parse(markdown: str, curly_quotes: bool = False) -> tuple[Block, ...]:
-    if "|" in markdown and "$" in markdown:
-        markdown = re.sub(r"(?m)^[ >]*\|.*", lambda row: _MATHS_IN_ROW.sub(_spell_out_bars, row[0]), markdown)
+    markdown = with_safe_maths(markdown)
     # Spans are parsed apart, and remembered, unless they may need the text's link definitions.
     tokens = _parser(curly_quotes, inline="]:" in markdown).parse(markdown)
     return tuple(_blocks(iter(tokens), curly_quotes))
-
-
-def _spell_out_bars(maths: re.Match[str]) -> str:
-    """Writes each bar in a formula as a command, since a bar would end the table's cell."""
-    return maths[0].replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")
 
 
 def _blocks(tokens: Iterator[Token], curly_quotes: bool) -> Iterator[Block]:
@@ -144,7 +138,7 @@ def _next_spans(tokens: Iterator[Token], curly_quotes: bool) -> Spans:
 def parse_spans(markdown: str, curly_quotes: bool = False) -> Spans:
     if re.fullmatch(r"[A-Za-z0-9 .,]+", markdown):
         return (Span("text", markdown),)
-    (inline,) = _parser(curly_quotes, inline=True).parseInline(markdown)
+    (inline,) = _parser(curly_quotes, inline=True).parseInline(with_safe_maths(markdown))
     return _spans(iter(inline.children or ()))
 
 
