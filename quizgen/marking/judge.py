@@ -22,7 +22,7 @@ from quizgen.model.exam import DecimalMark
 from quizgen.model.question import Part
 from quizgen.model.sheet import Key, Variant
 from quizgen.model.submission import Response
-from quizgen.reading import Blank, Context, Number, Unsure, read_number
+from quizgen.reading import Blank, Number, Unsure, read_number
 
 _BLANK = Judgement("blank")
 
@@ -42,7 +42,8 @@ def judge_response(
     judgement = _judge(reading, part, key)
     if earlier and not (kind.is_rounded or judgement.credit or response.doubt):
         # A count is read as a whole number, but the student's own numbers may not give one.
-        plain = read_number(response.text, Context(response.decimal_mark or decimal_mark))
+        context = reading_context(replace(part, low=None, high=None), response.decimal_mark or decimal_mark)
+        plain = read_number(response.text, context)
         if isinstance(plain, Number) and plain != reading and kind.is_one_number(part, key):
             followed = _second_look(plain, part, key, variant, earlier, WRONG)
             if followed.verdict == "follow_through":

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.bank.oracle import LIBRARY
+from quizgen.bank.library import Library
 from tests.questions import mark, place
 
-LINES = (Path(__file__).parents[1] / "data" / "answer-chains.jsonl").read_text(encoding="utf-8").splitlines()
-CASES = [case for case in map(json.loads, LINES) if case["question"] in LIBRARY.paths]
+DATA = Path(__file__).parents[1] / "data"
+LIBRARY = Library([DATA / "own-bank"])
+LINES = (DATA / "answer-chains.jsonl").read_text(encoding="utf-8").splitlines()
+CASES = list(map(json.loads, LINES))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['question']}.{case['part']}")
