@@ -1,6 +1,6 @@
 """Marks the class, and writes results/report.html and results/marks.xlsx."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -27,11 +27,11 @@ class Reported:
 
 
 @refusing_os_errors
-def report_html(folder: AnyPath) -> str:
-    """Returns the report as it stands now. Nothing is written."""
+def report_html(folder: AnyPath, tabs: Mapping[str, str] | None = None) -> str:
+    """Returns the report as it stands now, under `tabs`: addresses by name. Nothing is written."""
     with open_store(Path(folder)) as store, store.transaction(write=False):
         summary = summarise(store.exam, _marked(store, None))
-        return report_page(store.exam, summary, partial(one_sheet, store))
+        return report_page(store.exam, summary, partial(one_sheet, store), tabs)
 
 
 @refusing_os_errors

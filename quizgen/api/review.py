@@ -8,7 +8,6 @@ from pathlib import Path
 from quizgen.classfiles.marks import update_marks
 from quizgen.classfiles.matching import find_sheets
 from quizgen.model.results import SheetResult
-from quizgen.model.submission import Override
 from quizgen.reviewing.answered_sheet import AnsweredSheet, read_amount
 from quizgen.reviewing.history import History, history_of
 from quizgen.reviewing.part_names import label_on
@@ -90,7 +89,7 @@ def override(
             if marks is not None:
                 decision = answered.with_mark(label, read_amount(marks, "a mark"), reason)
             elif label in answered.overrides:
-                decision = Override(code, label, reason, answered.response(label).text)
+                decision = answered.withdrawal(label, reason)
             else:
                 raise QuizgenError(
                     f"nothing was set by hand for {label} of {student}, so nothing is withdrawn."

@@ -8,7 +8,8 @@ import msgspec
 from quizgen.store.database import Store
 from quizgen.store.records import RESPONSES
 
-_SEATS = """SELECT sheet, secret, extra_minutes, extra_given, handed_in, last_saved, changes
+_SITTING = "desk_secret, address, opened, closes, released, was_released, minutes_each, zone"
+_SEATS = """SELECT sheet, secret, extra_minutes, extra_given, handed_in, last_saved, changes, started
     FROM online_seats"""
 
 
@@ -16,9 +17,12 @@ _SEATS = """SELECT sheet, secret, extra_minutes, extra_given, handed_in, last_sa
 class Sitting:
     desk_secret: str
     address: str
-    opened: float | None = None
+    opened: float | None = None  # in the future, if it is set to open by itself
     closes: float | None = None
     released: bool = False
+    was_released: bool = False  # ever, so that students may have the solutions
+    minutes_each: int | None = None  # from when each student starts
+    zone: str = ""  # the time zone in which the teacher gave the times
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,7 @@ class Seat:
     handed_in: float | None = None
     last_saved: float | None = None
     changes: int = 0
+    started: float | None = None  # their own clock
 
 
 class Typed(msgspec.Struct, frozen=True):
@@ -40,16 +45,13 @@ class Typed(msgspec.Struct, frozen=True):
 
 
 def load_sitting(store: Store) -> Sitting | None:
-    row = store.connection.execute(
-        "SELECT desk_secret, address, opened, closes, released FROM online_exam"
-    ).fetchone()
-    return Sitting(row[0], row[1], row[2], row[3], bool(row[4])) if row else None
+    row = store.connection.execute(f"SELECT {_SITTING} FROM online_exam").fetchone()
+    return Sitting(row[0], row[1], row[2], row[3], bool(row[4]), bool(row[5]), *row[6:]) if row else None
 
 
 def save_sitting(store: Store, sitting: Sitting) -> None:
     store.connection.execute(
-        "REPLACE INTO online_exam (rowid, desk_secret, address, opened, closes, released) "
-        "VALUES (1, ?, ?, ?, ?, ?)",
+        f"REPLACE INTO online_exam (rowid, {_SITTING}) VALUES (1, ?, ?, ?, ?, ?, ?, ?, ?)",
         astuple(sitting),
     )
 
@@ -80,7 +82,7 @@ def add_seats(store: Store, seats: Iterable[Seat]) -> None:
 def update_seat(store: Store, seat: Seat) -> None:
     store.connection.execute(
         """UPDATE online_seats SET secret = ?, extra_minutes = ?, extra_given = ?, handed_in = ?,
-        last_saved = ?, changes = ? WHERE sheet = ?""",
+        last_saved = ?, changes = ?, started = ? WHERE sheet = ?""",
         (
             seat.secret,
             seat.extra_minutes,
@@ -88,6 +90,7 @@ def update_seat(store: Store, seat: Seat) -> None:
             seat.handed_in,
             seat.last_saved,
             seat.changes,
+            seat.started,
             seat.sheet,
         ),
     )
@@ -114,6 +117,12 @@ def answered_count(store: Store, code: str) -> int:
 def answered_counts(store: Store) -> dict[str, int]:
     query = "SELECT sheet, count(*) FROM online_answers WHERE trim(text) != '' GROUP BY sheet"
     return dict(store.connection.execute(query))
+
+
+def has_other_routes(store: Store, code: str) -> bool:
+    """Returns whether anything ever came in for a sheet from a file, Moodle or a scan."""
+    query = "SELECT 1 FROM submissions WHERE sheet = ? AND route != 'web'"
+    return store.connection.execute(query, (code,)).fetchone() is not None
 
 
 def answered_elsewhere(store: Store) -> set[str]:

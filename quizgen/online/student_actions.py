@@ -1,22 +1,23 @@
 """What a student can do with their link: see their sheet, save answers, and hand in."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from quizgen.marking.counting import hand_in_blanks, standing
 from quizgen.marking.judge import read_response
 from quizgen.model.exam import DecimalMark, Exam, Paper
 from quizgen.model.results import SheetResult
-from quizgen.model.sheet import Sheet
+from quizgen.model.sheet import OPTION_LETTERS, Sheet
 from quizgen.model.submission import Response, Submission
 from quizgen.online import storage as online
 from quizgen.online import timing
 from quizgen.online.links import current_sitting
-from quizgen.online.storage import Seat, Typed
+from quizgen.online.storage import Seat, Sitting, Typed
 from quizgen.reading import Blank, Unsure
 from quizgen.store.database import Store, now
-from quizgen.store.marks import mark_stored
+from quizgen.store.marks import mark_stored, stored_answers
 from quizgen.store.sheets import one_sheet
 from quizgen.store.submissions import add_submissions, submissions_of
 from quizgen.support.errors import QuizgenError
@@ -41,11 +42,13 @@ class Visit:
 
     exam: Exam
     sheet: Sheet
+    sitting: Sitting
     seat: Seat
     state: timing.State
     now: float
     deadline: float | None
-    answers: Mapping[str, Typed]
+    answers: Mapping[str, Typed]  # those that count, as the page's boxes hold them
+    from_elsewhere: Mapping[str, str] = field(default_factory=dict)  # those that a file or a scan gave
 
     @property
     def texts(self) -> dict[str, str]:
@@ -78,15 +81,45 @@ class Receipt:
 def visit(store: Store, secret: str) -> Visit:
     with store.transaction(write=False):
         seat, sitting, moment = _seat(store, secret), current_sitting(store), timing.clock()
-        return Visit(
+        current = Visit(
             store.exam,
             one_sheet(store, seat.sheet),
+            sitting,
             seat,
             timing.seat_state(sitting, seat, moment),
             moment,
             timing.deadline(sitting, seat),
             online.typed_answers(store, seat.sheet),
         )
+        if current.may_see_questions and online.has_other_routes(store, seat.sheet):
+            return _with_answers_that_count(current, stored_answers(store, seat.sheet))
+        return current
+
+
+def _with_answers_that_count(current: Visit, counted: Mapping[str, Response]) -> Visit:
+    """Puts what a file or a scan gave in place of what was typed. Stamps stay, so typing on still wins."""
+    answers, texts, from_elsewhere = dict(current.answers), current.texts, {}
+    for label, part, key in current.sheet.parts():
+        response = counted.get(label, Response(label, ""))
+        if response.text == texts[label]:
+            continue
+        # A page saves any box that differs from what it was sent, so send only what a box can hold.
+        text = " ".join(response.text.split())
+        if key.options:
+            reading = _described(read_response(response, part, key, current.exam.decimal_mark))
+            picked = re.findall(r"\w+", reading.text) if reading.state == "read" else []
+            text = ",".join(letter for letter in OPTION_LETTERS if letter in picked)
+        answers[label] = Typed(text, answers[label].stamp if label in answers else 0)
+        from_elsewhere[label] = response.text
+    return replace(current, answers=answers, from_elsewhere=from_elsewhere)
+
+
+def start(store: Store, secret: str) -> None:
+    """Starts the student's own clock, if it is theirs to start. Doing so again changes nothing."""
+    with store.transaction():
+        seat, moment = _seat(store, secret), timing.clock()
+        if timing.seat_state(current_sitting(store), seat, moment) == "ready":
+            online.update_seat(store, replace(seat, started=moment))
 
 
 def save(store: Store, secret: str, typed: Mapping[str, Typed]) -> Visit:
@@ -98,10 +131,14 @@ def save(store: Store, secret: str, typed: Mapping[str, Typed]) -> Visit:
         before = visit(store, secret)
         if before.state != "open":
             return before
-        _check(before, typed)
         held, texts = before.answers, before.texts
         newer = {label: x for label, x in typed.items() if label not in held or x.stamp > held[label].stamp}
-        changed = [Response(label, x.text) for label, x in newer.items() if x.text != texts[label]]
+        _check(before, newer)
+        changed = [
+            Response(label, x.text)
+            for label, x in newer.items()
+            if x.text != texts[label] or label in before.from_elsewhere
+        ]
         seat = before.seat
         if newer:
             online.put_answers(store, seat.sheet, newer)
@@ -140,7 +177,8 @@ def released_result(store: Store, secret: str) -> SheetResult | None:
 def _seat(store: Store, secret: str) -> Seat:
     if (seat := online.seat_by_secret(store, secret)) is None:
         raise UnknownLinkError(
-            "This link is not for any sheet here. Check that you copied all of it, or ask your teacher."
+            "This link is not for any sheet here. Check that you copied all of it, "
+            "or ask your teacher whether it has been replaced."
         )
     return seat
 

@@ -1,7 +1,7 @@
 """Fills in the report's templates with the statistics, the items' names and excerpts from the questions."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -123,7 +123,9 @@ class Excerpts:
         return to_html(markdown, address)
 
 
-def report_page(exam: Exam, summary: Summary, find_sheet: Callable[[str], Sheet]) -> str:
+def report_page(
+    exam: Exam, summary: Summary, find_sheet: Callable[[str], Sheet], tabs: Mapping[str, str] | None = None
+) -> str:
     """Returns the report's HTML. `find_sheet` gives a sheet by its code, for the few that are quoted."""
     layouts = Layouts(exam.templates)
     names = name_items(exam)
@@ -133,6 +135,7 @@ def report_page(exam: Exam, summary: Summary, find_sheet: Callable[[str], Sheet]
     return layouts.render(
         "report/report.html",
         paper=exam.paper,
+        tabs=tabs,
         shuffled=exam.shuffle,
         summary=summary,
         names=names,

@@ -97,6 +97,12 @@ class AnsweredSheet:
         read_as = before.read_as if before and before.typed == typed else None
         return Override(self.sheet.code, label, reason, typed, marks, read_as)
 
+    def withdrawal(self, label: str, reason: str) -> Override:
+        """Returns the override that takes back a decision. A mark gives way to the reading beneath it."""
+        typed, before = self.response(label).text, self.overrides[label]
+        read_as = before.read_as if before.marks is not None and before.typed == typed else None
+        return Override(self.sheet.code, label, reason, typed, read_as=read_as)
+
 
 def read_amount(written: Fraction | float | str, what: str) -> Fraction:
     """Returns a number of at least 0, exactly as written: 0.1 is one tenth."""

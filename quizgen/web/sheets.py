@@ -50,6 +50,8 @@ def _sheet_page(template: str, visit: Visit, status: int = 200, **variables: obj
         seat=visit.seat,
         state=visit.state,
         deadline=visit.deadline,
+        opens=visit.sitting.opened,
+        minutes=visit.sitting.minutes_each and visit.sitting.minutes_each + visit.seat.extra_minutes,
         live=_live_state(visit) | {"drawer": storage_key},  # teachers' copies of sheet.js use this name
         **variables,
     )
@@ -61,6 +63,8 @@ def _live_state(visit: Visit) -> dict[str, object]:
         "state": visit.state,
         "now": int(visit.now * 1000),
         "deadline": visit.deadline and int(visit.deadline * 1000),
+        # A page with no questions on it prints these, and reloads when they change.
+        "times": f"{visit.sitting.opened} {visit.sitting.minutes_each} {visit.deadline}",
         "answers": msgspec.to_builtins(visit.answers),
     }
 
@@ -76,6 +80,8 @@ def sheet(secret: str) -> Response:
     if visit.state == "released" and (result := on_engine_thread(_released_result, current_exam(), secret)):
         solutions = on_engine_thread(solution_views, current_site(), visit.exam, visit.sheet, result)
         return _sheet_page("feedback", visit, total=result, solutions=solutions)
+    if visit.state == "ready":
+        return _sheet_page("start", visit)
     if not visit.may_see_questions:
         return _sheet_page("shut", visit)
     return _sheet_page(
@@ -85,12 +91,20 @@ def sheet(secret: str) -> Response:
         texts=visit.texts,
         readings=_readings(visit, visit.texts),
         stamp=visit.next_stamp,
+        from_elsewhere=visit.from_elsewhere,
     )
 
 
 def _released_result(exam: ServedExam, secret: str) -> SheetResult | None:
     with exam.store() as store:
         return student_actions.released_result(store, secret)
+
+
+@pages.post("/sheet/<secret>/start")
+def start(secret: str) -> BaseResponse:
+    """Starts the student's clock. It takes a POST, since mail scanners fetch every link that they see."""
+    current_exam().writer.run(lambda store: student_actions.start(store, secret))
+    return redirect_to(".sheet", secret=secret)
 
 
 @pages.post("/sheet/<secret>/answers")

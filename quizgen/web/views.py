@@ -1,6 +1,6 @@
 """Builds questions and solutions as HTML, worded like the printed ones. Call these by `on_engine_thread`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from quizgen.documents.composer import Composer
 from quizgen.documents.formats import FORMATS
@@ -29,8 +29,9 @@ def composer_for(site: Site, exam: Exam) -> Composer:
 
 def sheet_view(site: Site, exam: Exam, sheet: Sheet) -> SheetView:
     composer, texts = composer_for(site, exam), list(map(write_question, sheet.questions))
+    paper = replace(exam.paper, time_allowed="")  # online, the desk sets the time
     return SheetView(
-        composer.paper(exam.paper, sheet.code, sheet.student, texts),
+        composer.paper(paper, sheet.code, sheet.student, texts),
         composer.rounding_rule(),
         tuple(map(composer.question, texts)),
         composer.formulas(texts),

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+import quizgen
 from tests.web.hall import SAM, ZOE, links, marked, server_process
 
 PHONE = {"width": 360, "height": 740}
@@ -201,3 +202,42 @@ def test_every_kind_of_part_is_saved_with_and_without_scripts(person, every_kind
             expect(page.get_by_role("heading", name="Handed in")).to_be_visible()
             typed = [part.typed for part in marked(every_kind_exam, student).values()]
             assert typed[3:] == ["(1, 2), (3, 4)", "Overfitting", "A,C", ""]
+
+
+def test_own_minutes_in_the_teachers_zone_and_replaced_addresses(person, worked_exam, tmp_path):
+    with server_process(worked_exam) as (_, desk):
+        teacher, other = person(desk, viewport=PHONE, **NEPAL), person(desk)
+        student = person(links(worked_exam)[ZOE]["link"], viewport=PHONE, timezone_id="UTC", locale="en-GB")
+        teacher.get_by_text("Set times").click()
+        expect(teacher.get_by_label("Time zone")).to_have_value(re.compile("Asia/Kath?mandu"))
+        teacher.get_by_label("Opens").fill("2090-01-02T09:00")
+        teacher.get_by_label("Minutes each").fill("30")
+        assert_usable(teacher)
+        press(teacher, "Save the times")
+        expect(student.get_by_text("The exam opens at")).to_contain_text("03:15 UTC")
+        press(teacher, "Open now")
+        press(teacher, "Go ahead")
+        press(student, "Start")
+        expect(student.locator("#clock")).to_contain_text("29:")
+        student.fill("#Q1a-box", "0.1")
+        saved(student)
+
+        (file := tmp_path / "late.csv").write_text(f"student,Q1a\n{ZOE},0.2\n", encoding="utf-8")
+        quizgen.grade(worked_exam, file)
+        student.evaluate("dispatchEvent(new Event('online'))")  # saves waiting for its next look
+        expect(student.locator("#Q1a-box")).to_have_value("0.2")
+        expect(student.get_by_role("alert")).to_contain_text("changed by your teacher")
+
+        teacher.get_by_text("Keep the desk private").click()
+        press(teacher, "Replace the desk")
+        teacher.get_by_role("link", name="Exam").click()
+        teacher.get_by_role("link", name="Zoë").click()
+        teacher.get_by_text("Private link").click()
+        student.context.set_offline(True)
+        student.fill("#Q1b-box", "0.3")
+        press(teacher, "Replace the link")
+        expect(teacher.get_by_text("The old link no longer works")).to_be_visible()
+        student.context.set_offline(False)
+        expect(student.locator("#saving")).to_have_text("Link no longer works")
+        expect(student.get_by_role("alert")).to_contain_text("Q1b: 0.3")
+        expect(other.get_by_role("alert")).to_contain_text("address was replaced")

@@ -1,15 +1,19 @@
 import io
 import re
 from base64 import b64encode
+from datetime import datetime
 from fractions import Fraction
 
 import openpyxl
 import pytest
 
+import quizgen
+from quizgen.documents.options import PrintOptions
 from quizgen.model.submission import Response, Submission
 from quizgen.store.database import open_store
 from quizgen.store.submissions import add_submissions
-from tests.web.hall import ANN, JOSE, SAM, ZOE, marked, words
+from quizgen.web import server
+from tests.web.hall import ANN, JOSE, SAM, ZOE, Hall, marked, words
 
 
 def queued(hall):
@@ -81,3 +85,50 @@ def test_an_upload_that_cannot_be_read_is_named(hall):
 def test_senseless_minutes_are_refused(waiting_hall, minutes):
     assert "whole number" in words(waiting_hall.desk("open", 400, minutes=minutes))
     assert waiting_hall.save(ZOE).json["state"] == "waiting"
+
+
+def test_undoing_a_mark_leaves_the_reading_beneath_it(hall, run):
+    hall.save(ZOE, Q1a="0.964 or 0.5")
+    hall.desk("review", answers=queued(hall), read_as="0.964")
+    action = f"sheets/{hall.code(ZOE)}/parts/Q1a"
+    hall.desk(action, marks="0", reason="A slip")
+    assert "Undo the reading" in words(hall.desk(action, withdraw="1", reason="Wrong student"))
+    assert marked(hall.folder, ZOE)["Q1a"].verdict == "correct"
+    for verdict, *change in [("wrong", "0"), ("correct", "--withdraw"), ("review", "--withdraw")]:
+        run("override", hall.folder, ZOE, "Q1a", *change, "--reason", "Why")
+        assert marked(hall.folder, ZOE)["Q1a"].verdict == verdict
+
+
+def test_a_students_sheet_shows_the_answers_that_count(every_kind_exam, place, tmp_path):
+    with server.exam(place, every_kind_exam, PrintOptions(), print) as running:
+        hall = Hall(every_kind_exam, running, [])
+        hall.desk("open")
+        hall.save(ZOE, Q1a="0.111", Q1b="7", Q1f="B")
+        (file := tmp_path / "late.csv").write_text(f"student,Q1a,Q1f\n{ZOE},0.222,c a\n", encoding="utf-8")
+        quizgen.grade(hall.folder, file)
+        page = hall.look(ZOE).text
+        assert 'value="0.222"' in page and 'value="0.111"' not in page and 'value="7"' in page
+        assert re.findall(r'name="Q1f" value="(\w)" checked', page) == ["A", "C"]
+        assert "are the ones that count: Q1a 0.222" in words(hall.look(ZOE))
+        assert "Q1a 0.222" in words(hall.look(ZOE, "/check"))
+        hall.save(ZOE, Q1a="0.111")
+        assert 'value="0.111"' in hall.look(ZOE).text
+        assert marked(hall.folder, ZOE)["Q1a"].typed == "0.111"
+
+
+def test_the_online_sheet_gives_the_clocks_time_and_not_the_papers(tmp_path, data, place):
+    text = 'title = "T"\ntime_allowed = "45 minutes"\n[[questions]]\nid = "f1-score"\n'
+    (file := tmp_path / "timed.toml").write_text(text, encoding="utf-8")
+    roster = data / "class-files" / "roster.csv"
+    folder = quizgen.generate(file, tmp_path / "timed", roster=roster, seed=1, formats=()).folder
+    with server.exam(place, folder, PrintOptions(), print) as running:
+        hall = Hall(folder, running, [])
+        hall.desk("open", minutes="20")
+        page, deadline = hall.look(ZOE).text, hall.save(ZOE).json["deadline"]
+    shown = re.search(r'closes for you at <time datetime="([^"]+)"', page)[1]
+    assert "45 minutes" not in page and datetime.fromisoformat(shown).timestamp() == deadline // 1000
+
+
+def test_the_report_leads_back_to_the_desk(hall):
+    page = hall.teacher.get("/desk/report").text
+    assert all(f'href="/desk/{tab}"' in page for tab in ("", "review", "marks"))

@@ -71,7 +71,7 @@ def review_command(folder: Path, file: Path | None, out: Path | None, as_json: b
 @click.argument("student")
 @click.argument("part")
 @click.argument("marks", metavar="[MARK]", required=False)
-@click.option("--withdraw", is_flag=True, help="Take back a mark or a reading, and let the rules decide.")
+@click.option("--withdraw", is_flag=True, help="Take back the mark set by hand, or else the reading.")
 @click.option("--reason", required=True, metavar="TEXT", help="Why. It is kept in the history.")
 def override_command(
     folder: Path, student: str, part: str, marks: str | None, withdraw: bool, reason: str

@@ -104,3 +104,10 @@ CREATE TABLE paper_scans (
 );
 CREATE INDEX paper_scans_by_sheet ON paper_scans (sheet);
 CREATE INDEX paper_scans_by_digest ON paper_scans (digest);
+
+-- Set times for an online exam. `opened` may now lie in the future.
+ALTER TABLE online_exam ADD COLUMN minutes_each INTEGER;  -- from when each student starts
+ALTER TABLE online_exam ADD COLUMN zone TEXT NOT NULL DEFAULT '';  -- in which the teacher gave the times
+ALTER TABLE online_exam ADD COLUMN was_released INTEGER NOT NULL DEFAULT 0;
+UPDATE online_exam SET was_released = released;
+ALTER TABLE online_seats ADD COLUMN started REAL;

@@ -1,6 +1,6 @@
 """The desk's pages for marks: the class's, one student's, overrides, uploads and the report."""
 
-from flask import Response, abort, g, request
+from flask import Response, abort, g, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
 from quizgen.api.grade import grade_upload, safe_name
@@ -53,7 +53,9 @@ def marks_file(format: str) -> Response:
 
 @pages.get("/report")
 def report() -> Response:
-    text = on_engine_thread(report_html, current_exam().folder)
+    tabs = {"Exam": ".overview", "Review": ".review", "Marks": ".marks", "Report": ".report"}
+    links = {name: url_for(endpoint) for name, endpoint in tabs.items()}
+    text = on_engine_thread(report_html, current_exam().folder, links)
     return Response(text, mimetype="text/html", headers={"Content-Security-Policy": DOCUMENT_POLICY})
 
 
@@ -74,7 +76,8 @@ def student(code: str) -> Response:
     if row is None:
         abort(404, "There is no such sheet in this exam.")
     variables = on_engine_thread(_student_variables, current_site(), current_exam(), code)
-    return desk_page("student", row=row, link=sheet_link(g.sitting, row.seat), **variables)
+    link, has_time = sheet_link(g.sitting, row.seat), controls.can_hand_back(g.sitting, row.seat)
+    return desk_page("student", row=row, link=link, has_time=has_time, **variables)
 
 
 def _student_variables(site: Site, exam: ServedExam, code: str) -> dict[str, object]:

@@ -12,6 +12,8 @@ function filter() {
 
 async function refresh() {
   const response = await fetch(location.pathname, { signal: AbortSignal.timeout(2 * REFRESH) });
+  document.getElementById("signed-out")?.toggleAttribute("hidden", response.status !== 403);
+  if (response.status === 403) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   if (fresh.getElementById("control").dataset.state !== control.dataset.state) return location.reload();
   localise(fresh);
@@ -31,6 +33,18 @@ async function keepFresh() {
   setTimeout(keepFresh, REFRESH);
 }
 
+// Until the teacher has chosen a time zone, offers the browser's, with the times as its clocks show them.
+function offerOwnZone(box) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (![...box.list.options].some((option) => option.value === zone)) return;
+  box.value = zone;
+  for (const time of box.form.querySelectorAll("[data-at]")) {
+    const at = new Date(1000 * time.dataset.at);
+    time.value = new Date(at - 60000 * at.getTimezoneOffset()).toISOString().slice(0, 16);
+  }
+}
+
+document.querySelectorAll("[name=zone][data-unset]").forEach(offerOwnZone);
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();

@@ -73,6 +73,6 @@ export async function post(address, body) {
     signal: AbortSignal.timeout(TIMEOUT),
   });
   const reply = await response.json();
-  if (!response.ok) throw new Refusal(reply.error);
+  if (!response.ok) throw Object.assign(new Refusal(reply.error), { status: response.status });
   return reply;
 }

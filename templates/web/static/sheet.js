@@ -3,6 +3,7 @@
 // Each edit is stamped with the time by the server's clock, and the server keeps the latest stamp.
 // So a save can be repeated, overtaken, or raced by another tab, and the answer typed last still wins.
 import { Refusal, enterMovesOn, findFields, post } from "./fields.js";
+import { localise } from "./times.js";
 import words from "./words.js";
 
 const PAUSE = 500;
@@ -21,6 +22,7 @@ const form = document.querySelector("form");
 let server = loaded; // its last word
 let offset = loaded.now - Date.now();
 let trouble = "";
+let isLinkDead = false;
 let notice = "";
 let wasUnsaved = false;
 let timer;
@@ -84,6 +86,7 @@ function sync() {
 
 function nextDelay() {
   const jitter = 1 + Math.random() / 2; // or a class that started together would keep arriving together
+  if (isLinkDead) return LOOK * jitter;
   if (trouble) return RETRY * jitter;
   if (server.state !== "open") return (server.state === "waiting" ? LOOK_WHILE_WAITING : LOOK) * jitter;
   if (unsaved.size || unread.size) return 100;
@@ -95,15 +98,29 @@ async function exchange() {
     server = await post(address, outgoing());
   } catch (error) {
     trouble = error instanceof Refusal ? error.message : words.saving.unreachable;
+    isLinkDead ||= error.status === 404;
+    if (isLinkDead) byId("answers")?.toggleAttribute("disabled", true);
     return;
   }
   trouble = "";
+  isLinkDead = false;
   offset = server.now - Date.now();
   unread.clear();
   settle();
   byId("answers")?.toggleAttribute("disabled", server.state !== "open" || loaded.state !== "open");
   // A page with unsaved answers stays as it is, so that they can be shown to the teacher.
   if (server.state !== loaded.state && (server.state === "open" || !unsaved.size)) location.reload();
+  else if (!fields.length && server.times !== loaded.times) location.reload();
+  showEnd();
+}
+
+// The teacher may move the end while the page is open.
+function showEnd() {
+  const line = byId("ends");
+  if (!line) return;
+  line.hidden = !server.deadline;
+  line.querySelector("time").dateTime = new Date(server.deadline).toISOString();
+  localise(line);
 }
 
 // Brings the page into line with what the server holds.
@@ -114,12 +131,14 @@ function settle() {
     drawer.clear(label, edit.stamp);
   }
   for (const field of fields.filter(({ label }) => !unsaved.has(label))) {
-    if (field.text !== held(field.label).text && field.seen !== held(field.label).stamp) {
-      field.text = held(field.label).text;
-      notice = fill(words.saving.changed, { label: field.label });
+    const { text, stamp } = held(field.label);
+    if (field.text !== text && (field.seen !== stamp || field.seenText !== text)) {
+      field.text = text;
+      // An answer from the teacher's file keeps the stamp of the one that it replaces.
+      notice = fill(field.seen === stamp ? words.saving.replaced : words.saving.changed, { label: field.label });
       if (field.label in server.answers) unread.add(field.label);
     }
-    field.seen = held(field.label).stamp;
+    Object.assign(field, { seen: stamp, seenText: text });
     if (server.readings?.[field.label]) field.show(server.readings[field.label]);
   }
 }
@@ -128,8 +147,10 @@ function show() {
   const isOpen = server.state === "open";
   const lost = [...unsaved].filter(([label, edit]) => edit.text !== held(label).text);
   let alert = notice;
-  if (!isOpen && lost.length) {
-    const list = lost.map(([label, edit]) => `${label}: ${edit.text || words.saving.cleared}`).join("; ");
+  const list = lost.map(([label, edit]) => `${label}: ${edit.text || words.saving.cleared}`).join("; ");
+  if (isLinkDead) {
+    alert = words.saving.dead_link_help + (list && ` ${words.saving.type_again} ${list}`);
+  } else if (!isOpen && lost.length) {
     alert = `${words.saving.too_late} ${list}`;
   } else if (trouble && unsaved.size) {
     alert = fill(words.saving.retrying, { labels: [...unsaved.keys()].join(", "), reason: trouble });
@@ -139,7 +160,7 @@ function show() {
   if (trouble && unsaved.size) wasUnsaved = true;
   if (wasUnsaved && byId("spoken")) byId("spoken").textContent = unsaved.size ? "" : words.saving.all_saved;
   if (!unsaved.size) wasUnsaved = false;
-  const [text, tone] = !unsaved.size
+  const [text, tone] = isLinkDead ? [words.saving.dead_link, "bad"] : !unsaved.size
     ? trouble ? [words.saving.offline, "missed"] : [words.saving.saved, "right"]
     : trouble || !isOpen ? [words.saving.not_saved, "bad"] : [words.saving.busy, "busy"];
   if (byId("saving")) Object.assign(byId("saving"), { textContent: text, className: `chip ${tone}`, hidden: false });
@@ -171,7 +192,7 @@ function start() {
   for (const label of drawer.labels()) if (drawer.get(label)) unsaved.set(label, drawer.get(label));
   for (const field of fields) {
     const kept = unsaved.get(field.label);
-    field.seen = held(field.label).stamp;
+    Object.assign(field, { seen: held(field.label).stamp, seenText: held(field.label).text });
     field.element.addEventListener("input", () => edited(field));
     if (server.state !== "open") continue;
     if (field.box ? field.box.value !== field.box.defaultValue : field.text !== held(field.label).text) {
