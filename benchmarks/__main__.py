@@ -9,7 +9,7 @@ import click
 import psutil
 
 import quizgen
-from benchmarks import documents, grading, honest, scanning, serving
+from benchmarks import copying, documents, grading, honest, scanning, serving
 
 USUAL: dict[str, Callable[[Path], None]] = {
     "startup": documents.startup,
@@ -18,6 +18,7 @@ USUAL: dict[str, Callable[[Path], None]] = {
     "grade": grading.grade,
     "scale": grading.scale,
     "honest": honest.honest,
+    "copying": copying.copying,
     "scan": scanning.scan,
     "serve": serving.serve,
 }

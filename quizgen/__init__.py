@@ -10,6 +10,7 @@ from quizgen.support.errors import Problem, QuizgenError
 
 if TYPE_CHECKING:
     from quizgen.api.authoring import init
+    from quizgen.api.copying import copying
     from quizgen.api.demo import Demo, demo
     from quizgen.api.export import export
     from quizgen.api.feedback import Feedback, feedback
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from quizgen.model.exam import Student
     from quizgen.model.imports import Import, Imported
     from quizgen.model.results import PartResult, SheetResult
+    from quizgen.reviewing.copying import Resemblance
     from quizgen.store.marks import Graded
 
 __version__ = "0.2.0"
@@ -40,11 +42,13 @@ __all__ = [
     "QuestionInfo",
     "QuizgenError",
     "Reported",
+    "Resemblance",
     "Scanned",
     "SheetResult",
     "Solved",
     "SolvedPart",
     "Student",
+    "copying",
     "demo",
     "export",
     "feedback",
@@ -62,6 +66,8 @@ __all__ = [
 # Imported on first use, so that `quizgen --help` does not wait for sympy.
 _MODULES = {
     "api.authoring": ("init",),
+    "api.copying": ("copying",),
+    "reviewing.copying": ("Resemblance",),
     "api.demo": ("Demo", "demo"),
     "api.export": ("export",),
     "api.feedback": ("Feedback", "feedback"),

@@ -1,4 +1,4 @@
-"""The commands that mark answers and write the results: grade, scan, imports, feedback and report."""
+"""The commands that mark answers and show results: grade, scan, imports, feedback, report and copying."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -153,3 +153,22 @@ def report_command(folder: Path, templates: Path | None) -> None:
         say(f"Wrote {path}")
     warn(reported.notices)
     exit_if_refused(reported.problems)
+
+
+@commands.command("copying")
+@options.exam_folder
+@options.as_json
+def copying_command(folder: Path, as_json: bool) -> None:
+    """List answers that fit another student's numbers.
+
+    This is evidence for you to weigh, with its chance of coincidence, and changes no mark. The desk of
+    `quizgen serve DIR` shows both sheets side by side.
+    """
+    from quizgen.cli.copying import print_resemblances, print_resemblances_json
+
+    with progress_bar() as progress:
+        found = quizgen.copying(folder, progress=progress)
+    if as_json:
+        print_resemblances_json(found)
+    else:
+        print_resemblances(found, folder)
