@@ -1,13 +1,12 @@
 """Looks for answers that fit another student's numbers. Nothing is stored, and no mark changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from quizgen.model.exam import Exam
 from quizgen.model.results import SheetResult
 from quizgen.reviewing.copying import Resemblance, find_copying
 from quizgen.reviewing.fitting import keys_of
-from quizgen.store.database import open_store
+from quizgen.store.database import Store, open_store
 from quizgen.store.marks import mark_class
 from quizgen.store.sheets import all_sheets, sheet_codes
 from quizgen.support.errors import Problem
@@ -27,10 +26,14 @@ def copying(folder: AnyPath, *, progress: Progress | None = None) -> tuple[Resem
         return tuple(find_copying(store.exam, results, [keys[result.sheet] for result in results]))
 
 
-def copying_notices(exam: Exam, results: Sequence[SheetResult]) -> Iterator[Problem]:
-    """Yields a notice, with no names, if marks that are already at hand show a resemblance."""
-    if find_copying(exam, results):
-        yield Problem(
-            "Some answers fit another student's numbers and not their own. "
-            "`quizgen copying` shows the evidence. No mark is affected."
-        )
+def copying_notices(store: Store, at_hand: Sequence[SheetResult], changed: int | None) -> tuple[Problem, ...]:
+    """Returns `grade`'s notice, which has no names. `changed` counts the students whom an import changed.
+
+    To stay cheap it reads no keys, and passes over a small correction.
+    """
+    if changed is not None and (changed < 2 or 10 * changed < len(sheet_codes(store))):
+        return ()
+    if not find_copying(store.exam, at_hand or list(mark_class(store))):
+        return ()
+    message = "Some answers seem to fit another student's numbers, and not their own."
+    return (Problem(f"{message} `quizgen copying` shows the evidence. No mark is affected."),)

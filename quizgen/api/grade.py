@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
+from quizgen.api.copying import copying_notices
 from quizgen.classfiles.class_file import SHAPES, read_class_file
 from quizgen.classfiles.importing import import_rows, rows_by_sheet
 from quizgen.classfiles.marks import update_marks
@@ -69,7 +70,9 @@ def grade(
             if allowance is not None and not dry_run:  # trial marks are shown, and never written
                 graded = replace(grade_store(store, allowance, progress), problems=graded.problems)
             codes = sheet_codes(store)
-            graded = replace(graded, notices=take_upgrade_notices(store) + graded.notices)
+            changed = sum(x.students for x in imported.imports) if files else None
+            notices = graded.notices + copying_notices(store, graded.students + graded.absent, changed)
+            graded = replace(graded, notices=take_upgrade_notices(store) + notices)
     code = codes[0] if len(codes) == 1 else imported.form_sheet
     return replace(
         graded,

@@ -187,6 +187,15 @@ def test_the_command_names_both_and_changes_nothing(course, run):
     assert "copying" not in quizgen.report(course.folder).files[0].read_text(encoding="utf-8").lower()
 
 
+def test_grade_gives_a_notice_with_no_names(course, run):
+    assert not [x for x in course.grade().notices if "copying" in x.message]
+    for student in range(4):
+        course.copy(student, student + 10, *TWO)
+    (notice,) = [x for x in course.grade().notices if "copying" in x.message]
+    assert "Name" not in str(notice)
+    assert notice.message in run("grade", course.folder).stderr
+
+
 def test_the_desk_shows_both_sheets(course):
     course.copy(3, 7, *TWO)
     course.grade()
