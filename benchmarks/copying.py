@@ -27,7 +27,7 @@ from quizgen.store.database import open_store
 from quizgen.store.sheets import all_sheets
 
 SHEETS = 2_000
-CLASSES = {30: 400, 200: 200, 2_000: 40}  # of each size, with copiers and as many again without
+CLASSES = {30: 200, 200: 200, 2_000: 40}  # of each size, with copiers and as many again without
 COPIERS = 0.02
 _SKILLS = (0.5, 0.7, 0.8, 0.9, 0.95)  # the share of steps done right
 
@@ -164,7 +164,7 @@ def copying(scratch: Path, seed: str = "benchmark") -> None:
         exam, sheets = store.exam, list(all_sheets(store))
     attempts = attempts_at(sheets, rng)
     for size, classes in CLASSES.items():
-        accuracy(exam, attempts, size, classes, rng)
+        accuracy(exam, attempts, size, classes, random.Random(f"{seed} {size}"))
     with (folder / "typed.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["sheet", *(label for label, _, _ in sheets[0].parts())])

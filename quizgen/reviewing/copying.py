@@ -4,6 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
 from quizgen.model.exam import Exam, Student
@@ -52,7 +54,7 @@ def find_copying(exam: Exam, results: Sequence[SheetResult], keys: Sequence[Keys
     fits = [list(index.fits(at)) for at in range(len(results))]
     clues = _weighed(fits)
     strongest = (_strongest(at, questions) for at, questions in clues.items())
-    cases = [case for case in strongest if case and _shows_who_was_first(case, fits[case.source])]
+    cases = [x for x in strongest if x and _is_weighty(x) and _shows_who_was_first(x, fits[x.source])]
     by_chance = {at: _coincidences(questions) for at, questions in clues.items()}
     heaviest = {at: max(weights, default=0) for at, weights in by_chance.items()}
     found, chance = [], 0.0
@@ -97,7 +99,7 @@ def _weighed(fits: Sequence[list[list[Fit]]]) -> dict[int, list[list[_Clue]]]:
     def weight(fit: Fit) -> int:
         holders = fit.holders.bit_count()
         share = fit.sheets.bit_count() / holders * alike[fit.question, fit.extent, fit.strays] / holders
-        return round(4 * math.log(_LIKELIHOOD[fit.extent] / share))
+        return _weight(_LIKELIHOOD[fit.extent] / share)
 
     def clues(question: list[Fit]) -> Iterator[_Clue]:
         taken = 0
@@ -126,6 +128,17 @@ def _strongest(student: int, questions: list[list[_Clue]]) -> _Case | None:
         cases.append(case)
     # Another copier of the same source fits as well, but their numbers explain less.
     return max(cases, key=lambda case: (case.weight, _explained(case)), default=None)
+
+
+def _is_weighty(case: _Case) -> bool:
+    """Returns whether a case outweighs the number of pairs. A class's best case may still be slight."""
+    sheets = reduce(and_, (fit.holders for fit in case.fits)).bit_count()
+    return case.weight >= _weight(sheets**2)
+
+
+def _weight(odds: float) -> int:
+    """Returns a logarithm, in whole steps so that weights can be added and tallied."""
+    return round(4 * math.log(odds))
 
 
 def _shows_who_was_first(case: _Case, of_source: list[list[Fit]]) -> bool:
@@ -175,6 +188,6 @@ def _resemblance(case: _Case, results: Sequence[SheetResult], index: Index, chan
             for place in fit.places
             if place in theirs
         )
-        pairs += max(list(settings), key=lambda setting: len(setting))
+        pairs.extend(sorted(settings, key=len)[-1])
     parts, source_parts = zip(*pairs, strict=True)
     return Resemblance(own.student, own.sheet, other.student, other.sheet, parts, source_parts, chance)
