@@ -9,7 +9,7 @@ import click
 import psutil
 
 import quizgen
-from benchmarks import copying, documents, grading, honest, scanning, serving
+from benchmarks import changes, copying, documents, exports, grading, honest, scanning, serving
 
 USUAL: dict[str, Callable[[Path], None]] = {
     "startup": documents.startup,
@@ -19,11 +19,14 @@ USUAL: dict[str, Callable[[Path], None]] = {
     "scale": grading.scale,
     "honest": honest.honest,
     "copying": copying.copying,
+    "changes": changes.one_change,
+    "moodle": exports.moodle_memory,
     "scan": scanning.scan,
     "serve": serving.serve,
 }
 SLOW: dict[str, Callable[[Path], None]] = {
     "scale-pdf": partial(grading.scale, formats="pdf"),
+    "print": exports.print_memory,
     "scan-limits": scanning.limits,
 }
 ALL = USUAL | SLOW
@@ -32,7 +35,7 @@ ALL = USUAL | SLOW
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(ALL)))
 def main(names: tuple[str, ...]) -> None:
-    """Measure quizgen. With no names, everything but scale-pdf and scan-limits."""
+    """Measure quizgen. With no names, everything but scale-pdf, print and scan-limits."""
     compileall.compile_dir(Path(quizgen.__file__).parent, quiet=1)  # as an install does
     load = psutil.getloadavg()[0]
     print(f"Python {platform.python_version()}, {psutil.cpu_count()} cores, load {load:.1f}")

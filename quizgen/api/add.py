@@ -9,7 +9,7 @@ from pathlib import Path
 from quizgen.api.generate import students_for
 from quizgen.classfiles.answer_files import answer_form, answers_csv, answers_xlsx
 from quizgen.classfiles.cells import LONGEST_CELL
-from quizgen.classfiles.marks import MARKS_FILE, update_marks
+from quizgen.classfiles.marks import MARKS_FILE, write_marks_file
 from quizgen.classfiles.matching import SheetRow, fold
 from quizgen.classfiles.read_options import ReadOptions
 from quizgen.documents.export import write_documents
@@ -25,7 +25,7 @@ from quizgen.reviewing.extra_answers import check_extras
 from quizgen.store.database import Store, open_store
 from quizgen.store.moodle import attempt_codes
 from quizgen.store.revisions import amendments_in_force, exam_before
-from quizgen.store.sheets import add_sheet, all_sheets, one_sheet, sheet_rows
+from quizgen.store.sheets import add_sheet, drawn_sheets, one_sheet, sheet_rows
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, optional_path, refusing_os_errors, write_file
 from quizgen.support.progress import Progress, tracked
@@ -64,7 +64,6 @@ def add(
     options = ReadOptions(encoding, id_column, name_column, email_column)
     wanted, notices, reading = _wanted(student, roster, copies, options)
     with open_store(Path(folder)) as store:
-        store.check_all()
         formats = tuple(x for x in FORMATS if any(store.folder.glob(f"sheets/*.{x}")))
         with store.transaction():
             newcomers, known, problems = _sort_out(wanted, list(sheet_rows(store)))
@@ -89,7 +88,7 @@ def add(
         if student and known and not rows:
             problems.append(Problem(f"{student.id} already has a sheet, {known[0]}. Nothing was added."))
         if rows and (store.folder / MARKS_FILE).exists():
-            problems += update_marks(store, progress=progress).problems
+            problems += write_marks_file(store)
     return Added(
         tuple((code, who) for code, who, _ in rows),
         formats,
@@ -159,7 +158,7 @@ def _issue(
     # Drawn as the others were: a dropped part must not change what a pool picks, nor a wide tolerance
     # rule out every draw. All amendments apply once the sheet is stored.
     corrections = (amendment for amendment in amendments_in_force(store).values() if amendment.source)
-    issued = all_sheets(store, set_aside_too=True)
+    issued = drawn_sheets(store)
     assembler = Assembler(amended(exam_before(store), corrections), store.seed, issued)
     codes = []
     for student in tracked(students, len(students), "Drawing numbers", progress):

@@ -11,7 +11,7 @@ from pathlib import Path
 from quizgen.api.copying import copying_notices
 from quizgen.classfiles.class_file import SHAPES, read_class_file
 from quizgen.classfiles.importing import import_rows, rows_by_sheet
-from quizgen.classfiles.marks import update_marks
+from quizgen.classfiles.marks import write_marks_file
 from quizgen.classfiles.matching import Directory, directory_of
 from quizgen.classfiles.read_options import ReadOptions
 from quizgen.classfiles.shapes.collector import Intake
@@ -19,12 +19,13 @@ from quizgen.classfiles.versions import earlier_series
 from quizgen.lms.moodle.attempts import import_attempts
 from quizgen.lms.moodle.report import read_report
 from quizgen.model.imports import Imported
+from quizgen.model.results import SheetResult
 from quizgen.reviewing.answered_sheet import read_amount
 from quizgen.store.database import Store, open_store
 from quizgen.store.import_effects import finish_import, misfit_notices
 from quizgen.store.imports import Source, begin_import
-from quizgen.store.marks import Graded, grade_store, take_upgrade_notices
-from quizgen.store.sheets import sheet_codes
+from quizgen.store.marks import Graded, compared_afresh, grade_store, mark_stored, take_upgrade_notices
+from quizgen.store.sheets import one_sheet, sheet_codes
 from quizgen.support.errors import Problem
 from quizgen.support.files import AnyPath, refusing_os_errors, write_file
 from quizgen.support.progress import Progress
@@ -51,42 +52,57 @@ def grade(
     name_column: str | None = None,
     email_column: str | None = None,
     dry_run: bool = False,
+    with_parts: bool = True,
     progress: Progress | None = None,
 ) -> Graded:
     """Stores the answers in the files, then marks everything stored.
 
     A `tolerance` is tried for this run alone, on every number that has no explicit tolerance of its own.
-    A `dry_run` returns the same, but stores and writes nothing.
+    A `dry_run` returns the same, but stores and writes nothing. Without `with_parts`, a large class is
+    quicker: the marks are in `scores` alone, and `students` and `absent` are empty.
     """
     allowance = None if tolerance is None else read_amount(tolerance, "the tolerance")
     options = ReadOptions(encoding, id_column, name_column, email_column)
     with open_store(Path(folder)) as store:
-        store.check_all()
+        if not files:
+            store.check_all()
         with store.trial() if dry_run else nullcontext():
             imported = _import_files(store, [Path(file) for file in files], options) if files else _Stored()
-            graded = (
-                grade_store(store, allowance, progress) if dry_run else update_marks(store, progress=progress)
-            )
-            if allowance is not None and not dry_run:  # trial marks are shown, and never written
-                graded = replace(grade_store(store, allowance, progress), problems=graded.problems)
-            codes = sheet_codes(store)
+            with store.transaction(write=False):
+                graded = grade_store(store, allowance, progress, with_parts)
+                if not files and allowance is None:
+                    graded = compared_afresh(store, graded, progress)
+                if not dry_run:  # marks by a trial tolerance are shown, and never written
+                    problems = write_marks_file(store, graded.scores if allowance is None else None)
+                    graded = replace(graded, problems=problems)
+                own = _own_result(store, graded, imported.form_sheet)
             changed = sum(x.students for x in imported.imports) if files else None
             notices = graded.notices + copying_notices(store, graded.students + graded.absent, changed)
             graded = replace(graded, notices=take_upgrade_notices(store) + notices)
-    code = codes[0] if len(codes) == 1 else imported.form_sheet
     return replace(
         graded,
         imports=tuple(replace(x, number=None) if dry_run else x for x in imported.imports),
         problems=imported.problems + graded.problems,
         notices=imported.notices + graded.notices,
-        own=next((result for result in graded.students if result.sheet == code and not result.absent), None),
+        own=own,
     )
+
+
+def _own_result(store: Store, graded: Graded, form_sheet: str | None) -> SheetResult | None:
+    codes = sheet_codes(store)
+    code = codes[0] if len(codes) == 1 else form_sheet
+    if code is None or code not in codes:
+        return None
+    result = next((x for x in graded.students if x.sheet == code), None)
+    result = result or mark_stored(store, one_sheet(store, code))
+    return None if result.absent else result
 
 
 def _import_files(store: Store, paths: Sequence[Path], options: ReadOptions) -> _Stored:
     """Stores the answers in class files and Moodle reports, in one transaction. Each file is an import."""
     directory = directory_of(store)
     intakes = [read_class_file(path, directory, (read_report, *SHAPES), options) for path in paths]
+    store.check_sheets({submission.sheet for intake in intakes for submission in intake.submissions})
     each: list[tuple[Imported, list[Problem], list[Problem]]] = []
     with store.trial(keep=lambda: any(imported.number for imported, _, _ in each)):
         each += [store_intake(store, directory, *file) for file in zip(paths, intakes, strict=True)]

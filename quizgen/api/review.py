@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from quizgen.classfiles.marks import update_marks
+from quizgen.classfiles.marks import write_marks_file
 from quizgen.classfiles.matching import find_sheets
 from quizgen.model.results import SheetResult
 from quizgen.reviewing.answered_sheet import AnsweredSheet, read_amount
@@ -25,9 +25,13 @@ from quizgen.support.progress import Progress
 
 
 @refusing_os_errors
-def pending_groups(folder: AnyPath, sheets: Iterable[str] | None = None) -> tuple[Group, ...]:
+def pending_groups(
+    folder: AnyPath, sheets: Iterable[str] | None = None, *, check_all: bool = True
+) -> tuple[Group, ...]:
     """Returns the answers that await review, of the whole class or of the sheets with these codes."""
     with open_store(Path(folder), verify=sheets is None) as store:
+        if check_all and sheets is None:
+            store.check_all()
         return find_pending(store, sheets)
 
 
@@ -37,9 +41,8 @@ def decide(folder: AnyPath, decisions: Iterable[Decision], *, write_marks: bool 
     with open_store(Path(folder), verify=write_marks) as store:
         if not write_marks:
             return store_decisions(store, decisions)
-        store.check_all()
         decided = store_decisions(store, decisions)
-        return replace(decided, problems=decided.problems + update_marks(store).problems)
+        return replace(decided, problems=decided.problems + write_marks_file(store))
 
 
 @refusing_os_errors
@@ -81,7 +84,6 @@ def override(
     if not (reason := reason.strip()):
         raise QuizgenError("give a reason. It is kept with the mark.")
     with open_store(Path(folder)) as store:
-        store.check_all()
         with store.transaction():
             (code,) = find_sheets(store, [student])
             answered = AnsweredSheet.load(store, one_sheet(store, code))
@@ -97,7 +99,7 @@ def override(
             if answered.overrides.get(label) != decision:
                 add_override(store, decision)
             after = AnsweredSheet.load(store, answered.sheet).marked()
-        return Overridden(label, answered.marked(), after, update_marks(store).problems)
+        return Overridden(label, answered.marked(), after, write_marks_file(store))
 
 
 @refusing_os_errors
@@ -112,7 +114,7 @@ def regrade(
     """Works out a regrade, and stores it if `apply`. It is refused if it no longer does as `previewed`."""
     with open_store(Path(folder)) as store:
         if apply and request.undo and any(x.undoes == request.undo for x in all_revisions(store)):
-            update_marks(store)  # this will be refused, but a killed run may have left marks.csv behind
+            write_marks_file(store)  # this will be refused, but a killed run may have left marks.csv behind
         with store.transaction(write=apply):
             proposal = propose(store, request)
             exam = exam_after(store, proposal)
@@ -123,6 +125,4 @@ def regrade(
                 add_revision(store, proposal.change, proposal.summary, request.reason.strip(), exam, keys)
                 regraded = replace(regraded, number=len(all_revisions(store)))
         # Even when there was nothing to store: a run that was killed may have left marks.csv behind.
-        return (
-            replace(regraded, problems=update_marks(store, progress=progress).problems) if apply else regraded
-        )
+        return replace(regraded, problems=write_marks_file(store)) if apply else regraded

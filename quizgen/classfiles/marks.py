@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,9 @@ from quizgen.classfiles.headings import label_order
 from quizgen.classfiles.tables.output import Cell, add_worksheet, csv_bytes, workbook, write_row
 from quizgen.marking.grades import Grades, count_grades, possible_grades
 from quizgen.model.exam import Exam
-from quizgen.model.results import Item, SheetResult
+from quizgen.model.results import Item, Place, Score, SheetResult
 from quizgen.store.database import Store
-from quizgen.store.marks import Graded, grade_store
-from quizgen.store.sheets import sheet_codes
+from quizgen.store.marks import Graded, class_scores, grade_store
 from quizgen.support.errors import Problem
 from quizgen.support.files import os_refusal, write_file
 from quizgen.support.numbers import rounded_decimal
@@ -27,15 +27,20 @@ SPREADSHEET_FILE = RESULTS_FOLDER / "marks.xlsx"
 REPORT_FILE = RESULTS_FOLDER / "report.html"
 
 
-def update_marks(store: Store, tolerance: Fraction | None = None, progress: Progress | None = None) -> Graded:
-    """Marks the class and writes results/marks.csv. Whatever changes a mark ends with this."""
+def update_marks(store: Store, progress: Progress | None = None) -> Graded:
+    """Returns the class's marks in full, and writes results/marks.csv."""
+    with store.transaction(write=False):
+        graded = grade_store(store, progress=progress)
+        return replace(graded, problems=write_marks_file(store, graded.scores))
+
+
+def write_marks_file(store: Store, scores: Sequence[Score] | None = None) -> tuple[Problem, ...]:
+    """Writes results/marks.csv, or reports why it cannot. Whatever changes a mark ends with this."""
     # In one transaction, or these marks could replace the newer ones of another command.
     with store.transaction(write=False):
-        graded = grade_store(store, tolerance, progress)
-        by_code = {result.sheet: result for result in (*graded.students, *graded.absent)}
-        results = [by_code[code] for code in sheet_codes(store) if code in by_code]
-        problems = write_or_report(store.folder / MARKS_FILE, marks_csv(results, store.exam))
-    return replace(graded, problems=problems)
+        return write_or_report(
+            store.folder / MARKS_FILE, _scores_csv(scores or class_scores(store), store.exam)
+        )
 
 
 def write_or_report(path: Path, content: bytes) -> tuple[Problem, ...]:
@@ -51,12 +56,17 @@ def write_or_report(path: Path, content: bytes) -> tuple[Problem, ...]:
 
 
 def marks_csv(results: Sequence[SheetResult], exam: Exam) -> bytes:
-    columns = _part_columns(results)
-    return csv_bytes([_headings(exam, columns), *_rows(results, exam, columns)])
+    return _scores_csv(list(map(Score.of, results)), exam)
+
+
+def _scores_csv(scores: Sequence[Score], exam: Exam) -> bytes:
+    columns = _part_columns(scores)
+    return csv_bytes([_headings(exam, columns), *_rows(scores, exam, columns)])
 
 
 def marks_xlsx(results: Sequence[SheetResult], exam: Exam) -> bytes:
-    columns = _part_columns(results)
+    scores = list(map(Score.of, results))
+    columns = _part_columns(scores)
     headings = _headings(exam, columns)
     stream = io.BytesIO()
     with workbook(stream) as book:
@@ -70,7 +80,7 @@ def marks_xlsx(results: Sequence[SheetResult], exam: Exam) -> bytes:
             "absent": book.add_format({"font_color": "#666666", "italic": True}),
             "provisional": book.add_format({"bg_color": "#FFF2CC"}),
         }
-        for row, (result, cells) in enumerate(zip(results, _rows(results, exam, columns), strict=True), 1):
+        for row, (result, cells) in enumerate(zip(scores, _rows(scores, exam, columns), strict=True), 1):
             write_row(sheet, row, cells, styles.get(_status(result)))
 
         sheet = add_worksheet(book, "Parts", ["column", "question", "part", "out_of"])
@@ -96,9 +106,11 @@ def _add_grades(book: Any, grades: Grades) -> None:
         write_row(sheet, row, cells)
 
 
-def _part_columns(results: Sequence[SheetResult]) -> dict[Item, str]:
+def _part_columns(scores: Sequence[Score]) -> dict[Item, str]:
     """Returns a heading for each part. It is the label only if that means the same part on every sheet."""
-    labelled = dict.fromkeys((part.item, part.label) for result in results for part in result.parts)
+    layouts = dict.fromkeys(score.places for score in scores)
+    places = dict.fromkeys(place for layout in layouts for place in layout)
+    labelled = dict.fromkeys((place.item, place.label) for place in places)
     items = dict(labelled.keys())
     if len(labelled) == len(items) == len(set(items.values())):
         return dict(sorted(items.items(), key=lambda pair: label_order(pair[1])))
@@ -122,31 +134,36 @@ def _headings(exam: Exam, columns: Mapping[Item, str]) -> list[str]:
     ]
 
 
-def _rows(results: Sequence[SheetResult], exam: Exam, columns: Mapping[Item, str]) -> Iterator[list[Cell]]:
+def _rows(results: Sequence[Score], exam: Exam, columns: Mapping[Item, str]) -> Iterator[list[Cell]]:
+    @cache
+    def positions(places: tuple[Place, ...]) -> list[int | None]:
+        by_item = {place.item: at for at, place in enumerate(places)}
+        return [by_item.get(item) for item in columns]
+
     for result in results:
         who = (result.student.id, result.student.name) if result.student else ("", "")
         total = None if result.total is None else rounded_decimal(result.total)
         grade = [_grade(result, exam.boundaries)] if exam.boundaries else []
-        marks: dict[Item, Cell] = {
-            part.item: "review" if part.marks is None else rounded_decimal(part.marks)
-            for part in (() if result.absent else result.parts)
-        }
+        marks: list[Cell] = ["review" if x is None else rounded_decimal(x) for x in result.marks]
+        cells = (
+            [] if result.absent else [None if at is None else marks[at] for at in positions(result.places)]
+        )
         summary = [_status(result), total, rounded_decimal(result.out_of), _shown_percent(result), *grade]
-        yield [*who, result.sheet, *summary, result.pending, *map(marks.get, columns)]
+        yield [*who, result.sheet, *summary, result.pending, *(cells or [None] * len(columns))]
 
 
-def _status(result: SheetResult) -> str:
+def _status(result: Score) -> str:
     return "absent" if result.absent else "provisional" if result.pending else "final"
 
 
-def _shown_percent(result: SheetResult) -> Decimal | None:
+def _shown_percent(result: Score) -> Decimal | None:
     """Returns the percentage rounded down, so it never shows a boundary that the student did not reach."""
     if result.total is None or not result.out_of:
         return None
     return Decimal(10_000 * result.total // result.out_of) / 100
 
 
-def _grade(result: SheetResult, boundaries: Mapping[str, Fraction]) -> str:
+def _grade(result: Score, boundaries: Mapping[str, Fraction]) -> str:
     """Returns the grade.
 
     There is none below the lowest boundary, nor while the answers awaiting review could still change it.

@@ -12,7 +12,7 @@ import click
 from quizgen.classfiles.marks import MARKS_FILE
 from quizgen.cli.console import command_line, print_table, say
 from quizgen.model.exam import Student
-from quizgen.model.results import PartResult, SheetResult
+from quizgen.model.results import PartResult, Score, SheetResult
 from quizgen.store.marks import Graded
 from quizgen.support.numbers import json_number, marks_number
 from quizgen.support.text import count
@@ -29,7 +29,7 @@ VERDICTS = {
 _LEGEND = "+ correct   f follow-through   p partial   x wrong   . blank   ? review"
 
 
-def total_text(result: SheetResult) -> str:
+def total_text(result: SheetResult | Score) -> str:
     return "absent" if result.total is None else f"{marks_number(result.total)}/{marks_number(result.out_of)}"
 
 
@@ -44,7 +44,7 @@ def typed_text(typed: str, max_length: int = 60) -> str:
 
 
 def print_marks(graded: Graded, folder: Path, is_trial: bool = False) -> None:
-    present = [result for result in graded.students if not result.absent]
+    present, absent = ([x for x in graded.scores if x.absent == wanted] for wanted in (False, True))
     rows = [
         [
             *_id_name_and_sheet(result),
@@ -52,17 +52,17 @@ def print_marks(graded: Graded, folder: Path, is_trial: bool = False) -> None:
             _verdict_signs(result),
             f"provisional: {result.pending} to review" if result.pending else "",
         ]
-        for result in (*present, *graded.absent)
+        for result in (*present, *absent)
     ]
-    named = any(result.student for result in (*present, *graded.absent))
+    named = any(result.student for result in (*present, *absent))
     first = 0 if named else 2
     print_table(
         ["Student", "Name", "Sheet", "Total", "Parts", ""][first:], [row[first:] for row in rows], ["Total"]
     )
-    has_dropped = any(not part.out_of for result in present for part in result.parts)
+    has_dropped = any(not place.out_of for places in {x.places for x in present} for place in places)
     say(f"\n{_LEGEND}{'   - dropped' * has_dropped}")
     where = "These marks are a trial, and are not" if is_trial else "Marks are"
-    say(f"{len(present):,} marked, {len(graded.absent):,} absent. {where} in {folder / MARKS_FILE}.")
+    say(f"{len(present):,} marked, {len(absent):,} absent. {where} in {folder / MARKS_FILE}.")
     if not present:
         say("No answers have come in. Fill them in, save the file, and grade it.")
     print_pending(sum(result.pending for result in present), folder)
@@ -73,17 +73,17 @@ def print_pending(pending: int, folder: Path) -> None:
         say(f"{count(pending, 'answer')} for you to decide: {command_line('review', folder)}")
 
 
-def _id_name_and_sheet(result: SheetResult) -> tuple[str, str, str]:
+def _id_name_and_sheet(result: Score) -> tuple[str, str, str]:
     student = result.student
     return (student.id, student.name, result.sheet) if student else ("", "", result.sheet)
 
 
-def _verdict_signs(result: SheetResult) -> str:
+def _verdict_signs(result: Score) -> str:
     if result.absent:
         return ""
     signs = (
-        " " * part.label.endswith("a") + (_SIGNS[part.verdict] if part.out_of else "-")
-        for part in result.parts
+        " " * place.label.endswith("a") + (_SIGNS[verdict] if place.out_of else "-")
+        for place, verdict in zip(result.places, result.verdicts, strict=True)
     )
     return "".join(signs).lstrip()
 

@@ -1,7 +1,8 @@
 """Finds a template, preferring the teacher's own, and fills it in."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+import io
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 
 from jinja2 import (
@@ -36,8 +37,20 @@ class Layouts:
         )
 
     def render(self, template: str, /, **variables: object) -> str:
-        try:
+        with self._blamed(template):
             return self.environment.get_template(template).render(variables)
+
+    def render_bytes(self, template: str, /, **variables: object) -> bytes:
+        """Renders to UTF-8 piece by piece, so that a very large file is in memory only once."""
+        stream = io.BytesIO()
+        with self._blamed(template):
+            self.environment.get_template(template).stream(variables).dump(stream, "utf-8")
+        return stream.getvalue()
+
+    @contextmanager
+    def _blamed(self, template: str) -> Iterator[None]:
+        try:
+            yield
         except (TemplateError, ArithmeticError, LookupError, RecursionError, TypeError, ValueError) as error:
             if not self.own and not isinstance(error, TemplateError):
                 raise  # not the teacher's doing

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from quizgen.model.results import SheetResult
+from quizgen.model.results import Score, SheetResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +27,19 @@ def grade_of(total: Fraction, out_of: Fraction, boundaries: Mapping[str, Fractio
     return max(reached, key=boundaries.__getitem__, default=None)
 
 
-def marks_at_stake(result: SheetResult) -> Fraction:
+def marks_at_stake(result: SheetResult | Score) -> Fraction:
     """Returns what the answers that await review are worth."""
-    return sum((part.out_of for part in result.parts if part.marks is None), Fraction(0))
+    if not result.pending:
+        return Fraction(0)
+    score = Score.of(result) if isinstance(result, SheetResult) else result
+    return sum(
+        (x.out_of for x, mark in zip(score.places, score.marks, strict=True) if mark is None), Fraction(0)
+    )
 
 
-def possible_grades(result: SheetResult, boundaries: Mapping[str, Fraction]) -> tuple[str | None, str | None]:
+def possible_grades(
+    result: SheetResult | Score, boundaries: Mapping[str, Fraction]
+) -> tuple[str | None, str | None]:
     """Returns the worst and the best grade that review could leave a student who sat the exam with."""
     total = result.total or Fraction(0)
     best = total + marks_at_stake(result)

@@ -55,9 +55,9 @@ class SheetResult:
         return self.total is None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Place:
-    """Where a part is on a sheet, and what it is worth."""
+    """Where a part is on a sheet, and what it is worth. Sheets share these, so identity is enough."""
 
     label: str
     item: Item

@@ -12,7 +12,8 @@ from quizgen.model.results import PartResult, SheetResult, Verdict
 from quizgen.model.submission import Override
 from quizgen.reviewing.answered_sheet import AnsweredSheet, read_amount
 from quizgen.store.database import Store
-from quizgen.store.sheets import all_sheets, one_sheet, sheet_codes
+from quizgen.store.marks import class_scores
+from quizgen.store.sheets import one_sheet, sheet_codes
 from quizgen.store.submissions import add_override
 from quizgen.support.errors import Problem, QuizgenError
 
@@ -95,7 +96,9 @@ def find_pending(store: Store, sheets: Iterable[str] | None = None) -> tuple[Gro
     cases: dict[tuple[object, ...], dict[object, tuple[Case, list[Pending]]]] = {}
     order: dict[tuple[object, ...], tuple[int, str, str]] = {}
     with store.transaction(write=False):
-        for sheet in all_sheets(store) if sheets is None else (one_sheet(store, code) for code in sheets):
+        codes = [x.sheet for x in class_scores(store) if x.pending] if sheets is None else list(sheets)
+        store.check_sheets(codes)
+        for sheet in (one_sheet(store, code) for code in codes):
             answered = AnsweredSheet.load(store, sheet)
             marked = answered.marked()
             for result in (part for part in marked.parts if part.marks is None):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import starmap
 from typing import Literal, Self
 
 from msgspec import Struct
@@ -130,24 +131,27 @@ PLACES = JsonColumn(list[tuple[str, int, str, str, str]])  # the label, the item
 SCORE = JsonColumn(ScoreRecord)
 
 
-def encode_score(result: SheetResult) -> tuple[str, str]:
-    parts = result.parts
+def encode_row(result: SheetResult, marks: Iterable[Mark]) -> tuple[str, str, str]:
+    """Returns a sheet's `places`, `score` and `parts`."""
+    parts = list(map(MarkRecord.of, marks))
     score = ScoreRecord(
         None if result.total is None else str(result.total),
         str(result.out_of),
-        tuple([None if x.marks is None else str(x.marks) for x in parts]),
+        tuple([x.marks for x in parts]),
         tuple([x.verdict for x in parts]),
     )
-    places = [(x.label, x.item.entry, x.item.question, x.item.part, str(x.out_of)) for x in parts]
-    return PLACES.encode(places), SCORE.encode(score)
+    places = [(x.label, *x.item, x.out_of) for x in parts]
+    return PLACES.encode(places), SCORE.encode(score), MARKS.encode(parts)
 
 
 @lru_cache(maxsize=1024)
 def _places(text: str) -> tuple[Place, ...]:
-    return tuple(
-        Place(label, _item(entry, question, part), _fraction(out_of))
-        for label, entry, question, part, out_of in PLACES.decode(text)
-    )
+    return tuple(starmap(_place, PLACES.decode(text)))
+
+
+@lru_cache(maxsize=4096)
+def _place(label: str, entry: int, question: str, part: str, out_of: str) -> Place:
+    return Place(label, _item(entry, question, part), _fraction(out_of))
 
 
 def decode_score(code: str, student: Student | None, places: str, text: str) -> Score:

@@ -1,20 +1,24 @@
 """Reads the marks that stand, of one sheet or of the class."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cache
+from operator import ne
 
 from quizgen.marking.amendments import Amendment, NewTolerance, amended
 from quizgen.marking.mark import mark_sheet
+from quizgen.model.exam import Exam
 from quizgen.model.imports import Imported
-from quizgen.model.results import SheetResult
-from quizgen.model.sheet import Sheet
+from quizgen.model.results import Item, Place, Score, SheetResult, Verdict
+from quizgen.model.sheet import Sheet, part_labels
 from quizgen.store.database import Store
+from quizgen.store.mark_records import MARKS, decode_score
 from quizgen.store.moodle import attempt_codes
-from quizgen.store.recording import marked_sheets
+from quizgen.store.recording import marked_sheets, outdated_codes
 from quizgen.store.recording import stored_answers as stored_answers
 from quizgen.store.recording import stored_overrides as stored_overrides
-from quizgen.store.sheets import all_sheets, sheet_codes
+from quizgen.store.sheets import Outline, all_sheets, one_sheet, sheet_outlines
 from quizgen.store.submissions import submitted_codes
 from quizgen.support.errors import Problem
 from quizgen.support.progress import Progress, tracked
@@ -29,6 +33,7 @@ class Graded:
     notices: tuple[Problem, ...]
     own: SheetResult | None = None  # if one student's text form was marked, or the exam has one sheet
     imports: tuple[Imported, ...] = ()  # what each file did
+    scores: tuple[Score, ...] = field(default=(), compare=False, repr=False)  # everyone's, in order
 
 
 def mark_stored(store: Store, sheet: Sheet) -> SheetResult:
@@ -39,42 +44,102 @@ def mark_stored(store: Store, sheet: Sheet) -> SheetResult:
 def mark_class(store: Store) -> Iterator[SheetResult]:
     """Yields every sheet's marks, in the order of the roster, absent students included."""
     with store.transaction(write=False):
-        yield from mark_sheets(store, all_sheets(store))
+        store.check_all()
+        yield from _results(store, class_scores(store))
 
 
-def mark_sheets(store: Store, sheets: Iterable[Sheet]) -> Iterator[SheetResult]:
-    """Yields the sheets' marks. Unanswered copies are left out once Moodle has used their variants."""
-    return _listed(store, (marked.result for marked in marked_sheets(store, sheets)))
+def class_scores(store: Store) -> list[Score]:
+    """Returns the class's marks in the order of the roster, reading no answer that has its mark recorded.
 
-
-def _listed(store: Store, results: Iterable[SheetResult]) -> Iterator[SheetResult]:
-    has_attempts = bool(attempt_codes(store))
-    return (x for x in results if x.student or not (has_attempts and x.absent))
-
-
-def grade_store(store: Store, tolerance: Fraction | None = None, progress: Progress | None = None) -> Graded:
-    """Returns the marks of the whole class. A `tolerance` applies to this marking alone."""
+    Copies that nobody answered are left out once Moodle has used their variants.
+    """
     with store.transaction(write=False):
-        total = len(sheet_codes(store))
+        outdated = set(outdated_codes(store))
+        rows = store.connection.execute("SELECT sheet, places, score FROM marks")
+        recorded = {code: (places, score) for code, places, score in rows}
+        scores, absences = [], cache(_absence)
+        for code, student, questions in sheet_outlines(store):
+            if code in outdated:
+                scores.append(Score.of(mark_stored(store, one_sheet(store, code))))
+            elif code in recorded:
+                scores.append(decode_score(code, student, *recorded[code]))
+            else:
+                scores.append(replace(absences(questions), sheet=code, student=student))
+        has_attempts = bool(attempt_codes(store))
+    return [x for x in scores if x.student or not (has_attempts and x.absent)]
+
+
+def _absence(questions: Outline) -> Score:
+    places = tuple(
+        Place(label, Item(entry, question.id, part.name), part.marks)
+        for number, entry, question in questions
+        for label, part in zip(part_labels(number, question), question.parts, strict=True)
+    )
+    out_of, size = sum((place.out_of for place in places), Fraction(0)), len(places)
+    blank: tuple[Verdict] = ("blank",)
+    return Score("", None, places, (Fraction(0),) * size, blank * size, None, out_of, 0)
+
+
+def _results(store: Store, scores: Iterable[Score]) -> Iterator[SheetResult]:
+    outdated = set(outdated_codes(store))
+    for x in scores:
+        if x.absent or x.sheet in outdated:
+            yield mark_stored(store, one_sheet(store, x.sheet))
+        else:
+            (text,) = store.connection.execute(
+                "SELECT parts FROM marks WHERE sheet = ?", (x.sheet,)
+            ).fetchone()
+            parts = tuple([record.load(x.sheet) for record in MARKS.decode(text)])
+            yield SheetResult(x.sheet, x.student, parts, x.total, x.out_of, x.pending)
+
+
+def grade_store(
+    store: Store, tolerance: Fraction | None = None, progress: Progress | None = None, with_parts: bool = True
+) -> Graded:
+    """Returns the marks of the whole class. A `tolerance` applies to this marking alone.
+
+    Without `with_parts`, `students` and `absent` are left empty, which is much quicker.
+    """
+    with store.transaction(write=False):
+        scores = class_scores(store)
         if tolerance is None:
-            marked = list(marked_sheets(store, tracked(all_sheets(store), total, "Marking", progress)))
-            results = [x.result for x in marked]
-            notices = _about_differences([x.differing for x in marked])
+            results = (
+                list(tracked(_results(store, scores), len(scores), "Marking", progress)) if with_parts else []
+            )
+            notices = _about_differences(
+                x
+                for (x,) in store.connection.execute(
+                    "SELECT differing FROM marks WHERE sheet NOT IN (SELECT sheet FROM set_aside)"
+                )
+            )
         else:
             exam = amended(store.exam, [Amendment("tolerance", tolerance=NewTolerance(absolute=tolerance))])
-            results = [
-                mark_sheet(
-                    x, stored_answers(store, x.code), stored_overrides(store, x.code), exam.decimal_mark
-                )
-                for x in tracked(all_sheets(store, exam), total, "Marking", progress)
-            ]
+            results = list(_by_todays_rules(store, exam, scores, progress))
+            scores = list(map(Score.of, results))
             notices = (
                 Problem("That tolerance is for this run only. `quizgen regrade --tolerance` keeps one."),
             )
-        results = list(_listed(store, results))
         submitted = submitted_codes(store)
     students = tuple(result for result in results if result.sheet in submitted or not result.absent)
-    return Graded(students, tuple(result for result in results if result.absent), (), notices)
+    return Graded(students, tuple(x for x in results if x.absent), (), notices, scores=tuple(scores))
+
+
+def compared_afresh(store: Store, graded: Graded, progress: Progress | None) -> Graded:
+    """Marks every stored answer again, and says how many marks differ from those that stand."""
+    with store.transaction(write=False):
+        scores = [score for score in class_scores(store) if not score.absent]
+        pairs = zip(scores, _by_todays_rules(store, store.exam, scores, progress), strict=True)
+        differing = [sum(map(ne, old.marks, [x.marks for x in new.parts])) for old, new in pairs]
+    return replace(graded, notices=_about_differences(differing))
+
+
+def _by_todays_rules(
+    store: Store, exam: Exam, scores: Sequence[Score], progress: Progress | None
+) -> Iterator[SheetResult]:
+    codes = {score.sheet for score in scores}
+    sheets = (sheet for sheet in all_sheets(store, exam) if sheet.code in codes)
+    for x in tracked(sheets, len(codes), "Marking", progress):
+        yield mark_sheet(x, stored_answers(store, x.code), stored_overrides(store, x.code), exam.decimal_mark)
 
 
 def _about_differences(differing: Iterable[int]) -> tuple[Problem, ...]:

@@ -13,11 +13,13 @@ from quizgen.marking.recorded import Mark, Marked, mark_with_record
 from quizgen.model.sheet import Sheet
 from quizgen.model.submission import Override, Response
 from quizgen.store.database import Store
-from quizgen.store.mark_records import decode_marks, encode_marks, encode_score
+from quizgen.store.mark_records import decode_marks, encode_marks, encode_row
 from quizgen.store.revisions import amendments_in_force
 from quizgen.store.sheets import one_sheet
 from quizgen.store.submissions import overrides_of, submissions_of
 from quizgen.support.release import this_release
+
+_SHEETS_AT_ONCE = 50  # students' saves wait for each transaction
 
 
 def stored_answers(store: Store, code: str) -> dict[str, Response]:
@@ -63,21 +65,26 @@ def save_marks(store: Store, marked: Marked) -> None:
         bases = {mark.basis for mark in marked.marks}
         if replaced := [mark for mark in decode_marks(row[0], code) if mark.basis not in bases]:
             execute("INSERT INTO earlier_marks VALUES (?, ?)", (code, encode_marks(replaced)))
-    execute(
-        "REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)",
-        (code, this_release(), marked.differing, *encode_score(marked.result), encode_marks(marked.marks)),
-    )
+    if marked.marks:
+        columns = (code, this_release(), marked.differing, *encode_row(marked.result, marked.marks))
+        execute("REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)", columns)
+    else:
+        execute("DELETE FROM marks WHERE sheet = ?", (code,))
     execute("DELETE FROM unrecorded WHERE sheet = ?", (code,))
 
 
 def outdated_codes(store: Store) -> list[str]:
     """Returns the sheets that have changed since they were recorded, or that this release has not marked."""
     query = "SELECT sheet FROM unrecorded UNION SELECT sheet FROM marks WHERE compared_by != ?"
-    return [code for (code,) in store.connection.execute(query, (this_release(),))]
+    with store.transaction(write=False):
+        store.note_changed_sheets()
+        return [code for (code,) in store.connection.execute(query, (this_release(),))]
 
 
 def catch_up(store: Store) -> None:
     """Records what a server's saves left unrecorded. A read-only exam is left as it is."""
-    if outdated_codes(store):
+    codes = outdated_codes(store)
+    store.check_sheets(codes)
+    for start in range(0, len(codes), _SHEETS_AT_ONCE):
         with store.if_writable():
-            record_marks(store, outdated_codes(store))
+            record_marks(store, codes[start : start + _SHEETS_AT_ONCE])

@@ -1,8 +1,10 @@
 """The issued sheets in exam.db."""
 
 import itertools
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator
+from functools import cache
 from operator import itemgetter
 from typing import Any
 
@@ -11,14 +13,17 @@ from quizgen.model.question import Question
 from quizgen.model.results import Item
 from quizgen.model.sheet import Sheet, SheetQuestion, Variant, part_labels
 from quizgen.store.database import Store
-from quizgen.store.records import DRAWN, ROSTER_COLUMNS, decode_keys, encode_keys
-from quizgen.store.values import decode_values, encode_values
+from quizgen.store.records import DRAWN, ROSTER_COLUMNS, JsonColumn, decode_keys, encode_keys
+from quizgen.store.values import StoredValues, encode_values
 
 _SHEETS_AND_VARIANTS = """
     SELECT code, student, name, email, roster_columns, number, entry, question{}
     FROM sheets LEFT JOIN variants ON sheet = code {} ORDER BY position, number
 """
 _IN_FORCE = "WHERE code NOT IN (SELECT sheet FROM set_aside)"  # a Moodle attempt has replaced those
+_OUTLINE = JsonColumn(list[tuple[int, int, str]])
+
+Outline = tuple[tuple[int, int, Question], ...]  # each question's number, and the position of its entry
 
 
 def add_sheet(store: Store, sheet: Sheet) -> None:
@@ -63,16 +68,46 @@ def one_sheet(store: Store, code: str, exam: Exam | None = None) -> Sheet:
     return sheet
 
 
-def sheet_rows(store: Store) -> Iterator[tuple[str, Student | None, list[str]]]:
-    """Yields each sheet's code, student and labels, without the cost of reading or checking its keys."""
+def sheet_outlines(store: Store) -> Iterator[tuple[str, Student | None, Outline]]:
+    """Yields each sheet's code, student and questions, without the cost of reading or checking its keys."""
     questions = questions_by_place(store.exam)
-    query = _SHEETS_AND_VARIANTS.format("", _IN_FORCE)
-    for code, student, rows in _by_sheet(store.connection.execute(query)):
+
+    @cache  # most sheets share one
+    def outline(text: str) -> Outline:
         try:
-            labels = [x for number, entry, name in rows for x in part_labels(number, questions[entry, name])]
+            placed = [
+                (number, entry, questions[entry, name]) for number, entry, name in _OUTLINE.decode(text)
+            ]
         except KeyError:
-            raise sqlite3.DatabaseError("a question of a sheet is missing") from None
-        yield code, student, labels
+            placed = []
+        if not placed:
+            raise sqlite3.DatabaseError("a question of a sheet is missing")
+        return tuple(sorted(placed, key=itemgetter(0)))
+
+    query = f"""SELECT code, student, name, email, roster_columns,
+        (SELECT json_group_array(json_array(number, entry, question)) FROM variants WHERE sheet = code)
+        FROM sheets {_IN_FORCE} ORDER BY position"""
+    for code, *student, text in store.connection.execute(query):
+        yield code, _student(*student), outline(text)
+
+
+def sheet_rows(store: Store) -> Iterator[tuple[str, Student | None, list[str]]]:
+    """Yields each sheet's code, student and labels."""
+    for code, student, questions in sheet_outlines(store):
+        yield code, student, [x for number, _, question in questions for x in part_labels(number, question)]
+
+
+def drawn_sheets(store: Store) -> Iterator[Sheet]:
+    """Yields enough of every sheet to tell its variants apart: unchecked, and with keys only for options."""
+    has_options = {
+        x.id for x in questions_by_place(store.exam).values() if any(p.statements for p in x.parts)
+    }
+    keys = ", drawn, iif(question IN (SELECT value FROM json_each(?)), keys, '[]')"
+    rows = store.connection.execute(_SHEETS_AND_VARIANTS.format(keys, ""), (json.dumps([*has_options]),))
+    try:
+        yield from _sheets(store.exam, rows)
+    except KeyError:
+        raise sqlite3.DatabaseError("a question of a sheet is missing") from None
 
 
 def item_labels(store: Store) -> dict[Item, set[str]]:
@@ -94,12 +129,13 @@ def questions_by_place(exam: Exam) -> dict[tuple[int, str], Question]:
     return {(at, x.id): x for at, entry in enumerate(exam.entries) for x in entry.questions}
 
 
+def _student(id: str | None, name: str, email: str, columns: str) -> Student | None:
+    return None if id is None else Student(id, name, email, ROSTER_COLUMNS.decode(columns))
+
+
 def _by_sheet(rows: Iterable[Any]) -> Iterator[tuple[str, Student | None, list[Any]]]:
-    for (code, student_id, name, email, columns), group in itertools.groupby(rows, itemgetter(slice(5))):
-        student = (
-            None if student_id is None else Student(student_id, name, email, ROSTER_COLUMNS.decode(columns))
-        )
-        yield code, student, [row[5:] for row in group]
+    for (code, *student), group in itertools.groupby(rows, itemgetter(slice(5))):
+        yield code, _student(*student), [row[5:] for row in group]
 
 
 def _sheets(exam: Exam, rows: Iterable[Any]) -> Iterator[Sheet]:
@@ -109,7 +145,7 @@ def _sheets(exam: Exam, rows: Iterable[Any]) -> Iterator[Sheet]:
             SheetQuestion(
                 number,
                 entry,
-                Variant(questions[entry, name], decode_values(DRAWN.decode(drawn)), decode_keys(keys)),
+                Variant(questions[entry, name], StoredValues(DRAWN.decode(drawn)), decode_keys(keys)),
             )
             for number, entry, name, drawn, keys in variants
         )

@@ -3,7 +3,7 @@
 This is part of exam.db's format and of every variant code, so it can never change.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -19,6 +19,28 @@ def encode_values(values: Mapping[str, Value]) -> dict[str, Any]:
 
 def decode_values(stored: Mapping[str, Any]) -> dict[str, Value]:
     return {name: _decode(value) for name, value in stored.items()}
+
+
+class StoredValues(Mapping[str, Value]):
+    """Decodes each value when it is first asked for. Marking a right answer needs none of them."""
+
+    def __init__(self, stored: Mapping[str, Any]) -> None:
+        self._stored = stored
+        self._decoded: dict[str, Value] = {}
+
+    def __getitem__(self, name: str) -> Value:
+        if name not in self._decoded:
+            self._decoded[name] = _decode(self._stored[name])
+        return self._decoded[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._stored
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._stored)
+
+    def __len__(self) -> int:
+        return len(self._stored)
 
 
 def _encode(value: Value) -> Any:

@@ -42,7 +42,7 @@ def review_command(folder: Path, file: Path | None, out: Path | None, as_json: b
             say(f"Decided {count(decided.answers, 'answer')}.")
     elif is_listing and console.is_interactive():
         problems, is_listing = review_interactively(folder), False
-    groups = pending_groups(folder)
+    groups = pending_groups(folder, check_all=not file)
     if out and groups:
         write_review_file(folder, groups, out)
     if as_json:

@@ -41,7 +41,13 @@ def grade_command(
 
     with progress_bar() as progress:
         graded = quizgen.grade(
-            folder, *files, tolerance=tolerance, dry_run=dry_run, **reading, progress=progress
+            folder,
+            *files,
+            tolerance=tolerance,
+            dry_run=dry_run,
+            with_parts=as_json,
+            **reading,
+            progress=progress,
         )
     if as_json:
         print_marks_json(graded)

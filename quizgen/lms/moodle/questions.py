@@ -4,7 +4,7 @@ import math
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from markupsafe import Markup
@@ -50,26 +50,44 @@ class _Cloze:
     solution: _Text
 
 
+@dataclass(frozen=True, slots=True)
+class _Questions:
+    """A list to a template, but each item is written as it is asked for: a class's would fill the memory."""
+
+    writer: "_MoodleWriter"
+    variants: list[tuple[str, SheetQuestion]]
+    done: Callable[[], object]
+
+    def __len__(self) -> int:
+        return len(self.variants)
+
+    def __getitem__(self, at: int | slice) -> "_Cloze | _Questions":
+        if isinstance(at, slice):
+            return replace(self, variants=self.variants[at])
+        question = self.writer.question(*self.variants[at])
+        self.done()
+        return question
+
+
 def moodle_xml(
     exam: Exam, pools: Sequence[Pool], done: Callable[[], object]
-) -> tuple[str, tuple[Problem, ...]]:
+) -> tuple[bytes, tuple[Problem, ...]]:
     """Returns the file, and what the teacher must know of it. `done` is called after each variant."""
     writer = _MoodleWriter(exam, pools)
     categories, slots = [], []
     for path, drawn, slot in _categories(pools, writer.caveats):
         slots += [slot] if slot else []
-        questions = []
-        for code, placed in drawn.variants.items():
-            questions.append(writer.question(code, placed))
-            done()
+        questions = _Questions(writer, list(drawn.variants.items()), done)
         names = (
             re.sub(r"[\s/<>]+", " ", replace_controls(x)).strip()[:_LONGEST_NAME]
             for x in (exam.paper.title, *path)
         )
         categories.append(("/".join(["$course$/top", *(name or "Exam" for name in names)]), questions))
     advice = f"Add one random question from each category, with these maximum marks: {'; '.join(slots)}."
-    xml = writer.pages.render("moodle.xml", categories=categories)
-    return f"{xml}\n", (*writer.caveats.notices(), Problem(advice))
+    xml = writer.pages.layouts.render_bytes(
+        "lms/moodle.xml", words=writer.pages.wording, categories=categories
+    )
+    return xml.lstrip(), (*writer.caveats.notices(), Problem(advice))
 
 
 def _categories(

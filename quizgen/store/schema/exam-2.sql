@@ -33,7 +33,7 @@ CREATE TABLE checksums (  -- see store/integrity.py
 
 -- Recorded marks: see store/recording.py. The JSON has the types of store/mark_records.py.
 
-CREATE TABLE marks (  -- as they stand
+CREATE TABLE marks (  -- as they stand, of each student who is not absent
     sheet TEXT PRIMARY KEY REFERENCES sheets (code),
     compared_by TEXT NOT NULL,  -- the last release to mark this sheet
     differing INTEGER NOT NULL,  -- how many of these marks that release would give otherwise
@@ -111,3 +111,6 @@ ALTER TABLE online_exam ADD COLUMN zone TEXT NOT NULL DEFAULT '';  -- in which t
 ALTER TABLE online_exam ADD COLUMN was_released INTEGER NOT NULL DEFAULT 0;
 UPDATE online_exam SET was_released = released;
 ALTER TABLE online_seats ADD COLUMN started REAL;
+
+-- A list of the class need not read through every key.
+CREATE INDEX variants_outline ON variants (sheet, number, entry, question);
