@@ -12,10 +12,8 @@ from quizgen.model.exam import Exam, Student
 from quizgen.model.results import SheetResult
 from quizgen.reviewing.fitting import Extent, Fit, Index, Keys, Sheets, placed_parts
 
-MOST_CHANCE = 1 / 25
-
-# How often a copier might take so much of a question. These only rank the evidence: any values give
-# a true chance.
+# How often a copier might take so much of a question. These only rank the evidence: the chance does
+# not assume them.
 _LIKELIHOOD: dict[Extent, float] = {"whole": 0.2, "all but one": 0.01, "strays": 0.01}
 
 
@@ -68,11 +66,16 @@ def find_copying(exam: Exam, results: Sequence[SheetResult], keys: Sequence[Keys
             if (weight, -at) >= (case.weight, -case.student)
         )
         chance = max(chance, expected)
-        if chance > MOST_CHANCE:
+        if chance > _most_chance(len(results)):
             break
         found.append(_resemblance(case, results, index, chance))
         del by_chance[case.student]
     return found
+
+
+def _most_chance(size: int) -> float:
+    """Returns the bar. A large class can meet a stricter one, and has more slips that agree."""
+    return 1 / min(max(size / 8, 25), 100)
 
 
 def chance_text(chance: float) -> str:

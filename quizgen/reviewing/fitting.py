@@ -52,6 +52,11 @@ def is_stray(result: PartResult) -> bool:
     return result.verdict == "wrong" and not result.mistake and not result.note
 
 
+def _is_explained(result: PartResult) -> bool:
+    """Returns whether an answer comes from its own sheet's numbers, and not just from an earlier answer."""
+    return result.verdict == "correct" or bool(result.mistake)
+
+
 def keys_of(sheet: Sheet) -> Keys:
     numbers = ((label, key.answer.numbers) for label, _, key in sheet.parts())
     return {
@@ -110,10 +115,9 @@ class Index:
                     if keys:
                         given[place, item.part, True][keys[position][part.label]].append(position)
                     if numbers := self._read(part.read_as):
-                        stray = is_stray(part)
-                        given[place, item.part, not stray][numbers].append(position)
+                        given[place, item.part, _is_explained(part)][numbers].append(position)
                         answered.append(part)
-                        has_stray |= stray
+                        has_stray |= is_stray(part)
                 if has_stray:
                     self._with_strays[position].append((place, answered))
         self._holders = {place: _as_set(positions) for place, positions in holders.items()}
@@ -142,7 +146,7 @@ class Index:
             strays = [at for at, answer in enumerate(answers) if is_stray(answer)]
             extents: dict[Extent, Sheets] = {"whole": 0, "all but one": 0, "strays": 0}
             labels = tuple(answer.label for answer in answers)
-            explaining = holders = 0
+            explaining = explaining_all = holders = 0
             for place in places:
                 fitted, explained = zip(*(self.sheets(place, answer) for answer in answers), strict=True)
                 extents["whole"] |= reduce(and_, fitted)
@@ -150,10 +154,11 @@ class Index:
                 for at in strays if len(strays) > 1 and len(answers) > 2 else ():
                     extents["all but one"] |= reduce(and_, fitted[:at] + fitted[at + 1 :])
                 explaining |= reduce(or_, (explained[at] for at in strays))
+                explaining_all |= reduce(and_, (explained[at] for at in strays))
                 holders |= self._holders[place] & others
             # Two who write 0.5 in every box agree all through their sheets without having met.
             is_varied = len({self._read(answer.read_as) for answer in answers}) > 1
-            allowed = others if is_varied else others & explaining
+            allowed = others if is_varied else others & explaining_all
             yield [
                 Fit(own.question, extent, len(strays), found, explaining, holders, labels, tuple(places))
                 for extent, sheets in extents.items()

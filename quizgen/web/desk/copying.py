@@ -4,7 +4,7 @@ from flask import Response, abort
 
 from quizgen.api.copying import copying
 from quizgen.documents.views import SolutionView
-from quizgen.reviewing.copying import MOST_CHANCE, chance_text
+from quizgen.reviewing.copying import chance_text
 from quizgen.store.marks import mark_stored
 from quizgen.store.sheets import one_sheet
 from quizgen.web.desk.auth import desk_page, pages
@@ -15,7 +15,7 @@ from quizgen.web.views import solution_views
 @pages.get("/copying")
 def resemblances() -> Response:
     found = on_engine_thread(copying, current_exam().folder)
-    return desk_page("copying", found=found, odds=chance_text, most=MOST_CHANCE)
+    return desk_page("copying", found=found, odds=chance_text)
 
 
 @pages.get("/copying/<code>")
