@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
+from quizgen.api.replacing import refuse_to_replace
 from quizgen.classfiles.matching import find_sheets
 from quizgen.documents.keys_json import keys_json
 from quizgen.documents.options import Exported, ExportRequest, PrintOptions
@@ -52,22 +53,17 @@ def export(
     check_format(format, EXPORTERS)
     if out is not None and Path(out).name.lower() == FILE_NAME:
         raise QuizgenError("an export must not replace an exam. Choose another name.", out)
-    if out is not None and format != "answers" and _is_for_typing_into(Path(out), Path(folder)):
-        raise QuizgenError("this may hold the class's answers. Choose another name.", out)
     look = PrintOptions(optional_path(templates), listed_paths(fonts), paper, large_print)
     with open_store(Path(folder)) as store:
         store.check_all()
+        if out is not None:
+            refuse_to_replace(Path(out), store.exam.paper.title)
         named = listed(students)
         request = ExportRequest(
             format, find_sheets(store, named), optional_path(out), look, pending, jobs, progress, bool(named)
         )
         exported: Exported = pkgutil.resolve_name(f"quizgen.{EXPORTERS[format]}")(store, request)
     return exported
-
-
-def _is_for_typing_into(path: Path, folder: Path) -> bool:
-    is_form = path.stem.startswith("answers") and path.suffix in (".csv", ".xlsx", ".txt")
-    return is_form and path.is_file() and path.parent.samefile(folder)
 
 
 def stream_json(folder: Path, students: Iterable[str]) -> Iterator[bytes]:

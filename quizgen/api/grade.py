@@ -1,8 +1,7 @@
 """Takes in class files, marks the class and writes results/marks.csv."""
 
 import os
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -15,7 +14,7 @@ from quizgen.classfiles.marks import write_marks_file
 from quizgen.classfiles.matching import Directory, directory_of
 from quizgen.classfiles.read_options import ReadOptions
 from quizgen.classfiles.shapes.collector import Intake
-from quizgen.classfiles.versions import earlier_series
+from quizgen.classfiles.versions import Rows, earlier_series
 from quizgen.lms.moodle.attempts import import_attempts
 from quizgen.lms.moodle.report import read_report
 from quizgen.model.imports import Imported
@@ -27,19 +26,17 @@ from quizgen.store.imports import Source, begin_import
 from quizgen.store.marks import Graded, compared_afresh, grade_store, mark_stored, take_upgrade_notices
 from quizgen.store.sheets import one_sheet, sheet_codes
 from quizgen.support.errors import Problem
-from quizgen.support.files import AnyPath, refusing_os_errors, write_file
+from quizgen.support.files import AnyPath, refusing_os_errors
 from quizgen.support.progress import Progress
-
-UPLOADS_FOLDER = "uploads"
-_WINDOWS_DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)")
 
 
 @dataclass(frozen=True, slots=True)
-class _Stored:
-    imports: tuple[Imported, ...] = ()
-    problems: tuple[Problem, ...] = ()  # input that was refused
-    notices: tuple[Problem, ...] = ()
-    form_sheet: str | None = None  # the code, if all that was given is one student's text form
+class Stored:
+    """The outcome of storing one file."""
+
+    imported: Imported
+    problems: tuple[Problem, ...]  # input that was refused
+    notices: tuple[Problem, ...]
 
 
 @refusing_os_errors
@@ -66,8 +63,12 @@ def grade(
     with open_store(Path(folder)) as store:
         if not files:
             store.check_all()
+        paths = [Path(file) for file in files]
+        directory = directory_of(store) if paths else Directory(())
+        intakes = [read_answers(path, directory, options) for path in paths]
+        form = intakes[0].submissions if len(intakes) == 1 and intakes[0].is_form else ()
         with store.trial() if dry_run else nullcontext():
-            imported = _import_files(store, [Path(file) for file in files], options) if files else _Stored()
+            stored = _store_all(store, directory, paths, intakes)
             with store.transaction(write=False):
                 graded = grade_store(store, allowance, progress, with_parts)
                 if not files and allowance is None:
@@ -75,15 +76,15 @@ def grade(
                 if not dry_run:  # marks by a trial tolerance are shown, and never written
                     problems = write_marks_file(store, graded.scores if allowance is None else None)
                     graded = replace(graded, problems=problems)
-                own = _own_result(store, graded, imported.form_sheet)
-            changed = sum(x.students for x in imported.imports) if files else None
+                own = _own_result(store, graded, form[0].sheet if form else None)
+            changed = sum(x.imported.students for x in stored) if files else None
             notices = graded.notices + copying_notices(store, graded.students + graded.absent, changed)
             graded = replace(graded, notices=take_upgrade_notices(store) + notices)
     return replace(
         graded,
-        imports=tuple(replace(x, number=None) if dry_run else x for x in imported.imports),
-        problems=imported.problems + graded.problems,
-        notices=imported.notices + graded.notices,
+        imports=tuple(replace(x.imported, number=None) if dry_run else x.imported for x in stored),
+        problems=(*(problem for x in stored for problem in x.problems), *graded.problems),
+        notices=(*(notice for x in stored for notice in x.notices), *graded.notices),
         own=own,
     )
 
@@ -98,34 +99,35 @@ def _own_result(store: Store, graded: Graded, form_sheet: str | None) -> SheetRe
     return None if result.absent else result
 
 
-def _import_files(store: Store, paths: Sequence[Path], options: ReadOptions) -> _Stored:
-    """Stores the answers in class files and Moodle reports, in one transaction. Each file is an import."""
-    directory = directory_of(store)
-    intakes = [read_class_file(path, directory, (read_report, *SHAPES), options) for path in paths]
-    store.check_sheets({submission.sheet for intake in intakes for submission in intake.submissions})
-    each: list[tuple[Imported, list[Problem], list[Problem]]] = []
-    with store.trial(keep=lambda: any(imported.number for imported, _, _ in each)):
-        each += [store_intake(store, directory, *file) for file in zip(paths, intakes, strict=True)]
-    form = intakes[0].submissions if len(intakes) == 1 and intakes[0].is_form else ()
-    return _Stored(
-        tuple(imported for imported, _, _ in each),
-        tuple(problem for _, problems, _ in each for problem in problems),
-        tuple(notice for _, _, notices in each for notice in notices),
-        form[0].sheet if form else None,
-    )
+def read_answers(path: Path, directory: Directory, options: ReadOptions | None = None) -> Intake:
+    """Reads a class file, a text form or a Moodle report."""
+    return read_class_file(path, directory, (read_report, *SHAPES), options)
+
+
+def _store_all(
+    store: Store, directory: Directory, paths: Sequence[Path], intakes: Sequence[Intake]
+) -> list[Stored]:
+    """Stores each file as an import, in one transaction. If nothing is new, exam.db is not touched."""
+    stored: list[Stored] = []
+    if paths:
+        with store.trial(keep=lambda: any(x.imported.number for x in stored)):
+            stored += [store_intake(store, directory, *file) for file in zip(paths, intakes, strict=True)]
+    return stored
 
 
 def store_intake(
-    store: Store, directory: Directory, path: Path, intake: Intake, series: int | None = None
-) -> tuple[Imported, list[Problem], list[Problem]]:
-    """Stores what was read from one file. Returns what that did, what was refused, and notices.
-
-    `series` says which earlier file this is a version of, where that is not to be worked out.
-    """
+    store: Store,
+    directory: Directory,
+    path: Path,
+    intake: Intake,
+    find_series: Callable[[Store, Source, Rows], int | None] = earlier_series,
+) -> Stored:
+    """Stores what was read from one file. `find_series` says which earlier file it is a version of."""
+    store.check_sheets({submission.sheet for submission in intake.submissions})
     source = Source.of(path, store.folder)
     name = os.fsencode(path.name).decode("utf-8", "replace")
     rows, refused = rows_by_sheet(store, directory, intake.submissions)
-    series = series or earlier_series(store, source, rows)
+    series = find_series(store, source, rows)
     number = begin_import(store, name, source, series)
     problems = [*intake.problems, *refused]
     notices = [*intake.notices, *import_rows(store, directory, number, series, rows)]
@@ -135,19 +137,4 @@ def store_intake(
         problems += refused
         notices += assumed
     imported = finish_import(store, number, name, len(problems), earlier_sheets)
-    return imported, problems, misfit_notices(imported) + notices
-
-
-def safe_name(name: str) -> str:
-    """Returns a plain file name, whatever the browser sent."""
-    last = re.split(r"[/\\]", name)[-1]
-    plain = re.sub(r"[^\w .()-]", "_", last)[-50:].strip(". ") or "upload"
-    return f"_{plain}" if _WINDOWS_DEVICE.match(plain) else plain
-
-
-@refusing_os_errors
-def grade_upload(folder: Path, name: str, content: bytes) -> Graded:
-    """Grades a file sent from the desk. It is kept under its name, so that a correction is known as one."""
-    path = folder / UPLOADS_FOLDER / safe_name(name)
-    write_file(path, content)
-    return grade(folder, path)
+    return Stored(imported, tuple(problems), (*misfit_notices(imported), *notices))

@@ -8,7 +8,7 @@ from pathlib import Path
 from quizgen.classfiles.marks import write_marks_file
 from quizgen.classfiles.matching import find_sheets
 from quizgen.model.results import SheetResult
-from quizgen.reviewing.answered_sheet import AnsweredSheet, read_amount
+from quizgen.reviewing.answered_sheet import AnsweredSheet, read_mark
 from quizgen.reviewing.history import History, history_of
 from quizgen.reviewing.part_names import label_on
 from quizgen.reviewing.proposals import Request, propose
@@ -89,7 +89,7 @@ def override(
             answered = AnsweredSheet.load(store, one_sheet(store, code))
             label = label_on(answered.sheet, part)
             if marks is not None:
-                decision = answered.with_mark(label, read_amount(marks, "a mark"), reason)
+                decision = answered.with_mark(label, read_mark(marks, answered.find(label)[1].marks), reason)
             elif label in answered.overrides:
                 decision = answered.withdrawal(label, reason)
             else:

@@ -96,6 +96,14 @@ def canvas_gradebook(title: str, marks: Sequence[tuple[Student, Fraction]]) -> G
     )
 
 
+def is_gradebook_header(cells: Sequence[str], title: str) -> bool:
+    """Returns whether these head a gradebook file that was written for an exam of this title."""
+    if len(cells) == 2:
+        return cells[1] == _one_line(title)
+    is_canvas_file = list(cells[:1]) == ["Student"] and set(cells[1:-1]) <= set(_CANVAS_COLUMNS)
+    return is_canvas_file and cells[-1] == _canvas_title(title)
+
+
 def _column(student: Student, heading: str) -> str:
     wanted = simplify(heading)
     return next((cell for own, cell in student.columns if simplify(own) == wanted), "")

@@ -1,6 +1,7 @@
 """One student's stored answers, and what a teacher's decision on one of them would do."""
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -21,6 +22,8 @@ from quizgen.store.recording import record_of, stored_answers, stored_overrides
 from quizgen.store.revisions import amendments_in_force
 from quizgen.support.errors import QuizgenError
 from quizgen.support.numbers import marks_number, round_half_away
+
+_PERCENT = re.compile("[%％﹪٪]|per ?cent|pct", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +105,12 @@ class AnsweredSheet:
         typed, before = self.response(label).text, self.overrides[label]
         read_as = before.read_as if before.marks is not None and before.typed == typed else None
         return Override(self.sheet.code, label, reason, typed, read_as=read_as)
+
+
+def read_mark(written: Fraction | float | str, out_of: Fraction) -> Fraction:
+    """Returns a mark for a part. A percentage is a share of what the part is worth."""
+    amount = read_amount(written, "a mark")
+    return amount * out_of if _PERCENT.search(str(written)) else amount
 
 
 def read_amount(written: Fraction | float | str, what: str) -> Fraction:

@@ -10,7 +10,7 @@ from quizgen.marking.follow_through import parents
 from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult, Verdict
 from quizgen.model.submission import Override
-from quizgen.reviewing.answered_sheet import AnsweredSheet, read_amount
+from quizgen.reviewing.answered_sheet import AnsweredSheet, read_mark
 from quizgen.store.database import Store
 from quizgen.store.marks import class_scores
 from quizgen.store.sheets import one_sheet, sheet_codes
@@ -195,7 +195,7 @@ def _overrides(store: Store, codes: set[str], decision: Decision) -> Iterator[Ov
                     "these answers have different keys. Give a reading, or a mark for each key."
                 )
             marks = answered.find(label)[1].marks if decision.marks == FULL else decision.marks
-            override = answered.with_mark(label, read_amount(marks, "a mark"), reason)
+            override = answered.with_mark(label, read_mark(marks, answered.find(label)[1].marks), reason)
         if (before := answered.overrides.get(label)) and replace(before, reason=reason) == override:
             continue
         # Or an old file, or a colleague's page, would silently undo a later decision.

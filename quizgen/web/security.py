@@ -48,7 +48,8 @@ def check_request() -> None:
         return
     if _is_cross_site(host):
         abort(403, "This request came from another site, so nothing was done.")
-    max_bytes = MAX_UPLOAD_BYTES if request.endpoint == "desk.upload" else MAX_REQUEST_BYTES
+    is_upload = request.endpoint in ("desk.upload", "desk.preview_import")
+    max_bytes = MAX_UPLOAD_BYTES if is_upload else MAX_REQUEST_BYTES
     request.max_content_length = max_bytes
     if (request.content_length or 0) > max_bytes:
         abort(413, f"That is more than the {max_bytes:,} bytes that can be sent here, so nothing was done.")

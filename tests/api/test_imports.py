@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import quizgen
 from quizgen.marking.counting import standing
@@ -154,3 +155,30 @@ def test_another_terms_answers_are_warned_of(run):
     Path("a.csv").write_text("\n".join(rows), encoding="utf-8")
     assert "hardly fit" not in told(quizgen.grade("term-1", "a.csv").notices)
     assert "hardly fit" in told(quizgen.grade("term-2", "a.csv").notices)
+
+
+@pytest.mark.parametrize("name", ["tutor-1.csv", "roster.csv", "exam.toml", "exam/answers.xlsx", "scans.pdf"])
+def test_an_export_never_replaces_what_a_person_made(exam, run, name):
+    Image.new("L", (50, 50)).save("course/scans.pdf")
+    before = Path("course", name).read_bytes()
+    for form in ("xlsx", "links", "json", "moodle-grades", "print"):
+        assert "left alone" in run("export", exam, "--format", form, "-o", f"course/{name}", status=1).stderr
+    assert Path("course", name).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "form", ["xlsx", "links", "json", "moodle", "canvas", "moodle-grades", "canvas-grades", "print", "key"]
+)
+def test_an_export_replaces_an_empty_file_or_an_earlier_export(grade, exam, form):
+    grade("a.csv", f"{MIRA},{RIGHT}")
+    Path("out").touch()
+    for _ in range(2):
+        assert quizgen.export(exam, form, "out").paths == (Path("out"),)
+
+
+def test_a_percentage_given_by_hand_is_a_share_of_the_part(grade, exam, run):
+    grade("a.csv", f"{MIRA},0.9,0.6,0.1")
+    for written, marks in [("100%", 2), ("25 %", 0.5), ("1", 1)]:
+        run("override", exam, MIRA, "Q1c", written, "--reason", "Method")
+        assert quizgen.grade(exam).students[0].parts[2].marks == marks
+    run("override", exam, MIRA, "Q1c", "101%", "--reason", "Method", status=1)

@@ -1,9 +1,8 @@
-"""The desk's pages for marks: the class's, one student's, overrides, uploads and the report."""
+"""The desk's pages for marks: the class's, one student's, overrides and the report."""
 
 from flask import Response, abort, g, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from quizgen.api.grade import grade_upload, safe_name
 from quizgen.api.report import report_html
 from quizgen.api.review import override
 from quizgen.classfiles.marks import marks_csv, marks_xlsx
@@ -53,20 +52,17 @@ def marks_file(format: str) -> Response:
 
 @pages.get("/report")
 def report() -> Response:
-    tabs = {"Exam": ".overview", "Review": ".review", "Marks": ".marks", "Report": ".report"}
+    tabs = {
+        "Exam": ".overview",
+        "Review": ".review",
+        "Marks": ".marks",
+        "Imports": ".import_list",
+        "Copying": ".resemblances",
+        "Report": ".report",
+    }
     links = {name: url_for(endpoint) for name, endpoint in tabs.items()}
     text = on_engine_thread(report_html, current_exam().folder, links)
     return Response(text, mimetype="text/html", headers={"Content-Security-Policy": DOCUMENT_POLICY})
-
-
-@pages.post("/upload")
-def upload() -> Response:
-    if not (file := request.files.get("file")):
-        abort(400, "Choose a class file first.")
-    name = safe_name(file.filename or "")
-    graded = on_engine_thread(grade_upload, current_exam().folder, name, file.read())
-    summary = f"Some or all of {name} was refused." if graded.problems else f"{name} was read."
-    return desk_page("outcome", summary=summary, problems=graded.problems, notices=graded.notices)
 
 
 @pages.get("/sheets/<code>")
