@@ -1,7 +1,6 @@
 """One student's stored answers, and what a teacher's decision on one of them would do."""
 
 import hashlib
-import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -22,8 +21,6 @@ from quizgen.store.recording import record_of, stored_answers, stored_overrides
 from quizgen.store.revisions import amendments_in_force
 from quizgen.support.errors import QuizgenError
 from quizgen.support.numbers import marks_number, round_half_away
-
-_PERCENT = re.compile("[%％﹪٪]|per ?cent|pct", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +107,8 @@ class AnsweredSheet:
 def read_mark(written: Fraction | float | str, out_of: Fraction) -> Fraction:
     """Returns a mark for a part. A percentage is a share of what the part is worth."""
     amount = read_amount(written, "a mark")
-    return amount * out_of if _PERCENT.search(str(written)) else amount
+    reading = read_number(str(written), Context())
+    return amount * out_of if isinstance(reading, Number) and "%" in reading.shown else amount
 
 
 def read_amount(written: Fraction | float | str, what: str) -> Fraction:

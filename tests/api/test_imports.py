@@ -1,5 +1,6 @@
 import json
 import shutil
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -167,7 +168,7 @@ def test_an_export_never_replaces_what_a_person_made(exam, run, name):
 
 
 @pytest.mark.parametrize(
-    "form", ["xlsx", "links", "json", "moodle", "canvas", "moodle-grades", "canvas-grades", "print", "key"]
+    "form", ["xlsx", "json", "moodle", "canvas", "moodle-grades", "canvas-grades", "print", "key"]
 )
 def test_an_export_replaces_an_empty_file_or_an_earlier_export(grade, exam, form):
     grade("a.csv", f"{MIRA},{RIGHT}")
@@ -178,7 +179,13 @@ def test_an_export_replaces_an_empty_file_or_an_earlier_export(grade, exam, form
 
 def test_a_percentage_given_by_hand_is_a_share_of_the_part(grade, exam, run):
     grade("a.csv", f"{MIRA},0.9,0.6,0.1")
-    for written, marks in [("100%", 2), ("25 %", 0.5), ("1", 1)]:
+    for written, marks in [
+        ("100%", 2),
+        ("25 %", 0.5),
+        ("1", 1),
+        ("75 percent", 1.5),
+        ("0.5%", Fraction(1, 100)),
+    ]:
         run("override", exam, MIRA, "Q1c", written, "--reason", "Method")
         assert quizgen.grade(exam).students[0].parts[2].marks == marks
     run("override", exam, MIRA, "Q1c", "101%", "--reason", "Method", status=1)

@@ -340,3 +340,16 @@ def test_variant_codes_never_change(run, data):
     )
     quizgen.generate("exam.toml", "exam", copies=1, seed=1, formats=())
     assert list(variants_of(Path("exam"))) == ["QG-72N364IUW6IL"]
+
+
+@pytest.mark.parametrize("copies", [None, 3])
+def test_undoing_a_report_brings_back_the_earlier_attempt_and_then_the_issued_sheet(run, data, copies):
+    quiz = Quiz(data, "f1-score", "cross-entropy", copies=copies)
+    states = [quizgen.grade("exam"), quizgen.grade("exam", quiz.report(quiz.row("ann", (0,), (1,))))]
+    retake = quiz.report(quiz.row("ann", (2,), (0, "", ""), at="3:30 PM"), name="retake.csv")
+    (imported,) = quizgen.grade("exam", retake).imports
+    assert [(x.before, x.after) for x in imported.fallen] == [(6, 4)]
+    for number in (2, 1):
+        undone, before = quizgen.undo_import("exam", number), states.pop()
+        assert (undone.students, undone.absent) == (before.students, before.absent)
+    assert totals(retake) == {"ann": 4}

@@ -263,3 +263,15 @@ def test_the_command_prints_marks_and_exits_by_what_was_refused(sat, folder, run
     assert report["students"][0]["parts"][0]["typed"] == sat.answers["Q1a"]
     wholly = run("scan", folder, sat.smeared, "--assign", f"1={sat.code}/2")
     assert "Read 1 new page." in wholly.stdout
+
+
+def test_a_scan_can_be_undone_in_any_order_and_scanned_again(sat, folder):
+    half = scan(folder, sat.first).graded
+    whole = scan(folder, sat.second).graded
+    assert quizgen.undo_import(folder, 2).students == half.students
+    assert scan(folder, sat.second).graded.students == whole.students
+    (left,) = quizgen.undo_import(folder, 1).students
+    assert left.pending >= len(sat.pages[0].fields)
+    assert quizgen.undo_import(folder, 3).students == ()
+    assert scan(folder, sat.first, sat.second).graded.students == whole.students
+    assert quizgen.imports(folder)[-1].file == "1.jpg and 1 more"

@@ -55,3 +55,8 @@ def test_autosaves_are_not_rival_submissions(hall):
         hall.save(ZOE, Q1a=text)
     page = words(confirm(hall, preview(hall, f"{ZOE},27/28,")))
     assert "submissions" not in page and "Q1a 0.96 27/28" in page
+
+
+def test_exported_links_replace_earlier_ones(hall):
+    links = hall.folder / "links.csv"
+    assert quizgen.export(hall.folder, "links", links).paths == (links,)

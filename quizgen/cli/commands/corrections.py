@@ -78,7 +78,8 @@ def override_command(
 ) -> None:
     """Set one student's mark for one part by hand.
 
-    STUDENT is an id, an email or a sheet code. The mark survives every regrade.
+    STUDENT is an id, an email or a sheet code. MARK may be a percentage of the part. It survives every
+    regrade.
 
     \b
     quizgen override midterm 00124 Q2a 0.5 --reason "Right method on paper"

@@ -30,10 +30,10 @@ def _sent_file() -> tuple[str, bytes]:
 
 
 def _previewed_file(key: str) -> tuple[str, bytes]:
-    for its_key, name, content in list(_waiting()):
-        if its_key == key:
-            return name, content
-    abort(400, "That preview has expired, so nothing was stored. Upload the file again.")
+    files = {its_key: (name, content) for its_key, name, content in list(_waiting())}
+    if key not in files:
+        abort(400, "That preview has expired, so nothing was stored. Upload the file again.")
+    return files[key]
 
 
 @pages.get("/imports")
