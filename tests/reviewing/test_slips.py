@@ -38,10 +38,10 @@ def test_the_word_absent_is_not_a_zero(pinned):
     assert (graded["s1"]["total"], graded["s2"]["Q1a"]["verdict"]) == (None, "review")
 
 
-def test_a_stray_row_is_taken_back_as_the_notice_says(pinned):
+def test_a_stray_row_is_taken_back_by_emptying_it(pinned):
     pinned.answer(s1={"Q1a": "0.25"})
-    write_rows("stray.csv", [{"student": "s1", "Q1a": "", "Q1b": "7"}])
-    assert "empty this row" in " ".join(pinned.run("grade", "e", "stray.csv").stderr.split())
+    write_rows("stray.csv", [{"student": "s1", "Q1a": "-", "Q1b": "7"}])
+    assert "1 mark fell" in pinned.run("grade", "e", "stray.csv").stdout
     assert pinned.marks("Q1a") == {"s1": 0}
     write_rows("stray.csv", [{"student": "s1", "Q1a": "", "Q1b": ""}])
     pinned.run("grade", "e", "stray.csv")
