@@ -21,21 +21,16 @@ Numbers = tuple[Fraction, ...]
 Fit = Literal["sure", "possible", "coarse", "none"]
 FITS: tuple[Fit, ...] = ("sure", "possible", "coarse", "none")
 
-# A number further from its key than both of these is not looked into, which keeps marking quick.
-_NEAR_UNITS = 60  # of the last place
-_NEAR_SHARE = Fraction(1, 3)  # of the key
+_FEW_STEPS = 8
 _MOST_STEPS = 60
 # What the same working in another order may cost, as a share of the key: e^1.47 is also 1.632^3.
 _REARRANGED = Fraction(1, 1000)
 
 
-def is_near(tolerance: Tolerance, key: Fraction, number: Fraction) -> bool:
-    (a, b), (c, d) = number.as_integer_ratio(), key.as_integer_ratio()  # whole numbers are much quicker
-    gap = abs(a * d - c * b)
-    if gap * _NEAR_SHARE.denominator <= abs(c) * b * _NEAR_SHARE.numerator:
-        return True
-    up, down = place_unit(tolerance.places_for(key)).as_integer_ratio()
-    return gap * down <= _NEAR_UNITS * b * d * up
+def is_coarsely_rounded(tolerance: Tolerance, key: Fraction, number: Fraction) -> bool:
+    """Whether the number is the key itself, rounded to fewer places than the sheet asks for."""
+    places, given = tolerance.places_for(key), decimal_places(number)
+    return bool(number) and given is not None and given < places and number == round_half_away(key, given)
 
 
 class Working:
@@ -54,7 +49,7 @@ class Working:
         key = self.exact[at]
         if accepts(self._tolerance, key, number):
             return "sure"
-        if not number or not is_near(self._tolerance, key, number):
+        if not number:
             return "none"
         gap, places = abs(number - key), self._tolerance.places_for(key)
         # The answer's own rounding, which may be to one place fewer.
@@ -65,7 +60,7 @@ class Working:
                 return "sure"
             if gap <= self.reach[at] + place_unit(places) / 2:
                 return "possible"
-        is_coarse = any(number == round_half_away(key, fewer) for fewer in range(max(places - 3, 0), places))
+        is_coarse = is_coarsely_rounded(self._tolerance, key, number)
         if is_coarse or any(self._is_written(x[at], number) for x in self._coarse_results):
             return "coarse"
         return "none"
@@ -97,11 +92,12 @@ class Working:
                 steps.append(step)
             return step.value
 
-        with suppress(FormulaError):
-            rounded = RoundedScope(self._scope, _rounder(self._tolerance.places_for), {})
-            rounded.result(self._formula)
-            self._settled = rounded.unchanged()  # spares working these out again each time
         self._work(note)
+        if len(steps) > _FEW_STEPS:
+            with suppress(FormulaError):
+                rounded = RoundedScope(self._scope, _rounder(self._tolerance.places_for), {})
+                rounded.result(self._formula)
+                self._settled = rounded.unchanged()  # spares working these out again for each step
         # A number is rounded the same way wherever it turns up.
         return list({step.value: step for step in reversed(steps)}.values())[-_MOST_STEPS:]
 

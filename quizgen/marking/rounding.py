@@ -1,10 +1,14 @@
 """The verdict on an answer that misses its key because the working was rounded."""
 
+import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
-from quizgen.formula.evaluate import Scope
+from quizgen.formula.evaluate import Scope, function_name
+from quizgen.formula.parse import Formula
 from quizgen.kinds.kind import FULL_CREDIT, Judgement
 from quizgen.kinds.numeric import NumericKind
 from quizgen.marking.follow_through import (
@@ -16,8 +20,8 @@ from quizgen.marking.follow_through import (
     own_mistakes,
     supposing,
 )
-from quizgen.marking.rounded_working import Fit, Numbers, Working, is_near
-from quizgen.model.question import Part
+from quizgen.marking.rounded_working import Fit, Numbers, Working, is_coarsely_rounded
+from quizgen.model.question import Part, Question, Tolerance
 from quizgen.model.sheet import Answer, Key, Variant
 from quizgen.model.slots import Phrase
 from quizgen.support.numbers import place_unit
@@ -25,6 +29,11 @@ from quizgen.support.numbers import place_unit
 _ROUNDED = Judgement("correct", FULL_CREDIT, note=Phrase("note", "rounded_working"))
 # How many times more than the key a mistake is taken to move, at most, when its working is rounded.
 _MISTAKE_MARGIN = 4
+# Working out a part again is slow, so only a near answer is looked into: one within so many units of the
+# last place, or such a share of the key. One that a named mistake explains must be nearer.
+_NEAR = (30, Fraction(1, 4))
+_NEARER = (10, Fraction(1, 20))
+_EXACT_NODES = (ast.Name, ast.Constant, ast.Add, ast.Sub, ast.BinOp, ast.Load, ast.Subscript)
 
 
 def allows_rounding(part: Part) -> bool:
@@ -42,7 +51,17 @@ def judge_rounding(
         return found
     is_mistake = is_named_mistake(found)
     fits: set[Fit] = set()
-    for attempt in _near_attempts(reading, kind, part, key, variant, tried):
+    near = _NEARER if is_mistake else _NEAR
+    typed = kind.paired(reading, key.answer, part)
+    if len(typed) == 1 == len(key.answer.digits) and is_coarsely_rounded(
+        part.tolerance, key.answer.numbers[0], typed[0]
+    ):
+        fits.add("coarse")
+    is_worked = part.name in _worked_in_steps(variant.question) or any(
+        type(value) is Fraction
+        for value in variant.values.values()  # such as a third
+    )
+    for attempt in _near_attempts(reading, part, key, variant, tried, near) if is_worked else ():
         working = _working(attempt.way, attempt.scope, attempt.answer)
         fit = working.fit(kind.paired(reading, attempt.answer, part))
         if fit == "none" or not is_sound(attempt.way, part, key, variant):
@@ -75,15 +94,48 @@ def _working(way: Part, scope: Scope, answer: Answer) -> Working:
     return Working(way.answer, scope, way.tolerance, answer.numbers)
 
 
+@lru_cache(maxsize=1024)
+def _worked_in_steps(question: Question) -> frozenset[str]:
+    """The parts that have anything to round on the way, unlike a ratio of two sums of counts."""
+    formulas = question.graph.formulas
+    counts = [x.name for x in question.parts if (kind := numeric_kind(x)) and not kind.is_rounded]
+    given = {*counts, *question.draws}
+
+    def has_steps(formula: Formula) -> bool:
+        last = formula.tree
+        is_ratio = isinstance(last, ast.BinOp) and isinstance(last.op, ast.Div)
+        trees = [last.left, last.right] if isinstance(last, ast.BinOp) and is_ratio else [last]
+        for name in question.graph.dependencies([formula], stop_at=given) & (formulas.keys() - given):
+            tree = formulas[name].tree
+            if not (isinstance(tree, ast.Call) and function_name(tree) in ("count", "len")):
+                trees.append(tree)
+        return not all(isinstance(node, _EXACT_NODES) for tree in trees for node in ast.walk(tree))
+
+    return frozenset(
+        x.name for x in question.parts if x.answer and any(map(has_steps, (x.answer, *x.routes)))
+    )
+
+
+def _is_near(tolerance: Tolerance, key: Fraction, number: Fraction, units: int, share: Fraction) -> bool:
+    (a, b), (c, d) = number.as_integer_ratio(), key.as_integer_ratio()  # whole numbers are much quicker
+    gap = abs(a * d - c * b)
+    if gap * share.denominator <= abs(c) * b * share.numerator:
+        return True
+    up, down = place_unit(tolerance.places_for(key)).as_integer_ratio()
+    return gap * down <= units * b * d * up
+
+
 def _near_attempts(
-    reading: Any, kind: NumericKind[Any], part: Part, key: Key, variant: Variant, tried: Sequence[Attempt]
+    reading: Any, part: Part, key: Key, variant: Variant, tried: Sequence[Attempt], near: tuple[int, Fraction]
 ) -> Iterator[Attempt]:
     """Yields each route from the true numbers, and then from the student's own, that ends near the answer."""
+    kind = numeric_kind(part)
+    assert kind is not None
 
     def ends_near(answer: Answer) -> bool:
         typed, numbers = kind.paired(reading, answer, part), answer.numbers
         return 0 < len(typed) == len(numbers) and all(
-            is_near(part.tolerance, *pair) for pair in zip(numbers, typed, strict=True)
+            _is_near(part.tolerance, *pair, *near) for pair in zip(numbers, typed, strict=True)
         )
 
     if ends_near(key.answer):
