@@ -6,6 +6,7 @@ from pathlib import Path
 
 from quizgen.authoring import soundness, spread
 from quizgen.authoring.samples import Finding, Sample, rejection_findings, sample
+from quizgen.authoring.sensitivity import sensitivity_findings
 from quizgen.bank.library import load_question
 from quizgen.formula.chance import Stream
 from quizgen.generation.draw import fingerprint
@@ -54,6 +55,7 @@ def _sample_findings(question: Question, found: Sample) -> Iterator[Finding]:
         keys = [variant.keys[position] for variant in found.variants]
         yield from spread.guessing_findings(part, keys)
         yield from spread.mistake_findings(part, keys)
+        yield from sensitivity_findings(position, found.variants)
     first_at: dict[tuple[str, bool], Finding] = {}
     for variant in found.variants:
         for finding in soundness.variant_findings(variant):

@@ -46,6 +46,7 @@ class _PartTable(Settings, kw_only=True):
     options: tuple[Any, ...] = ()
     show: Annotated[int, msgspec.Meta(ge=2, le=8)] | None = None
     shuffle: bool = True
+    keep_digits: bool = False
     variables: tuple[str, ...] = ()
 
 
@@ -82,6 +83,7 @@ def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | Non
         statements=tuple(_statement(item, f"{place}.options[{number}]") for number, item in options),
         show=table.show or min(len(table.options) or _DEFAULT_OPTIONS, _DEFAULT_OPTIONS),
         shuffle=table.shuffle,
+        keep_digits=table.keep_digits,
         variables=table.variables,
         unit=" ".join(table.unit.split()),
         own=read_table(own, kind.own_keys, place),

@@ -59,7 +59,7 @@ def in_range(number: Fraction, part: Part) -> bool:
 
 
 class NumericKind(PartKind[R]):
-    shared_keys = _STEP_KEYS | _ROUNDING_KEYS
+    shared_keys = _STEP_KEYS | _ROUNDING_KEYS | {"keep_digits"}
     is_rounded = True
     is_calculated = True
     guess_limits = (0.15, 0.4)
@@ -81,7 +81,8 @@ class NumericKind(PartKind[R]):
         return self.accepts(reading, answer, part)
 
     def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
-        return (Phrase("hint", "unit", {"unit": part.unit}),) if part.unit else ()
+        unit = (Phrase("hint", "unit", {"unit": part.unit}),) if part.unit else ()
+        return (*unit, Phrase("hint", "keep_digits")) if part.keep_digits else unit
 
     def flaws(self, part: Part, key: Key) -> Iterator[Flaw]:
         if not all(in_range(number, part) for number in key.answer.numbers):

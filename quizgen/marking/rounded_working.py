@@ -21,6 +21,9 @@ Numbers = tuple[Fraction, ...]
 Fit = Literal["sure", "possible", "coarse", "none"]
 FITS: tuple[Fit, ...] = ("sure", "possible", "coarse", "none")
 
+# A gap within so many units of the last place, or such a share of the key, is always looked into fully.
+_ALWAYS_UNITS, _ALWAYS_SHARE = 20, Fraction(1, 10)
+_MARGIN = 10
 _FEW_STEPS = 8
 _MOST_STEPS = 60
 # What the same working in another order may cost, as a share of the key: e^1.47 is also 1.632^3.
@@ -52,6 +55,10 @@ class Working:
         if not number:
             return "none"
         gap, places = abs(number - key), self._tolerance.places_for(key)
+        if gap > _ALWAYS_UNITS * place_unit(places) and gap > max(
+            self._blur * max(abs(key), 1), abs(key) * _ALWAYS_SHARE
+        ):
+            return "coarse" if is_coarsely_rounded(self._tolerance, key, number) else "none"
         # The answer's own rounding, which may be to one place fewer.
         last = place_unit(places if number % place_unit(places - 1) else places - 1) / 2
         # `reach` takes the steps one at a time, and together they can do somewhat more.
@@ -81,6 +88,12 @@ class Working:
             max(far, abs(key) * _REARRANGED) if self._steps or key.denominator > 10**15 else far
             for far, key in zip(reach, self.exact, strict=True)
         )
+
+    @cached_property
+    def _blur(self) -> Fraction:
+        """A generous bound on the share by which even coarse rounding moves a result, found quickly."""
+        unit = self._tolerance.places_for
+        return _MARGIN * Fraction(sum(float(place_unit(unit(x.value)) / abs(x.value)) for x in self._steps))
 
     @cached_property
     def _steps(self) -> Sequence[Step]:

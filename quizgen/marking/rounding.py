@@ -24,15 +24,14 @@ from quizgen.marking.rounded_working import Fit, Numbers, Working, is_coarsely_r
 from quizgen.model.question import Part, Question, Tolerance
 from quizgen.model.sheet import Answer, Key, Variant
 from quizgen.model.slots import Phrase
-from quizgen.support.numbers import place_unit
+from quizgen.support.numbers import decimal_places, place_unit
 
 _ROUNDED = Judgement("correct", FULL_CREDIT, note=Phrase("note", "rounded_working"))
 # How many times more than the key a mistake is taken to move, at most, when its working is rounded.
 _MISTAKE_MARGIN = 4
-# Working out a part again is slow, so only a near answer is looked into: one within so many units of the
-# last place, or such a share of the key. One that a named mistake explains must be nearer.
-_NEAR = (30, Fraction(1, 4))
-_NEARER = (10, Fraction(1, 20))
+# Working a part out again is slow, so only an answer within half of the key, or this many units of the last
+# place, is looked into.
+_NEAR_UNITS = 50
 _EXACT_NODES = (ast.Name, ast.Constant, ast.Add, ast.Sub, ast.BinOp, ast.Load, ast.Subscript)
 
 
@@ -51,17 +50,16 @@ def judge_rounding(
         return found
     is_mistake = is_named_mistake(found)
     fits: set[Fit] = set()
-    near = _NEARER if is_mistake else _NEAR
     typed = kind.paired(reading, key.answer, part)
     if len(typed) == 1 == len(key.answer.digits) and is_coarsely_rounded(
         part.tolerance, key.answer.numbers[0], typed[0]
     ):
         fits.add("coarse")
     is_worked = part.name in _worked_in_steps(variant.question) or any(
-        type(value) is Fraction
+        type(value) is Fraction and decimal_places(value) is None
         for value in variant.values.values()  # such as a third
     )
-    for attempt in _near_attempts(reading, part, key, variant, tried, near) if is_worked else ():
+    for attempt in _near_attempts(reading, part, key, variant, tried) if is_worked else ():
         working = _working(attempt.way, attempt.scope, attempt.answer)
         fit = working.fit(kind.paired(reading, attempt.answer, part))
         if fit == "none" or not is_sound(attempt.way, part, key, variant):
@@ -116,17 +114,17 @@ def _worked_in_steps(question: Question) -> frozenset[str]:
     )
 
 
-def _is_near(tolerance: Tolerance, key: Fraction, number: Fraction, units: int, share: Fraction) -> bool:
+def _is_near(tolerance: Tolerance, key: Fraction, number: Fraction) -> bool:
     (a, b), (c, d) = number.as_integer_ratio(), key.as_integer_ratio()  # whole numbers are much quicker
     gap = abs(a * d - c * b)
-    if gap * share.denominator <= abs(c) * b * share.numerator:
+    if 2 * gap <= abs(c) * b:
         return True
     up, down = place_unit(tolerance.places_for(key)).as_integer_ratio()
-    return gap * down <= units * b * d * up
+    return gap * down <= _NEAR_UNITS * b * d * up
 
 
 def _near_attempts(
-    reading: Any, part: Part, key: Key, variant: Variant, tried: Sequence[Attempt], near: tuple[int, Fraction]
+    reading: Any, part: Part, key: Key, variant: Variant, tried: Sequence[Attempt]
 ) -> Iterator[Attempt]:
     """Yields each route from the true numbers, and then from the student's own, that ends near the answer."""
     kind = numeric_kind(part)
@@ -135,7 +133,7 @@ def _near_attempts(
     def ends_near(answer: Answer) -> bool:
         typed, numbers = kind.paired(reading, answer, part), answer.numbers
         return 0 < len(typed) == len(numbers) and all(
-            _is_near(part.tolerance, *pair, *near) for pair in zip(numbers, typed, strict=True)
+            _is_near(part.tolerance, *pair) for pair in zip(numbers, typed, strict=True)
         )
 
     if ends_near(key.answer):

@@ -93,6 +93,7 @@ class Part:
     # The settings that its file gives, which an exam's defaults leave alone.
     stated: frozenset[str] = frozenset()
     routes: tuple[Formula, ...] = ()  # other ways to the key, for follow-through and rounded working
+    keep_digits: bool = False  # whether the sheet warns that it is sensitive to rounding
     unit: str = ""  # printed beside the answer box
     nouns: frozenset[str] = frozenset()  # the question's words, which may follow a number if it has no unit
     in_percent: bool = False  # the key is a percentage, so 54% is 54

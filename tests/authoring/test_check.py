@@ -62,3 +62,12 @@ def test_a_new_question_passes_check_and_previews(run):
         == 2
     )
     assert "left alone" in run("new", "trip", "--bank", "mine", status=1).stderr
+
+
+def test_a_part_that_is_sensitive_to_rounding_is_reported_unless_students_are_told(run):
+    front = DRAW + '[parts.x]\nask = "?"\nanswer = "1 / ((n + 5000) / 3000000)"\n'
+    for more, is_reported in (("", True), ("tolerance = 5", False), ("keep_digits = true", False)):
+        Path("q.md").write_text(question_text(front + more, SOLUTION), encoding="utf-8")
+        assert ("rounding the working moves" in run("check", "q.md", "--draws", 20).stdout) == is_reported
+    run("preview", "q.md", "--format", "md")
+    assert any("Rounding early" in x.read_text(encoding="utf-8") for x in Path("preview/sheets").glob("*.md"))
