@@ -56,7 +56,7 @@ class Working:
             return "none"
         gap, places = abs(number - key), self._tolerance.places_for(key)
         if gap > _ALWAYS_UNITS * place_unit(places) and gap > max(
-            self._blur * max(abs(key), 1), abs(key) * _ALWAYS_SHARE
+            self._blur * max(abs(key), Fraction(1)), abs(key) * _ALWAYS_SHARE
         ):
             return "coarse" if is_coarsely_rounded(self._tolerance, key, number) else "none"
         # The answer's own rounding, which may be to one place fewer.
