@@ -1,6 +1,5 @@
 """Takes in class files, marks the class and writes results/marks.csv."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -28,6 +27,7 @@ from quizgen.store.sheets import one_sheet, sheet_codes
 from quizgen.support.errors import Problem
 from quizgen.support.files import AnyPath, refusing_os_errors
 from quizgen.support.progress import Progress
+from quizgen.support.text import valid_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +125,7 @@ def store_intake(
     """Stores what was read from one file. `find_series` says which earlier file it is a version of."""
     store.check_sheets({submission.sheet for submission in intake.submissions})
     source = Source.of(path, store.folder)
-    name = os.fsencode(path.name).decode("utf-8", "replace")
+    name = valid_text(path.name)
     rows, refused = rows_by_sheet(store, directory, intake.submissions)
     series = find_series(store, source, rows)
     number = begin_import(store, name, source, series)

@@ -22,6 +22,7 @@ from quizgen.store.submissions import add_override
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, refusing_os_errors
 from quizgen.support.progress import Progress
+from quizgen.support.text import valid_text
 
 
 @refusing_os_errors
@@ -81,7 +82,7 @@ def override(
     folder: AnyPath, student: str, part: str, marks: Fraction | float | str | None, reason: str
 ) -> Overridden:
     """Sets a mark by hand, for an id, an email or a sheet code. `marks=None` withdraws what was set."""
-    if not (reason := reason.strip()):
+    if not (reason := valid_text(reason).strip()):
         raise QuizgenError("give a reason. It is kept with the mark.")
     with open_store(Path(folder)) as store:
         with store.transaction():
@@ -122,7 +123,9 @@ def regrade(
             if previewed and previewed.changes != regraded.changes:
                 raise QuizgenError("marks have changed since this regrade was shown. Run it again.", folder)
             if apply and not regraded.is_redundant:
-                add_revision(store, proposal.change, proposal.summary, request.reason.strip(), exam, keys)
+                add_revision(
+                    store, proposal.change, proposal.summary, valid_text(request.reason).strip(), exam, keys
+                )
                 regraded = replace(regraded, number=len(all_revisions(store)))
         # Even when there was nothing to store: a run that was killed may have left marks.csv behind.
         return replace(regraded, problems=write_marks_file(store)) if apply else regraded

@@ -72,8 +72,10 @@ def refresh_links(store: Store) -> Path | None:
     """Brings links.csv up to date, if the exam has ever been served."""
     if online.load_sitting(store) is None:
         return None
-    write_file(store.folder / LINKS_FILE, links_csv(store))
-    return store.folder / LINKS_FILE
+    path, content = store.folder / LINKS_FILE, links_csv(store)
+    if not path.exists() or path.read_bytes() != content:  # Windows cannot replace a file that Excel has open
+        write_file(path, content)
+    return path
 
 
 def export_links(store: Store, request: ExportRequest) -> Exported:

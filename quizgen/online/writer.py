@@ -4,6 +4,7 @@ Saves that arrive together share a commit, so a whole class costs the disk littl
 None of them returns until that commit is on the disk.
 """
 
+import itertools
 import sqlite3
 import threading
 from collections.abc import Callable
@@ -13,12 +14,14 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
-from quizgen.store.database import Store, open_store
+from quizgen.store.connection import connected
+from quizgen.store.database import FILE_NAME, Store, open_store
 from quizgen.store.recording import catch_up
 from quizgen.support.errors import QuizgenError
 
 T = TypeVar("T")
 _Job = tuple[Callable[[Store], Any], Future[Any]]
+_COMMITS_PER_CHECKPOINT = 200
 
 
 class AnswerWriter:
@@ -53,6 +56,7 @@ class AnswerWriter:
         return future.result()
 
     def _work(self) -> None:
+        commits = itertools.count(1)
         batch = self._next_batch()
         while batch:
             try:
@@ -62,6 +66,8 @@ class AnswerWriter:
                     store.connection.execute("PRAGMA fullfsync = ON")  # macOS otherwise stops at the cache
                     while batch:
                         _commit(store, batch)
+                        if next(commits) % _COMMITS_PER_CHECKPOINT == 0:
+                            _checkpoint(store)
                         batch = self._next_batch()
             except Exception as error:  # such as a full disk: the next batch tries a new connection
                 for _, future in batch:
@@ -76,6 +82,21 @@ class AnswerWriter:
                 batch.append(job)
             self._jobs.put(None)
         return batch
+
+
+def _checkpoint(store: Store) -> None:
+    """Folds the log into exam.db, holding the write lock meanwhile. If it fails, the log just grows.
+
+    Up to SQLite 3.51.2, a checkpoint that races another connection's write can lose commits ("The WAL-Reset
+    Bug" in its manual). So no connection makes checkpoints of its own accord.
+    """
+    with (
+        suppress(QuizgenError, sqlite3.Error),
+        store.transaction(),
+        connected(store.folder / FILE_NAME, "rw") as other,
+    ):
+        other.execute("PRAGMA checkpoint_fullfsync = ON")
+        other.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def _commit(store: Store, batch: list[_Job]) -> None:

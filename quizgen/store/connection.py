@@ -35,6 +35,7 @@ def connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA trusted_schema = OFF")
             _read_schema(connection)
+            connection.execute("PRAGMA wal_autocheckpoint = 0")  # see online.writer._checkpoint
             yield connection
     except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
         raise  # a bug in quizgen, which must not be passed off as damage

@@ -8,6 +8,7 @@ from pathlib import Path
 from quizgen.model.imports import Import, Imported
 from quizgen.store.database import Store, now
 from quizgen.support.errors import QuizgenError
+from quizgen.support.text import valid_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ def begin_import(store: Store, file: str, source: Source | None = None, series: 
     (number,) = store.connection.execute("SELECT coalesce(max(number), 0) + 1 FROM imports").fetchone()
     store.connection.execute(
         "INSERT INTO imports (number, file, received, series, path, origin) VALUES (?, ?, ?, ?, ?, ?)",
-        (number, file, now(), series or number, source and source.path, source and source.origin),
+        (number, valid_text(file), now(), series or number, source and source.path, source and source.origin),
     )
     return int(number)
 

@@ -9,6 +9,7 @@ import pytest
 
 import quizgen
 from quizgen.api.add import add
+from quizgen.bank.exam_file import read_templates
 from quizgen.classfiles import roster
 from quizgen.classfiles.class_file import read_class_file
 from quizgen.classfiles.gradebooks import canvas_gradebook
@@ -234,3 +235,9 @@ def test_a_count_must_be_whole(tmp_path):
     with pytest.raises(QuizgenError, match="'tn' is a count"):
         quizgen.generate(path, tmp_path / "exam")
     assert quizgen.solve("f1-score", {"tp": 27.0}, seed=1).values["tp"] == 27
+
+
+def test_what_macos_leaves_among_templates_is_passed_over(tmp_path):
+    save(tmp_path, "", "wording.toml")
+    save(tmp_path, b"\0\5\26\7\0\2\0\0Mac OS X\xff", "._wording.toml")
+    assert list(read_templates(tmp_path)) == ["wording.toml"]

@@ -119,7 +119,7 @@ def test_rule_one_by_hand(issue):
     assert precision.alternatives[0].answer == "0.964:0"  # what Moodle shows as the right answer
     assert "recall" in precision.match("0.871").feedback
     assert f1.weight == 2 * precision.weight
-    assert "decimal with a point" in question.text and "3 decimal places" in question.text
+    assert "0,5 in German" in question.text and "3 decimal places" in question.text
     assert r"\frac{27}{28}" in question.solution and "0.964" not in question.text
 
 

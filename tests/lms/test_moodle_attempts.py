@@ -353,3 +353,32 @@ def test_undoing_a_report_brings_back_the_earlier_attempt_and_then_the_issued_sh
         undone, before = quizgen.undo_import("exam", number), states.pop()
         assert (undone.students, undone.absent) == (before.students, before.absent)
     assert totals(retake) == {"ann": 4}
+
+
+def test_a_submitted_attempt_is_marked(quiz):
+    row = quiz.row("ann", (0,), (0,))
+    row[3], row[7] = "Submitted", "-"
+    assert totals(quiz.report(row)) == {"ann": 6}
+
+
+def translated(quiz, *rows):
+    header = ["Apelido", "Nome", "Endereço", "Estado", "Iniciada", "Terminada", "Duração", "Nota/10,00"]
+    slots = ["Pergunta 1", "Resposta 1", "Resposta correta 1"]
+    return save("relatorio.csv", [[*header, *slots], *([*row, "1"] for row in rows)])
+
+
+def test_namesakes_stay_apart_in_any_language(run, data):
+    quiz = Quiz(data, "f1-score", copies=2)
+    rows = [quiz.row("ann", (0,)), quiz.row("bo", (1,))]
+    rows[1][1] = "Ann"
+    graded = quizgen.grade("exam", translated(quiz, *rows))
+    assert [(x.student.name, x.student.email) for x in graded.students] == [
+        ("Ann Lee", "ann@example.edu"),
+        ("Ann Müller", "bo@example.edu"),
+    ]
+
+
+def test_one_unread_time_puts_a_students_attempts_in_the_order_of_rows(quiz):
+    early, late = quiz.row("ann", (0, "7", "7", "7")), quiz.row("ann", (1,))
+    early[4:6], late[4:6] = ["27 février 2020 14:00"] * 2, ["4 mars 2020 14:00"] * 2
+    assert totals(translated(quiz, early, late)) == {"ann": 4}
