@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from quizgen.authoring import soundness, spread
+from quizgen.authoring import cues, soundness, spread
 from quizgen.authoring.samples import Finding, Sample, rejection_findings, sample
 from quizgen.authoring.sensitivity import sensitivity_findings
 from quizgen.bank.library import load_question
@@ -54,6 +54,7 @@ def _sample_findings(question: Question, found: Sample) -> Iterator[Finding]:
     for position, part in enumerate(question.parts):
         keys = [variant.keys[position] for variant in found.variants]
         yield from spread.guessing_findings(part, keys)
+        yield from cues.cue_findings(part, keys)
         yield from spread.mistake_findings(part, keys)
         yield from sensitivity_findings(position, found.variants)
     first_at: dict[tuple[str, bool], Finding] = {}

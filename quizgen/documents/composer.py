@@ -81,7 +81,11 @@ class Composer:
         words = self._wording["paper"]
         total = marks_phrase(sum((question.marks for question in questions), Fraction(0)), self._wording)
         time = paper.time_allowed and words["time_allowed"].format(time=paper.time_allowed)
-        rules = [words["answer_all"], self.rounding_rule(), "" if paper.practice else words["own_numbers"]]
+        rules = [
+            words["answer_all"],
+            self.rounding_rule(questions),
+            "" if paper.practice else words["own_numbers"],
+        ]
         with _blaming("instructions"):
             instructions = self._blocks(paper.instructions)
         return PaperView(
@@ -98,8 +102,15 @@ class Composer:
             practice=paper.practice,
         )
 
-    def rounding_rule(self) -> str:
-        return tolerance_sentence(self._exam.tolerance, self._wording, self._exam.decimal_mark)
+    def rounding_rule(self, questions: Sequence[QuestionText] | None = None) -> str:
+        """Returns the rule for the top of a page of these questions, or else of any in the exam."""
+        exam = self._exam
+        if questions is None:
+            parts = (part for entry in exam.entries for x in entry.questions for part in x.parts)
+            in_parts = {exam.tolerance, *(part.tolerance for part in parts)}
+        else:
+            in_parts = {part.tolerance for x in questions for part in x.parts if part.tolerance}
+        return tolerance_sentence(exam.tolerance, self._wording, exam.decimal_mark, in_parts)
 
     def formulas(self, questions: Sequence[QuestionText]) -> tuple[str, ...]:
         if not self._exam.paper.formula_sheet:

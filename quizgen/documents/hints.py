@@ -1,6 +1,6 @@
 """Tells a student how to answer. All of it is plain text, and none of it depends on the key."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 
 from quizgen.documents.wording import Wording
@@ -13,12 +13,19 @@ from quizgen.support.numbers import marks_number
 
 
 def tolerance_sentence(
-    tolerance: Tolerance, wording: Wording, decimal_mark: DecimalMark | None = None
+    tolerance: Tolerance,
+    wording: Wording,
+    decimal_mark: DecimalMark | None = None,
+    in_parts: Collection[Tolerance] = (),
 ) -> str:
-    """The rounding rule, for the instructions."""
+    """The rounding rule, for the instructions. It gives way to the other rules that are `in_parts`."""
     words = wording["rounding"]
     key, fields = _rule(tolerance, wording, decimal_mark)
     sentences = [words[key].format(**fields), _tiny(tolerance, words["tiny"], decimal_mark)]
+    if in_parts and tolerance not in in_parts:
+        sentences = []
+    elif any(other != tolerance for other in in_parts):
+        sentences.append(words["own_rule"])
     if key != "exact":
         sentences.append(words["round_last"])
     if decimal_mark:

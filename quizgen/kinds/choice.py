@@ -59,7 +59,7 @@ class ChoiceKind(PartKind[Picks]):
         return part
 
     def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
-        return (Phrase("hint", "multiple" if self.slot.several else "choice"),)
+        return (Phrase("hint", "choice"),)
 
     def answer(self, formula: Formula, part: Part, scope: Scope) -> Answer | None:
         return _NUMBER.answer(formula, part, scope)
@@ -145,7 +145,19 @@ class MultipleKind(ChoiceKind):
     shared_keys = _OPTION_KEYS
     slot = Slot("options", "multiple", several=True)
 
+    def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
+        return (Phrase("hint", "multiple"), *([Phrase("hint", "multiple_marks")] if part.rules > 1 else []))
+
     def _credit(self, hits: int, misses: int, part: Part, key: Key, mistake: str | None) -> Fraction:
-        """The share of right options ticked, less the share of wrong ones: ticking everything earns 0."""
+        """The share of right options ticked, less a cost for each wrong tick. Ticking everything earns 0."""
+        if misses and hits + misses == len(key.options):
+            return NO_CREDIT
         right = sum(option.correct for option in key.options)
-        return max(NO_CREDIT, Fraction(hits, right) - Fraction(misses, max(len(key.options) - right, 1)))
+        return max(NO_CREDIT, Fraction(hits, right) - misses * wrong_tick_cost(part, key))
+
+
+def wrong_tick_cost(part: Part, key: Key) -> Fraction:
+    """Returns the share of a multiple choice's marks that one wrong tick takes off."""
+    if part.rules > 1:
+        return Fraction(1, 2)
+    return Fraction(1, max(sum(not option.correct for option in key.options), 1))

@@ -31,6 +31,9 @@ def statement_options(part: Part, page: Page, stream: Stream, several: bool) -> 
     counts = range(max(1, part.show - wrong), min(right, part.show - 1 if several else 1) + 1)
     if not counts:
         return ()
+    # With one wrong option, a single wrong tick can be a tick of everything, which costs all the marks.
+    if part.rules > 1 and part.show > 3:
+        counts = range(counts.start, min(counts.stop, part.show - 1)) or counts
     wanted_right = counts[stream.below(len(counts))]
     wanted = {True: wanted_right, False: part.show - wanted_right}
     picked, groups = [], set()

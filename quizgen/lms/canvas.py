@@ -21,6 +21,7 @@ from quizgen.documents.markup.writer import replace_controls
 from quizgen.documents.pictures import media_type, png_bytes
 from quizgen.figures.figure import Figure, Image
 from quizgen.kinds.boxes import Box, NumberBox
+from quizgen.kinds.choice import wrong_tick_cost
 from quizgen.lms.bands import bands, decimal_text, places_needed
 from quizgen.lms.caveats import Caveats
 from quizgen.lms.pages import Pages, PartPage, VariantPage
@@ -192,7 +193,7 @@ class _QtiWriter:
             "scaled": power > 0,
             "clash": bool(box and box.clashes),
             "credit": any(mistake.credit for mistake in page.part.mistakes),
-            "multiple": page.form.slots[0].several and 2 * right != len(page.key.options),
+            "multiple": page.form.slots[0].several and not _ticks_agree(page, right),
         }
         for kind, applies in kinds.items():
             if applies:
@@ -244,7 +245,10 @@ class _QtiWriter:
         return words[key].format(position=coordinate + 1, point=point + 1)
 
     def _hints(self, page: PartPage, position: int) -> Iterator[str]:
-        yield self.pages.hint(page)
+        if page.form.slots[0].several:  # Canvas has a rule of its own
+            yield f"{self.pages.wording['hint']['multiple']} {self.pages.words['canvas_multiple']}"
+        else:
+            yield self.pages.hint(page)
         if page.form.slots[position].type == "number":
             yield self.pages.words["canvas_numbers"]
 
@@ -255,3 +259,8 @@ def _ranges(box: NumberBox, power: int) -> tuple[tuple[str, str], ...]:
     barred = [round_half_away(value, places) for value in box.mistakes.values()]
     found = bands(box.tolerance, box.key, places, barred)
     return tuple((decimal_text(low * 10**power), decimal_text(high * 10**power)) for low, high in found)
+
+
+def _ticks_agree(page: PartPage, right: int) -> bool:
+    """Returns whether Canvas's rule, that a wrong tick cancels a right one, gives quizgen's marks."""
+    return right * wrong_tick_cost(page.part, page.key) == 1 and len(page.key.options) >= 2 * right

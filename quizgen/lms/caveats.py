@@ -25,6 +25,7 @@ _MESSAGES = {
     "formula": "{system} cannot mark a formula, so it marks the formula's value at a stated point in",
     "term": "{system} knows only the listed wordings, and marks any other wrong, in",
     "multiple": "Canvas takes off as much for a wrong tick as it gives for a right one, unlike quizgen, in",
+    "lone_wrong": "Where only one option is wrong, Moodle takes off all the marks for it, not half, in",
     "scaled": "Canvas keeps 4 decimal places, so students multiply by a power of ten in",
     "rounded": "No decimal is exactly right, so a rounded one is accepted in",
     "credit": "Canvas gives nothing for a mistake that earns part of the marks in",

@@ -32,7 +32,7 @@ def sheet_view(site: Site, exam: Exam, sheet: Sheet) -> SheetView:
     paper = replace(exam.paper, time_allowed="")  # online, the desk sets the time
     return SheetView(
         composer.paper(paper, sheet.code, sheet.student, texts),
-        composer.rounding_rule(),
+        composer.rounding_rule(texts),
         tuple(map(composer.question, texts)),
         composer.formulas(texts),
     )

@@ -243,6 +243,20 @@ def test_the_instructions_state_the_rule_in_force(tolerance, words):
     assert re.search(words, tolerance_sentence(tolerance, load_wording(Layouts()), ","))
 
 
+def test_the_instructions_give_way_to_the_parts():
+    wording, usual, other = load_wording(Layouts()), Tolerance(), Tolerance(figures=2)
+    alike, mixed, unused = (
+        tolerance_sentence(usual, wording, ",", parts) for parts in ([usual], [usual, other], [other])
+    )
+    assert "3 decimal places" in alike
+    assert "its own rounding" not in alike
+    assert re.search("3 decimal places.* its own rounding", mixed)
+    assert (
+        unused
+        == "Keep spare digits in your working, and round only at the end. Use a comma as the decimal mark."
+    )
+
+
 def test_a_part_states_its_rule_only_if_the_instructions_do_not():
     share = write_question(sheet_of(exam_of("every-kind")).questions[0]).parts[0]
     wording = load_wording(Layouts())

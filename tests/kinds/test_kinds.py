@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -160,7 +161,24 @@ def test_multiple_choice_gives_partial_credit_and_nothing_for_ticking_everything
     options = ", ".join(f'{{ text = "s{n}", correct = {str(n < 2).lower()} }}' for n in range(5))
     placed = place(part(f'kind = "multiple"\nshow = 5\nshuffle = false\noptions = [{options}]'))
     marks = [mark(placed, each)[0].marks for each in ("A and B", "a", "A,B,C", "A, C", "C", "ABCDE")]
-    assert marks == [1, Fraction(1, 2), Fraction(2, 3), Fraction(1, 6), 0, 0]
+    assert marks == [1, Fraction(1, 2), Fraction(1, 2), 0, 0, 0]
+
+
+def ticks(right, rules):
+    options = ", ".join(f'{{ text = "s{n}", correct = {str(n < right).lower()} }}' for n in range(5))
+    question = part(f'kind = "multiple"\nshow = 5\nshuffle = false\noptions = [{options}]')
+    return place(replace(question, parts=(replace(question.parts[0], rules=rules),)))
+
+
+def test_one_wrong_tick_costs_half_however_many_options_are_right():
+    for right in (1, 2, 3):
+        assert mark(ticks(right, 2), ",".join("ABC"[:right] + "E"))[0].marks == Fraction(1, 2)
+    assert [mark(ticks(4, 2), x)[0].marks for x in ("A,B,C,E", "A,B,C,D,E")] == [Fraction(1, 4), 0]
+
+
+def test_an_exam_issued_under_the_first_rules_keeps_its_cost_of_a_wrong_tick():
+    marks = [mark(ticks(2, 1), each)[0].marks for each in ("A,B,C", "A, C", "ABCDE")]
+    assert marks == [Fraction(2, 3), Fraction(1, 6), 0]
 
 
 def is_uniform(outcomes, kinds):
@@ -177,7 +195,7 @@ def test_a_pool_shows_one_of_a_group_and_the_right_option_anywhere():
     keys = keys_of(f'kind = "choice"\n{POOL}')
     assert is_uniform((key.answer.exact for key in keys), 4)
     assert all(len({option.statement % 8 for option in key.options}) == 4 for key in keys)
-    assert is_uniform((len(key.answer.exact) for key in keys_of(f'kind = "multiple"\n{POOL}')), 3)
+    assert is_uniform((len(key.answer.exact) for key in keys_of(f'kind = "multiple"\n{POOL}')), 2)
 
 
 def test_neither_position_nor_rank_gives_a_numeric_choice_away():

@@ -112,12 +112,13 @@ def choice_field(weight: int, options: Iterable[tuple[str, Outcome]]) -> str:
     return _field(weight, "MULTICHOICE_V", [_alternative(escape(html), outcome) for html, outcome in options])
 
 
-def multiple_field(weight: int, options: Sequence[tuple[str, Outcome]]) -> str:
+def multiple_field(weight: int, options: Sequence[tuple[str, Outcome]], cost: Fraction) -> str:
     """Returns a field of tick boxes.
 
-    Moodle shares the marks among the right ticks. The wrong ones together must cost them all.
+    Moodle shares the marks among the right ticks, and a wrong one takes off `cost`. The wrong ones together
+    must cost them all, or ticking everything would score.
     """
-    cost = Fraction(1, max(1, sum(outcome.credit != 1 for _, outcome in options)))
+    cost = max(cost, Fraction(1, max(1, sum(outcome.credit != 1 for _, outcome in options))))
     alternatives = [
         _alternative(escape(html), outcome if outcome.credit == 1 else Outcome(-cost, outcome.feedback))
         for html, outcome in options

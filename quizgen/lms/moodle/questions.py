@@ -17,6 +17,7 @@ from quizgen.documents.pictures import picture_bytes
 from quizgen.figures.figure import Figure, Image
 from quizgen.kinds import KINDS
 from quizgen.kinds.boxes import NumberBox
+from quizgen.kinds.choice import wrong_tick_cost
 from quizgen.lms.caveats import Caveats
 from quizgen.lms.moodle import cloze
 from quizgen.lms.moodle.replies import OPTION_MARK
@@ -152,6 +153,8 @@ class _MoodleWriter:
             )
             if len(part_page.boxes) > 1:
                 self.caveats.add("list_by_box", question, part_page.part)
+            if _has_costlier_tick(part_page):
+                self.caveats.add("lone_wrong", question, part_page.part)
             if part_page.boxes and set.intersection(*(set(box.clashes) for box in part_page.boxes)):
                 self.caveats.add("clash", question, part_page.part)
         html = self.pages.render(
@@ -213,5 +216,14 @@ class _MoodleWriter:
             credit = Fraction(1) if option.correct else credits.get(option.mistake or "", Fraction(0))
             outcome = cloze.Outcome(credit, without_pictures(shown.why))
             options.append((mark if letters_only else f"{mark} {shown.text}", outcome))
-        write = cloze.multiple_field if page.form.slots[0].several else cloze.choice_field
-        return write(self._weight(page.part.marks), options)
+        weight = self._weight(page.part.marks)
+        if page.form.slots[0].several:
+            return cloze.multiple_field(weight, options, wrong_tick_cost(page.part, page.key))
+        return cloze.choice_field(weight, options)
+
+
+def _has_costlier_tick(page: PartPage) -> bool:
+    """Returns whether a lone wrong option, which costs all the marks in Moodle, may cost less in quizgen."""
+    wrong = sum(not option.correct for option in page.key.options)
+    is_lone = page.form.slots[0].several and wrong == 1 and len(page.key.options) > 3
+    return is_lone and wrong_tick_cost(page.part, page.key) < 1
