@@ -61,7 +61,7 @@ class Working:
         if terms.text != forms[-1][0].text:
             forms.append((terms, not worked.has_rounded))
         if type(value) is tuple:
-            return self._list_lines(left, forms, value, places)
+            return self._list_lines(left, forms, value, places, is_carried)
         stages = [(form.text, is_exact) for form, is_exact in forms]
         quotient = self._quotient(tree, numeric.has_decimals)
         in_decimals = numeric.has_decimals or worked.has_decimals
@@ -99,12 +99,12 @@ class Working:
         return stages
 
     def _list_lines(
-        self, left: Tex, forms: list[tuple[Tex, bool]], value: Value, places: Places | None
+        self, left: Tex, forms: list[tuple[Tex, bool]], value: Value, places: Places | None, is_carried: bool
     ) -> list[str]:
         """Works a list out an item to a line, if its formula can be, and ends with the whole in decimals."""
         items = list(_items(left, forms, value))
         lines = [
-            _line(symbol, [*stages, self._decimals(item, places)])
+            _line(symbol, [*stages, self._decimals(item, None if is_carried else places)])
             for symbol, stages, item in (items if len(items) <= _MAX_WORKED_ITEMS else items[:2])
             if stages and stages[-1][0] != self._decimals(item, places)[0]
         ]

@@ -71,3 +71,23 @@ def test_a_part_that_is_sensitive_to_rounding_is_reported_unless_students_are_to
         assert ("rounding the working moves" in run("check", "q.md", "--draws", 20).stdout) == is_reported
     run("preview", "q.md", "--format", "md")
     assert any("Rounding early" in x.read_text(encoding="utf-8") for x in Path("preview/sheets").glob("*.md"))
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "words"),
+    [
+        ("Claim {} surely holds", "Claim {} always holds", "shunning words such as 'always'"),
+        ("Claim {} holds, for a good reason", "Claim {} fails", "picking the longer options"),
+        ("Claim {} holds", "Claim {} fails", None),
+    ],
+)
+def test_wording_that_gives_options_away_is_a_warning(run, right, wrong, words):
+    options = ", ".join(
+        f'{{ text = "{text.format(n)}", correct = {correct} }}'
+        for text, correct in ((right, "true"), (wrong, "false"))
+        for n in range(6)
+    )
+    front = f'[parts.x]\nask = "?"\nkind = "multiple"\nshow = 5\noptions = [{options}]'
+    Path("q.md").write_text(question_text(front, SOLUTION), encoding="utf-8")
+    output = run("check", "q", "--draws", 60).stdout
+    assert words in output if words else "more than guessing" not in output

@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 import quizgen
+from quizgen.authoring.cues import cue_findings
+from quizgen.authoring.samples import sample
+from quizgen.formula.chance import Stream
 from tests.bank.oracle import COVERED, LIBRARY, is_computed
 
 QUESTIONS = [LIBRARY.question(summary.id) for summary in LIBRARY.summaries()]
@@ -43,6 +46,19 @@ def test_every_computed_key_has_an_independent_check():
     computed = {question.id for question in QUESTIONS if any(map(is_computed, question.parts))}
     assert len(computed) >= 50
     assert computed - COVERED == set()
+
+
+@pytest.mark.parametrize(
+    "question", [x for x in QUESTIONS if any(part.statements for part in x.parts)], ids=lambda x: x.id
+)
+def test_options_cannot_be_picked_by_their_wording_or_from_another_sheet(question):
+    is_cheap = all(part.statements for part in question.parts)
+    variants = sample(question, 200 if is_cheap else 40, Stream("cues", question.id)).variants
+    for at, part in enumerate(question.parts):
+        keys = [variant.keys[at] for variant in variants]
+        assert list(cue_findings(part, keys)) == []
+        if part.statements:
+            assert len({frozenset(x.text for x in key.options if x.correct) for key in keys}) > 1
 
 
 def test_the_bank_gives_no_credit_for_a_mistake():

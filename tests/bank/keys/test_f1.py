@@ -37,7 +37,7 @@ def test_f_beta(v):
         "precision": precision,
         "recall": recall,
         "f_beta": f_beta,
-        "purpose": lambda text: text.startswith(worse),
+        "purpose": lambda text: text.startswith(f"{worse} a worse error"),
     }
 
 
@@ -47,7 +47,7 @@ def test_accuracy_or_f1(v):
     accuracy = {name: metrics.accuracy_score(*data) for name, data in models.items()}
     f1 = {name: metrics.f1_score(*data) for name, data in models.items()}
     first, second = max(accuracy, key=accuracy.get), max(f1, key=f1.get)
-    claim = f"{first} is better on " + ("both" if first == second else f"accuracy, and {second}")
+    claim = f"{first} is better on accuracy, and {second}"
     return {
         "accuracy_x": accuracy["X"],
         "accuracy_y": accuracy["Y"],
@@ -62,10 +62,19 @@ def test_majority_baseline(v):
     truth = (np.arange(v.n) < v.positives).astype(int)
     never, always = np.zeros_like(truth), np.ones_like(truth)
     precision = metrics.precision_score(truth, never, zero_division=np.nan)
-    claim = f"Precision is {precision:g}, and recall is {metrics.recall_score(truth, never):g}."
+    specificity, recall = metrics.recall_score(truth, never, average=None)
+    measures = {
+        "the precision": precision,
+        "the recall": recall,
+        "the specificity": specificity,
+        "the share of its alarms that are false": 1 - precision,
+        "the false positive rate": 1 - specificity,
+        "the false negative rate": 1 - recall,
+    }
+    claim = ", and ".join(f"{x['name']} is {measures[x['name']]:g}" for x in (v.first, v.second))
     return {
         "accuracy": metrics.accuracy_score(truth, never),
-        "rates": lambda text: text == claim.replace("nan", "undefined"),
+        "rates": lambda text: text.lower() == claim.replace("nan", "undefined") + ".",
         "f1": metrics.f1_score(truth, always),
     }
 

@@ -57,14 +57,13 @@ def measures_at_each_threshold():
                     "Accuracy": (tp + tn) / len(labels),
                     "$F_1$": 2 * tp / (2 * tp + fp + fn),
                     "The false positive rate": fp / (fp + tn),
-                    "The number of false negatives": fn,
+                    "FN": fn,
                     "The number of true negatives": tn,
-                    "The number of predicted positives": tp + fp,
                     "The sum TP + FP": tp + fp,
                     "The sum TP + FN": tp + fn,
                     "The total number of errors": fp + fn,
                     "The area under the ROC curve": area,
-                    "The ranking of the items by score": 0,
+                    "The ranking": 0,
                 }
             )
         rankings.append(rows)
