@@ -109,7 +109,14 @@ class Working:
             if stages and stages[-1][0] != self._decimals(item, places)[0]
         ]
         whole = [(form.text, is_exact) for form, is_exact in forms if form.items is None and not lines]
-        return [*lines, _line(left.text, [*whole, self._decimals(value, places)])]
+        text, is_exact = self._decimals(value, places)
+        pieces = text.split(", ")
+        if len(pieces) <= _ITEMS_IN_A_ROW or "\\text" in text:
+            return [*lines, _line(left.text, [*whole, (text, is_exact)])]
+        rows = (", ".join(pieces[at : at + _ITEMS_IN_A_ROW]) for at in range(0, len(pieces), _ITEMS_IN_A_ROW))
+        broken = _line(left.text, [("(&" + ", \\\\ &".join(rows).removeprefix("("), is_exact)])
+        worked = [_line(left.text, whole)] if whole else []
+        return [*lines, *worked, f"\\begin{{aligned}}{broken}\\end{{aligned}}"]
 
     def _decimals(self, value: Value, places: Places | None) -> Stage:
         if is_numeric(value):
@@ -117,11 +124,7 @@ class Working:
         if type(value) is not tuple:
             return latex(value), True
         items = [self._decimals(item, places) for item in value]
-        each = 2 if any(type(item) is tuple for item in value) and len(value) > 4 else _ITEMS_IN_A_ROW
-        rows = [", ".join(text for text, _ in items[at : at + each]) for at in range(0, len(items), each)]
-        text = "(" + ", \\\\ &".join(rows) + ")"
-        is_exact = all(is_exact for _, is_exact in items)
-        return f"\\begin{{aligned}}&{text}\\end{{aligned}}" if len(rows) > 1 else text, is_exact
+        return f"({', '.join(text for text, _ in items)})", all(is_exact for _, is_exact in items)
 
 
 def _items(
