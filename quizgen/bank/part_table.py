@@ -1,5 +1,6 @@
 """Reads one [parts.NAME] table of a question file."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Any
@@ -10,7 +11,7 @@ from quizgen.bank.settings import Settings
 from quizgen.bank.toml import Table, amount, literal, read_table
 from quizgen.formula.parse import Formula, parse_formula
 from quizgen.kinds import DEFAULT_KIND, KINDS
-from quizgen.model.question import LogBase, Mistake, Part, Statement, Text, Tolerance
+from quizgen.model.question import LogBase, Mistake, Part, RubricItem, Statement, Text, Tolerance
 from quizgen.support.errors import QuizgenError, suggest
 
 MAX_MARKS = 1_000
@@ -33,6 +34,11 @@ class _OptionTable(msgspec.Struct):
     mistake: str | None = None
 
 
+class _RubricTable(msgspec.Struct):
+    text: str
+    marks: Any = 1
+
+
 class _PartTable(Settings, kw_only=True):
     ask: str
     kind: str = DEFAULT_KIND
@@ -48,6 +54,8 @@ class _PartTable(Settings, kw_only=True):
     shuffle: bool = True
     keep_digits: bool = False
     variables: tuple[str, ...] = ()
+    model_answer: str = ""
+    rubric: Table = msgspec.field(default_factory=dict)
 
 
 def formula(written: object, place: str) -> Formula:
@@ -65,12 +73,16 @@ def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | Non
     own = {key: value for key, value in raw.items() if key in kind.own_keys.__struct_fields__}
     low, high = _range(table, f"{place}.range")
     options = enumerate(table.options, 1)
+    marks = amount(table.marks, f"{place}.marks", MAX_MARKS) if check else Fraction(table.marks)
+    items = {key: _rubric_item(key, item, f"{place}.rubric.{key}") for key, item in table.rubric.items()}
+    if items:
+        marks = _marks_with_rubric(marks if "marks" in raw else None, [x for _, x in items.values()], place)
     part = Part(
         name=name,
         kind=table.kind,
         ask=Text(table.ask, f"{place}.ask"),
         answer=None if table.answer is None else formula(table.answer, f"{place}.answer"),
-        marks=amount(table.marks, f"{place}.marks", MAX_MARKS) if check else Fraction(table.marks),
+        marks=marks,
         tolerance=Tolerance(),
         follow_through=Fraction(1),
         mistakes=tuple(
@@ -88,6 +100,8 @@ def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | Non
         unit=" ".join(table.unit.split()),
         own=read_table(own, kind.own_keys, place),
         routes=tuple(formula(raw, f"{place}.routes[{n}]") for n, raw in enumerate(table.routes, 1)),
+        model_answer=Text(table.model_answer, f"{place}.model_answer") if table.model_answer else None,
+        rubric=tuple(RubricItem(key, text, worth / marks) for key, (text, worth) in items.items()),
     )
     return table.applied(question.applied(kind.complete(part, raw.keys()), ""), place)
 
@@ -134,6 +148,33 @@ def _mistake(name: str, raw: object, place: str) -> Mistake:
         Text(table.feedback, f"{place}.feedback"),
         amount(table.credit, f"{place}.credit", 1),
     )
+
+
+def _rubric_item(name: str, raw: object, place: str) -> tuple[Text, Fraction]:
+    # Markers type these names with spaces between them, and a spreadsheet must not take one for a number.
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", name):
+        raise QuizgenError(
+            "use only the letters a to z, digits, - and _, starting with a letter.", place=place
+        )
+    table = read_table(raw, _RubricTable, place)
+    if not table.text.strip():
+        raise QuizgenError("say what the marker should look for.", place=f"{place}.text")
+    marks = literal(table.marks, f"{place}.marks")
+    if type(marks) not in (int, Fraction) or abs(marks) > MAX_MARKS:
+        raise QuizgenError(
+            f"write a number from -{MAX_MARKS:,} to {MAX_MARKS:,}, without quotes.", place=f"{place}.marks"
+        )
+    return Text(table.text, f"{place}.text"), Fraction(marks)
+
+
+def _marks_with_rubric(stated: Fraction | None, items: list[Fraction], place: str) -> Fraction:
+    """Returns the part's marks, which unless stated are all that its rubric can give."""
+    marks = sum((x for x in items if x > 0), Fraction(0)) if stated is None else stated
+    if not 0 < marks <= MAX_MARKS:
+        raise QuizgenError(
+            f"a part with a rubric needs marks above 0, and at most {MAX_MARKS:,}.", place=f"{place}.marks"
+        )
+    return marks
 
 
 def _statement(raw: object, place: str) -> Statement:

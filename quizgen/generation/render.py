@@ -1,7 +1,7 @@
 """Fills in the text of an issued question, and of its solution."""
 
 from quizgen.bank.text.page import Page
-from quizgen.generation.texts import KeyText, MistakeText, PartText, QuestionText, SolutionText
+from quizgen.generation.texts import KeyText, MistakeText, PartText, QuestionText, RubricText, SolutionText
 from quizgen.kinds import KINDS
 from quizgen.model.question import Part
 from quizgen.model.sheet import Key, SheetQuestion
@@ -75,4 +75,7 @@ def _key(label: str, part: Part, key: Key, page: Page) -> KeyText:
         for option, reason in zip(key.options, reasons, strict=True)
         if option.statement is not None and option.mistake and not option.correct
     ]
-    return KeyText(label, answer, plain, reasons, tuple(mistakes))
+    if part.model_answer:
+        answer = page.render(part.model_answer)
+    rubric = tuple(RubricText(x.name, page.render(x.text), x.credit * part.marks) for x in part.rubric)
+    return KeyText(label, answer, plain, reasons, tuple(mistakes), rubric)

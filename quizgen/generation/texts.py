@@ -47,12 +47,20 @@ class MistakeText:
 
 
 @dataclass(frozen=True, slots=True)
+class RubricText:
+    name: str
+    text: str
+    marks: Fraction  # in this exam; negative for a deduction
+
+
+@dataclass(frozen=True, slots=True)
 class KeyText:
     label: str
-    answer: str  # such as "$\frac{27}{28} \approx 0.964$" or "B"
+    answer: str  # such as "$\frac{27}{28} \approx 0.964$" or "B", or the model answer
     plain: str  # short and without markup, such as "0.964"
     reasons: tuple[str, ...]  # why each option is right or wrong; may be empty strings
     mistakes: tuple[MistakeText, ...]
+    rubric: tuple[RubricText, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

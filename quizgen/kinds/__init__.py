@@ -7,6 +7,7 @@ from quizgen.kinds.formula import FormulaKind
 from quizgen.kinds.kind import PartKind
 from quizgen.kinds.numeric import CountKind, ListKind, NumberKind
 from quizgen.kinds.term import TermKind
+from quizgen.kinds.written import WrittenKind
 
 DEFAULT_KIND = "number"
 KINDS: dict[str, PartKind[Any]] = {
@@ -17,4 +18,5 @@ KINDS: dict[str, PartKind[Any]] = {
     "multiple": MultipleKind(),
     "term": TermKind(),
     "formula": FormulaKind(),
+    "written": WrittenKind(),
 }

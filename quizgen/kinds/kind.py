@@ -71,6 +71,7 @@ class PartKind(ABC, Generic[R]):
     slot = LINE
     is_rounded = False  # whether a tolerance applies
     is_calculated = False  # whether the student needs room to work
+    is_marked_by_hand = False  # whether every answer but a blank waits for a person
     # The share of sheets on which one fixed guess may score before `check` warns, and then fails.
     # None if it cannot be guessed without being known.
     guess_limits: tuple[float, float] | None = (0.5, 0.8)

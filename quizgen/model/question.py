@@ -72,6 +72,15 @@ class Statement:
 
 
 @dataclass(frozen=True, slots=True)
+class RubricItem:
+    """Something that a marker looks for in an answer."""
+
+    name: str
+    text: Text
+    credit: Fraction  # the share of the part's marks, so that it follows them; negative for a deduction
+
+
+@dataclass(frozen=True, slots=True)
 class Part:
     name: str
     kind: str  # its name in KINDS
@@ -98,6 +107,8 @@ class Part:
     nouns: frozenset[str] = frozenset()  # the question's words, which may follow a number if it has no unit
     in_percent: bool = False  # the key is a percentage, so 54% is 54
     rules: int = 2  # the edition of the marking rules; an exam keeps those that it was issued under
+    model_answer: Text | None = None
+    rubric: tuple[RubricItem, ...] = ()
 
     @property
     def formulas(self) -> tuple[Formula, ...]:

@@ -26,6 +26,7 @@ class Slot:
 
 
 LINE = Slot("text")
+MAX_PROSE = 10_000  # characters
 
 WORDING_FILE = "wording.toml"
 

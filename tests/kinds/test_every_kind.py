@@ -63,6 +63,7 @@ def issued(tmp_path_factory):
     root = tmp_path_factory.mktemp("kinds")
     (root / "bank").mkdir()
     with pytest.MonkeyPatch.context() as patch:
+        patch.delitem(KINDS, "written")  # it has no right answer to type: see test_written.py
         for name, kind in THROWAWAY.items():
             patch.setitem(KINDS, name, kind)
         for name in KINDS:

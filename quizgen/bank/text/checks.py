@@ -20,6 +20,7 @@ def solution_texts(question: Question) -> Iterator[Text]:
     for part in question.parts:
         yield from (statement.why for statement in part.statements)
         yield from (mistake.feedback for mistake in part.mistakes)
+        yield from filter(None, (part.model_answer, *(item.text for item in part.rubric)))
 
 
 def check_texts(question: Question) -> None:
