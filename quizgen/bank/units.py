@@ -7,7 +7,7 @@ from dataclasses import replace
 from quizgen.model.question import Part
 
 _MATHS = re.compile(r"\$\$.*?\$\$|\$[^\s$][^$]*(?<!\s)\$(?!\d)", re.DOTALL)
-_FIELD = re.compile(r"<<.*?>>|<%.*?%>", re.DOTALL)
+_FIELD = re.compile(r"<<(?:(?!<<).)*?>>|<%(?:(?!<%).)*?%>", re.DOTALL)
 _QUOTED = re.compile(r"""(["'])(.*?)\1""")
 _UPRIGHT = re.compile(r"\\(?:text|mathrm)\{([^{}]*)\}")
 # A single letter is more likely a symbol than a unit, unless it follows a number, "in" or a slash.

@@ -64,10 +64,15 @@ def doubt_about_right(reading: Expression, part: Part, key: Key) -> str:
     is_open = part.low is None and part.high is None and part.rules > 1
     if is_open and _differs(reading, part, key, _points_below_zero(part)):
         return "This equals the key only while the symbols are positive."
-    has_steps = any(name in key.answer.exact + reading.shown for name in ("floor(", "ceil("))
-    if has_steps and _differs(reading, part, key, _whole_points(part)):
+    if steps_differ(reading, part, key):
         return "This differs from the key for some whole numbers."
     return ""
+
+
+def steps_differ(reading: Expression, part: Part, key: Key) -> bool:
+    """Tells ceil(n/s) from floor(n/s) + 1, which are equal at every sample point."""
+    has_steps = any(name in key.answer.exact + reading.shown for name in ("floor(", "ceil("))
+    return has_steps and _differs(reading, part, key, _whole_points(part))
 
 
 def doubt_about_wrong(reading: Expression, part: Part, key: Key) -> str:

@@ -18,6 +18,7 @@ from quizgen.kinds.equivalence import (
     doubt_about_wrong,
     sample_points,
     sampled,
+    steps_differ,
 )
 from quizgen.kinds.kind import ANSWER_KEYS, CORRECT, WRONG, Flaw, Judgement, PartKind, misfit
 from quizgen.kinds.numeric import digits
@@ -100,7 +101,10 @@ class FormulaKind(PartKind[Expression]):
         return agree(answer.numbers, sampled(reading, part), FORMULA_NOISE)
 
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
-        return agree(answer.numbers, other.numbers, NEARLY)
+        if not agree(answer.numbers, other.numbers, NEARLY):
+            return False
+        reading = as_typed(other.exact, part.variables)
+        return not (isinstance(reading, Expression) and steps_differ(reading, part, Key(answer)))
 
     def judge(self, reading: Expression, part: Part, key: Key) -> Judgement:
         judgement = super().judge(reading, part, key)

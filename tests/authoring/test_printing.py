@@ -65,6 +65,14 @@ def test_generate_refuses_what_check_refuses(tmp_path, body):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_unit_is_printed_beside_its_box(tmp_path):
+    (tmp_path / "q.md").write_text(question_text(f'{ONE_PART}\nunit = "<km>"'), encoding="utf-8")
+    folder = generate(tmp_path, '[[questions]]\nid = "q"').folder
+    assert r"\_ \<km\>" in next((folder / "sheets").glob("*.md")).read_text(encoding="utf-8")
+    quizgen.export(folder, "html")
+    assert "</div>&lt;km&gt;</div>" in next((folder / "sheets").glob("*.html")).read_text(encoding="utf-8")
+
+
 def test_damage_in_a_rare_wording_is_found(tmp_path):
     front = f'[draw]\nrare = "chance(0.02)"\nn = "integer(100, 9999)"\n{ONE_PART}'.replace('"1"', '"n"')
     (tmp_path / "bad.md").write_text(

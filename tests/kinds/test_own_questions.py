@@ -11,6 +11,8 @@ def formula(answer, variables, more=""):
     return f'kind = "formula"\nanswer = "{answer}"\nvariables = {variables.split()}\n{more}'
 
 
+ROUNDED_UP = "mistakes.up = { answer = 'ceil((n - 3) / s)', feedback = 'No.' }"
+
 # Each has the wording, the part's keys, and then the answers that are correct, for review, and wrong.
 QUESTIONS = {
     "leaves": (
@@ -60,7 +62,11 @@ QUESTIONS = {
     "orders": ("", formula("factorial(n) / factorial(n - 2)", "n", "range = [2, 9]"), "n(n-1)", "", "n!"),
     "width": (
         "",
-        formula("floor((n - 3) / s) + 1", "n s", "range = [3, 40]"),
+        formula(
+            "floor((n - 3) / s) + 1",
+            "n s",
+            "range = [3, 40]\n" + ROUNDED_UP,
+        ),
         "floor((n-3)/s)+1 ¦ ⌊(n-3+s)/s⌋",
         "ceil((n-3)/s)",
         "(n-3)/s+1 ¦ floor((n-3)/s)",

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 _INLINE = r"(?<![\\\d])\$[^\s$][^$\n]*(?<![\s\\])\$(?!\d)"
-_CODE = r"(?P<fence>`+|~~~+).*?(?P=fence)"
+_CODE = r"(?P<fence>(?<!`)`++|(?<!~)~~~++).*?(?P=fence)"
 _MATHS = re.compile(
-    rf"{_CODE}|!\[(?:\\.|[^\\\]])*\]|\\[\\$]|\$\$(?P<display>.+?)\$\$|{_INLINE}"
+    rf"{_CODE}|!\[(?:\\.|[^\\\[\]])*\]|\\[\\$]|\$\$(?P<display>.+?)\$\$|{_INLINE}"
     r"|\\\((?P<round>(?:(?!\\[()]).)+)\\\)|\\\[(?P<square>(?:(?!\\[\[\]]).|\\\\\[)+)\\\]",
     re.DOTALL,
 )
