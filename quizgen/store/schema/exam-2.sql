@@ -86,6 +86,7 @@ CREATE TABLE withdrawals (
     restored TEXT  -- when that later version was undone
 );
 CREATE INDEX withdrawals_by_submission ON withdrawals (submission);
+CREATE INDEX withdrawals_by_import ON withdrawals (import_number);
 
 -- A picture may now be stored again. Its latest row counts, among those whose import is not undone.
 ALTER TABLE paper_scans RENAME TO old_scans;
@@ -104,6 +105,7 @@ CREATE TABLE paper_scans (
 );
 CREATE INDEX paper_scans_by_sheet ON paper_scans (sheet);
 CREATE INDEX paper_scans_by_digest ON paper_scans (digest);
+CREATE INDEX paper_scans_by_import ON paper_scans (import_number);
 
 -- Set times for an online exam. `opened` may now lie in the future.
 ALTER TABLE online_exam ADD COLUMN minutes_each INTEGER;  -- from when each student starts
