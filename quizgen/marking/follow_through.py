@@ -257,8 +257,10 @@ def judge_match(reading: Any, key: Key, attempt: Attempt, direct: Judgement) -> 
         return Judgement("correct", FULL_CREDIT, note=_note("rounded", rounded))
     if _repeats_a_mistake(reading, key, attempt):
         return WRONG
-    if not all(parent.is_explained for parent in earlier) and _is_easy(reading, attempt):
-        if direct is not WRONG or _is_unworked(reading, attempt):
+    is_explained = all(parent.is_explained for parent in earlier)
+    # An easy step that also gives a named mistake, on the true numbers, may be either.
+    if (not is_explained or is_named_mistake(direct)) and _is_easy(reading, attempt):
+        if direct.credit or (not is_explained and (direct is not WRONG or _is_unworked(reading, attempt))):
             return Judgement("wrong", note=_note("trivial", wrong))
         return Judgement("review", note=_note("may_be_copied", wrong))
     if unclear := [parent for parent in earlier if parent.is_unclear]:

@@ -29,9 +29,10 @@ from quizgen.support.numbers import decimal_places, place_unit
 _ROUNDED = Judgement("correct", FULL_CREDIT, note=Phrase("note", "rounded_working"))
 # How many times more than the key a mistake is taken to move, at most, when its working is rounded.
 _MISTAKE_MARGIN = 4
-# Working a part out again is slow, so only an answer within half of the key, or this many units of the last
-# place, is looked into.
-_NEAR_UNITS = 50
+# Working a part out again is slow, so an answer is looked into only if it is within so many units of the
+# last place, or such a share of the key. Products can be tiny, and lose much more in rounding.
+_NEAR = (25, Fraction(1, 10))
+_NEAR_WITH_PRODUCTS = (50, Fraction(1, 2))
 _EXACT_NODES = (ast.Name, ast.Constant, ast.Add, ast.Sub, ast.BinOp, ast.Load, ast.Subscript)
 
 
@@ -114,13 +115,31 @@ def _worked_in_steps(question: Question) -> frozenset[str]:
     )
 
 
-def _is_near(tolerance: Tolerance, key: Fraction, number: Fraction) -> bool:
+@lru_cache(maxsize=1024)
+def _with_products(question: Question) -> frozenset[str]:
+    """The parts whose own formulas multiply, at any remove."""
+    graph = question.graph
+
+    def multiplies(formula: Formula) -> bool:
+        names = graph.dependencies([formula], stop_at=question.draws) - {*question.draws}
+        trees = [formula.tree, *(graph.formulas[name].tree for name in names & graph.formulas.keys())]
+        return any(
+            isinstance(node, ast.Mult | ast.Pow)
+            or (isinstance(node, ast.Call) and function_name(node) == "prod")
+            for tree in trees
+            for node in ast.walk(tree)
+        )
+
+    return frozenset(part.name for part in question.parts if part.answer and multiplies(part.answer))
+
+
+def _is_near(tolerance: Tolerance, key: Fraction, number: Fraction, units: int, share: Fraction) -> bool:
     (a, b), (c, d) = number.as_integer_ratio(), key.as_integer_ratio()  # whole numbers are much quicker
     gap = abs(a * d - c * b)
-    if 2 * gap <= abs(c) * b:
+    if gap * share.denominator <= abs(c) * b * share.numerator:
         return True
     up, down = place_unit(tolerance.places_for(key)).as_integer_ratio()
-    return gap * down <= _NEAR_UNITS * b * d * up
+    return gap * down <= units * b * d * up
 
 
 def _near_attempts(
@@ -129,11 +148,12 @@ def _near_attempts(
     """Yields each route from the true numbers, and then from the student's own, that ends near the answer."""
     kind = numeric_kind(part)
     assert kind is not None
+    near = _NEAR_WITH_PRODUCTS if part.keep_digits or part.name in _with_products(variant.question) else _NEAR
 
     def ends_near(answer: Answer) -> bool:
         typed, numbers = kind.paired(reading, answer, part), answer.numbers
         return 0 < len(typed) == len(numbers) and all(
-            _is_near(part.tolerance, *pair) for pair in zip(numbers, typed, strict=True)
+            _is_near(part.tolerance, *pair, *near) for pair in zip(numbers, typed, strict=True)
         )
 
     if ends_near(key.answer):

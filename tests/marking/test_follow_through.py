@@ -181,3 +181,18 @@ def test_an_exam_issued_under_the_first_rules_keeps_that_reward():
     question = SOFTMAX.variant.question
     issued = replace(question, parts=tuple(replace(part, rules=1) for part in question.parts))
     assert verdicts(place(issued, logits=[1, 1.5, 2.5]), "0.2", "0.3", "0.5")[-1] == "follow_through"
+
+
+def test_an_easy_step_that_is_also_a_named_mistake_does_not_score_unseen():
+    parts = """
+    [parts.a]
+    ask = "?"
+    answer = "8"
+    mistakes.m = { answer = "4", feedback = "No." }
+    [parts.b]
+    ask = "?"
+    answer = "4 / a"
+    """
+    assert verdicts(place(make_question(parts)), "4", "1")[-1] == "follow_through"
+    named = parts + 'mistakes.same = { answer = "1", feedback = "No." }'
+    assert verdicts(place(make_question(named)), "4", "1")[-1] == "review"
