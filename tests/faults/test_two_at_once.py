@@ -37,6 +37,11 @@ def test_one_of_two_different_exams_gets_the_folder_whole(jobs, name, tmp_path):
     assert winners == ({0, 1} if "os.link" in job.steps else {1})  # a new folder appears in one move
 
 
+def count_rows(work):
+    """Leaves out replaced marks: a regrade replaces some only if the answers came first."""
+    return sum(not row.startswith('INSERT INTO "earlier_marks"') for row in rows(work))
+
+
 @pytest.mark.parametrize(("name", "other"), [("grade", "regrade"), ("regrade", "grade"), ("scan", "scan")])
 def test_neither_change_is_lost_and_the_marks_file_has_both(jobs, name, other, tmp_path):
     job, rival = jobs(name), jobs(other).arguments
@@ -51,7 +56,7 @@ def test_neither_change_is_lost_and_the_marks_file_has_both(jobs, name, other, t
             with chdir(work):
                 assert command(*rival).status == 0
         assert files(work) == files(in_turn)
-        assert len(rows(work)) == len(rows(in_turn))
+        assert count_rows(work) == count_rows(in_turn)
     assert waited == {False, True}
 
 
