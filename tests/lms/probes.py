@@ -25,6 +25,8 @@ def decimal(number, places):
 def credit(placed, at, typed):
     """For one part, with the others left blank so that nothing follows through."""
     result = mark(placed, *[""] * at, typed)[at]
+    if result.note_phrase and result.note_phrase.key == "rounded_working":
+        return 0  # a documented difference: an LMS knows only the tolerance
     return (result.marks or 0) / result.out_of
 
 
