@@ -7,7 +7,8 @@ from pathlib import Path
 
 from quizgen.classfiles.marks import write_marks_file
 from quizgen.classfiles.matching import find_sheets
-from quizgen.model.results import SheetResult
+from quizgen.marking.grades import count_unmarked
+from quizgen.model.results import Score, SheetResult
 from quizgen.reviewing.answered_sheet import AnsweredSheet, read_mark
 from quizgen.reviewing.history import History, history_of
 from quizgen.reviewing.part_names import label_on
@@ -16,6 +17,7 @@ from quizgen.reviewing.queue import Decided, Decision, Group, find_pending, stor
 from quizgen.reviewing.regrade import Regraded, compare_marks, exam_after
 from quizgen.reviewing.spreadsheet import read_decisions
 from quizgen.store.database import open_store
+from quizgen.store.marks import class_scores
 from quizgen.store.revisions import Revision, add_revision, all_revisions
 from quizgen.store.sheets import one_sheet
 from quizgen.store.submissions import add_override
@@ -34,6 +36,13 @@ def pending_groups(
         if check_all and sheets is None:
             store.check_all()
         return find_pending(store, sheets)
+
+
+@refusing_os_errors
+def unmarked_answers(folder: AnyPath, scores: Iterable[Score] | None = None) -> int:
+    """Counts the written answers that await marking, in the whole class or in these scores."""
+    with open_store(Path(folder), verify=False) as store:
+        return count_unmarked(store.exam, class_scores(store) if scores is None else scores)
 
 
 @refusing_os_errors

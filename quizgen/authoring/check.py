@@ -10,6 +10,7 @@ from quizgen.authoring.sensitivity import sensitivity_findings
 from quizgen.bank.library import load_question
 from quizgen.formula.chance import Stream
 from quizgen.generation.draw import fingerprint
+from quizgen.kinds import has_written_part, is_all_written
 from quizgen.model.question import Question
 from quizgen.support.errors import Problem, QuizgenError
 
@@ -50,10 +51,12 @@ def _sample_findings(question: Question, found: Sample) -> Iterator[Finding]:
     yield from rejection_findings(found)
     if not found.variants:
         return
-    yield from spread.variety_findings(question, found.variants)
+    is_fixed = has_written_part(question) and not (question.draws or question.stories)
+    if not (is_fixed or is_all_written(question)):
+        yield from spread.variety_findings(question, found.variants)
     for position, part in enumerate(question.parts):
         keys = [variant.keys[position] for variant in found.variants]
-        yield from spread.guessing_findings(part, keys)
+        yield from () if is_fixed else spread.guessing_findings(part, keys)
         yield from cues.cue_findings(part, keys)
         yield from spread.mistake_findings(part, keys)
         yield from sensitivity_findings(position, found.variants)

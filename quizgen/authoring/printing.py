@@ -105,6 +105,7 @@ def markup_findings(question: Question, text: QuestionText, solution: SolutionTe
     for part, shown, key in zip(question.parts, text.parts, solution.keys, strict=True):
         feedback = (words for mistake in key.mistakes for words in (mistake.answer, mistake.feedback))
         texts[f"parts.{part.name}"] = [shown.ask, *shown.options, key.answer, *key.reasons, *feedback]
+        texts |= {f"parts.{part.name}.rubric.{item.name}": [item.text] for item in key.rubric}
     for place, markdowns in texts.items():
         try:
             for markdown in markdowns:

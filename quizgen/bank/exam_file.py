@@ -10,10 +10,12 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from quizgen.bank.library import Library
+from quizgen.bank.one_off import one_off
 from quizgen.bank.part_table import MAX_MARKS
 from quizgen.bank.question_file import check_pins
 from quizgen.bank.settings import Settings
 from quizgen.bank.toml import Table, amount, in_file, literals, parse_toml, read_table, read_text
+from quizgen.kinds import has_written_part
 from quizgen.model.exam import DecimalMark, Entry, Exam, Paper
 from quizgen.model.question import Part, Question, Tolerance
 from quizgen.support.errors import QuizgenError, suggest
@@ -32,6 +34,7 @@ class _EntryTable(Settings, kw_only=True):
     pool: tuple[str, ...] = ()
     count: Annotated[int, msgspec.Meta(ge=1, le=MAX_QUESTIONS)] = 1
     difficulty: Annotated[int, msgspec.Meta(ge=1, le=3)] | None = None
+    written: bool | None = None
     marks: Any = None
     set: Table = msgspec.field(default_factory=dict)
     parts: Table = msgspec.field(default_factory=dict)
@@ -64,7 +67,7 @@ def load_exam(path: Path, banks: Sequence[Path] = ()) -> Exam:
         table = read_table(raw, _ExamTable, "")
         library = Library([*_folders(table.bank, path, "bank"), *banks])
         _refuse_misplaced_keys(table)
-        tables = [read_table(raw, _EntryTable, f"questions[{n}]") for n, raw in enumerate(table.questions, 1)]
+        tables = [_entry_table(raw, n, path, library) for n, raw in enumerate(table.questions, 1)]
         if sum(entry.count for entry in tables) > MAX_QUESTIONS:
             raise QuizgenError(
                 f"an exam can have at most {MAX_QUESTIONS} questions. Split it.", place="questions"
@@ -85,6 +88,18 @@ def load_exam(path: Path, banks: Sequence[Path] = ()) -> Exam:
             templates=read_templates(templates[0]) if templates else {},
             fonts=tuple(str(folder.resolve()) for folder in _folders(table.fonts, path, "fonts")),
         )
+
+
+def _entry_table(raw: Any, number: int, path: Path, library: Library) -> _EntryTable:
+    """Reads an entry. One that holds a question of its own puts that in the library, and names it."""
+    place = f"questions[{number}]"
+    if isinstance(raw, dict) and raw.keys() & {"ask", "model_answer", "rubric"}:
+        question = one_off(raw, number, path)
+        if question.id in library:
+            raise QuizgenError(f"'{question.id}' is taken. Give this question another id.", place=place)
+        library.add(question)
+        return _EntryTable(id=question.id)
+    return read_table(raw, _EntryTable, place)
 
 
 def _refuse_misplaced_keys(table: _ExamTable) -> None:
@@ -159,13 +174,19 @@ def _paper(table: _ExamTable) -> Paper:
 def _candidates(entry: _EntryTable, library: Library, named: set[str], place: str) -> list[Question]:
     if sum(map(bool, (entry.id, entry.topic, entry.pool))) != 1:
         raise QuizgenError("give exactly one of 'id', 'topic' and 'pool'.", place=place)
-    if entry.difficulty and not entry.topic:
-        raise QuizgenError("'difficulty' narrows a 'topic'. Remove it here.", place=place)
+    for key in ("difficulty", "written"):
+        if getattr(entry, key) is not None and not entry.topic:
+            raise QuizgenError(f"'{key}' narrows a 'topic'. Remove it here.", place=place)
     try:
         ids = [entry.id] if entry.id else sorted(set(entry.pool))
         if entry.topic:
             found = library.summaries([entry.topic])
             ids = [info.id for info in found if entry.difficulty in (None, info.difficulty)]
+            # Marking by hand is work that a teacher must have asked for.
+            wanted = [x for x in ids if has_written_part(library.question(x)) == bool(entry.written)]
+            if ids and not wanted and entry.written is not None:
+                raise QuizgenError(f"no question on '{entry.topic}' fits 'written'. Remove it.")
+            ids = wanted or ids
             unused = [question_id for question_id in ids if question_id not in named]
             ids = unused if len(unused) >= entry.count else ids
         if not ids:

@@ -63,6 +63,13 @@ class Library:
             raise QuizgenError(f"there is no question '{question_id}'. {cure} `quizgen list` shows them all.")
         return self.paths[question_id]
 
+    def add(self, question: Question) -> None:
+        """Offers, by its id alone, a question that has no file of its own."""
+        self._loaded[question.id] = question
+
+    def __contains__(self, question_id: str) -> bool:
+        return question_id in self.paths or question_id in self._loaded
+
     def question(self, question_id: str) -> Question:
         if question_id not in self._loaded:
             self._loaded[question_id] = load_question(self.path(question_id))

@@ -10,7 +10,7 @@ from quizgen.cli.console import command_line, printable, say
 from quizgen.cli.marks import VERDICTS, print_pending, score_text, total_text, typed_text
 from quizgen.documents.explanations import ExplainedPart
 from quizgen.model.exam import name_of
-from quizgen.model.results import SheetResult
+from quizgen.model.results import Score, SheetResult
 
 _COLOURS = {"correct": "green", "follow_through": "green", "wrong": "red"}
 _MARGIN = " " * 5
@@ -24,7 +24,7 @@ def print_explanation(result: SheetResult, folder: Path) -> None:
         _print_part(part)
     provisional = " (provisional)" if result.pending else ""
     say(f"Total for {name_of(result.student, result.sheet)}: {total_text(result)}{provisional}")
-    print_pending(result.pending, folder)
+    print_pending([Score.of(result)], folder)
     if explained.solutions:
         say(f"Worked solutions: {', '.join(map(str, explained.solutions))}")
     else:
@@ -40,7 +40,7 @@ def _print_part(part: ExplainedPart) -> None:
     say(f"{_MARGIN}You typed:  {typed_text(result.typed, 200)}{read_as}")
     verdict = click.style(VERDICTS[result.verdict], fg=_COLOURS.get(result.verdict, "yellow"))
     click.echo(f"{_MARGIN}Verdict:    {verdict}, {score_text(result)}")
-    say(f"{_MARGIN}Answer:     {part.answer}")
+    say(f"{_MARGIN}Answer:     {indent(part.answer, _MARGIN + ' ' * 12).lstrip()}")
     reason = f"Decided by hand: {result.override.reason}" if result.override else ""
     for index, text in enumerate(filter(None, (*part.why, result.note, reason))):
         say(f"{_MARGIN}{'' if index else 'Why:':<12}{indent(text, _MARGIN + ' ' * 12).lstrip()}")

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from quizgen.api.review import unmarked_answers
 from quizgen.classfiles.marks import MARKS_FILE
 from quizgen.cli.console import command_line, print_table, say
 from quizgen.model.exam import Student
@@ -65,12 +66,21 @@ def print_marks(graded: Graded, folder: Path, is_trial: bool = False) -> None:
     say(f"{len(present):,} marked, {len(absent):,} absent. {where} in {folder / MARKS_FILE}.")
     if not present:
         say("No answers have come in. Fill them in, save the file, and grade it.")
-    print_pending(sum(result.pending for result in present), folder)
+    print_pending(present, folder)
 
 
-def print_pending(pending: int, folder: Path) -> None:
-    if pending:
-        say(f"{count(pending, 'answer')} for you to decide: {command_line('review', folder)}")
+def print_pending(scores: Sequence[Score], folder: Path) -> None:
+    pending = sum(score.pending for score in scores)
+    unmarked = pending and unmarked_answers(folder, scores)
+    if pending > unmarked:
+        say(f"{count(pending - unmarked, 'answer')} for you to decide: {command_line('review', folder)}")
+    print_unmarked(unmarked, folder)
+
+
+def print_unmarked(unmarked: int, folder: Path) -> None:
+    if unmarked:
+        command = command_line("override", folder, "STUDENT", "PART", "MARK", "--reason", "TEXT")
+        say(f"{count(unmarked, 'written answer')} for you to mark: {command}")
 
 
 def _id_name_and_sheet(result: Score) -> tuple[str, str, str]:

@@ -22,6 +22,7 @@ from quizgen.documents.views import (
     QuestionView,
     ReasonView,
     ResultView,
+    RubricView,
     SolutionView,
 )
 from quizgen.documents.wording import Wording
@@ -36,6 +37,7 @@ from quizgen.support.numbers import marks_number
 
 FIGURES_FOLDER = "figures"
 
+_BRIEF = 60  # characters of a written answer that a table shows
 _SAFE_LINES = 42  # a question that is guessed to be shorter than this fits a page without being measured
 
 
@@ -192,7 +194,9 @@ class Composer:
                 ),
                 working=self._blocks(solution.working),
                 mistakes=() if results else tuple(self._mistakes(solution)),
-                long=view.long or bool(results) or any(part.options for part in view.parts),
+                long=view.long
+                or bool(results)
+                or any(x.options or x.slot.type == "prose" for x in view.parts),
             )
 
     def _mistakes(self, solution: SolutionText) -> Iterator[MistakeView]:
@@ -215,11 +219,13 @@ class Composer:
             for shown, option, why in zip(part.options, key.options, reasons, strict=True)
         )
         long = len(to_plain(text.answer)) > (20 if self._exam.paper.large_print else 40)
-        return KeyView(
-            part, self.inline(text.answer), long, options, self._result(result, text) if result else None
+        rubric = tuple(
+            RubricView(x.name, self.inline(x.text), self.text(_signed(x.marks))) for x in text.rubric
         )
+        shown = self._result(result, text, part.slot.type == "prose") if result else None
+        return KeyView(part, self.inline(text.answer), long, options, shown, rubric)
 
-    def _result(self, result: PartResult, text: KeyText) -> ResultView:
+    def _result(self, result: PartResult, text: KeyText, is_prose: bool) -> ResultView:
         words = self._wording["feedback"]
         marks = "?" if result.marks is None else marks_number(result.marks)
         feedback = next((mistake.feedback for mistake in text.mistakes if mistake.name == result.mistake), "")
@@ -227,15 +233,19 @@ class Composer:
         # The reason for an override, and for a review, is written for the teacher.
         notes = [] if result.verdict == "review" else [note, words["teacher"] if result.override else ""]
         outcome = self._wording["verdict"][result.verdict] if result.out_of else words["not_counted"]
+        typed = result.typed.strip()
+        is_cut = is_prose and len(typed) > _BRIEF
         return ResultView(
             label=result.label,
-            typed=self.text(result.typed.strip()),
+            typed=self.text(typed),
             read_as=self.text(result.read_as or "") if result.read_as != result.typed.strip() else "",
             verdict=result.verdict if result.out_of else "blank",
             outcome=self.text(outcome),
             marks=self.text(words["score"].format(marks=marks, out_of=marks_number(result.out_of))),
             mistake=self.inline(feedback),
             notes=tuple(map(self.text, filter(None, notes))),
+            brief=self.text(f"{typed[:_BRIEF].rstrip()}…" if is_cut else typed),
+            lines=tuple(self.text(x) for x in typed.splitlines() if x.strip()) if is_prose else (),
         )
 
 
@@ -252,6 +262,10 @@ def _written(form: Format, text: str) -> str:
     return form.safe(form.writer.text(text))
 
 
+def _signed(marks: Fraction) -> str:
+    return f"{'−' if marks < 0 else '+'}{marks_number(abs(marks))}"
+
+
 def _lines(question: QuestionText) -> int:
     """A generous guess at the question's height."""
     texts = [question.body, *(text for part in question.parts for text in (part.ask, *part.options))]
@@ -260,5 +274,5 @@ def _lines(question: QuestionText) -> int:
         breaks
         + len(question.body) // 90
         + sum(len(text) // 55 for text in texts[1:])
-        + 2 * len(question.parts)
+        + 2 * sum(max(slot.lines for slot in part.slots) for part in question.parts)
     )

@@ -81,6 +81,15 @@ class ResultView:
     marks: str
     mistake: str
     notes: tuple[str, ...]
+    brief: str = ""  # the start of `typed`, for a table
+    lines: tuple[str, ...] = ()  # `typed` line by line, if it is prose
+
+
+@dataclass(frozen=True, slots=True)
+class RubricView:
+    name: str
+    text: str
+    marks: str  # with its sign, such as "+1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +99,7 @@ class KeyView:
     long: bool  # the answer needs a line of its own
     options: tuple[ReasonView, ...]
     result: ResultView | None  # in feedback only
+    rubric: tuple[RubricView, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from quizgen.formula.parse import Formula
 from quizgen.formula.values import MAX_STEPS, Value
 from quizgen.generation.candidate import Candidate, Fault, free_values
 from quizgen.generation.invariants import require_invariants, value_limits
+from quizgen.kinds import is_all_written
 from quizgen.marking.follow_through import numeric_kind
 from quizgen.model.question import Question
 from quizgen.model.sheet import Variant
@@ -65,7 +66,7 @@ class DistinctVariants:
             message = (
                 "has too few variants for this class, so some sheets share one. Widen its [draw] ranges."
             )
-            warnings = (Problem(message, self.question.id),)
+            warnings = () if is_all_written(self.question) else (Problem(message, self.question.id),)
         require_invariants(drawn.variant, self.pinned)
         self.used.add(drawn.fingerprint)
         return Drawn(drawn.variant, drawn.fingerprint, drawn.warnings + warnings)

@@ -8,6 +8,7 @@ from quizgen.kinds.kind import PartKind
 from quizgen.kinds.numeric import CountKind, ListKind, NumberKind
 from quizgen.kinds.term import TermKind
 from quizgen.kinds.written import WrittenKind
+from quizgen.model.question import Question
 
 DEFAULT_KIND = "number"
 KINDS: dict[str, PartKind[Any]] = {
@@ -20,3 +21,13 @@ KINDS: dict[str, PartKind[Any]] = {
     "formula": FormulaKind(),
     "written": WrittenKind(),
 }
+
+
+def has_written_part(question: Question) -> bool:
+    """Returns whether a person has to mark any of the question."""
+    return any(KINDS[part.kind].is_marked_by_hand for part in question.parts)
+
+
+def is_all_written(question: Question) -> bool:
+    """Returns whether a person marks all of the question, so that sheets need not differ in it."""
+    return all(KINDS[part.kind].is_marked_by_hand for part in question.parts)

@@ -1,11 +1,13 @@
 """Turns totals into grades. Exact, so that a total on a boundary gets the higher grade."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from quizgen.model.results import Score, SheetResult
+from quizgen.kinds import KINDS
+from quizgen.model.exam import Exam
+from quizgen.model.results import Item, Score, SheetResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,3 +67,20 @@ def count_grades(results: Sequence[SheetResult], boundaries: Mapping[str, Fracti
     if bands[-1].least > 0:
         bands.append(GradeBand(None, Fraction(0), counts[None]))
     return Grades(tuple(bands), undecided)
+
+
+def count_unmarked(exam: Exam, scores: Iterable[Score]) -> int:
+    """Counts the written answers that nobody has marked yet. They are among those pending."""
+    written = {
+        Item(at, question.id, part.name)
+        for at, entry in enumerate(exam.entries)
+        for question in entry.questions
+        for part in question.parts
+        if KINDS[part.kind].is_marked_by_hand
+    }
+    return sum(
+        mark is None and place.item in written
+        for score in scores
+        if score.pending
+        for place, mark in zip(score.places, score.marks, strict=True)
+    )

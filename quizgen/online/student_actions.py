@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from quizgen.kinds import KINDS
 from quizgen.marking.counting import hand_in_blanks, standing
 from quizgen.marking.judge import read_response
 from quizgen.model.exam import DecimalMark, Exam, Paper
+from quizgen.model.question import Part
 from quizgen.model.results import SheetResult
-from quizgen.model.sheet import OPTION_LETTERS, Sheet
+from quizgen.model.sheet import OPTION_LETTERS, Key, Sheet
+from quizgen.model.slots import MAX_PROSE, as_one
 from quizgen.model.submission import Response, Submission
 from quizgen.online import storage as online
 from quizgen.online import timing
@@ -17,6 +20,7 @@ from quizgen.online.links import current_sitting
 from quizgen.online.storage import Seat, Sitting, Typed
 from quizgen.reading import Blank, Unsure
 from quizgen.store.database import Store, now
+from quizgen.store.drafts import replace_draft
 from quizgen.store.marks import mark_stored, stored_answers
 from quizgen.store.sheets import one_sheet
 from quizgen.store.submissions import add_submissions, submissions_of
@@ -104,7 +108,8 @@ def _with_answers_that_count(current: Visit, counted: Mapping[str, Response]) ->
         if response.text == texts[label]:
             continue
         # A page saves any box that differs from what it was sent, so send only what a box can hold.
-        text = " ".join(response.text.split())
+        text = response.text.replace("\0", "\ufffd")
+        text = with_plain_line_ends(text) if is_prose(part, key) else " ".join(text.split())
         if key.options:
             reading = _described(read_response(response, part, key, current.exam.decimal_mark))
             picked = re.findall(r"\w+", reading.text) if reading.state == "read" else []
@@ -142,7 +147,9 @@ def save(store: Store, secret: str, typed: Mapping[str, Typed]) -> Visit:
         seat = before.seat
         if newer:
             online.put_answers(store, seat.sheet, newer)
-        if changed:
+        if len(changed) == 1 and replace_draft(store, seat.sheet, changed[0]):
+            online.update_seat(store, seat := replace(seat, last_saved=before.now))
+        elif changed:
             seat = replace(seat, last_saved=before.now, changes=seat.changes + len(changed))
             _submit(store, seat, "saved while typing", changed)
         return replace(before, seat=seat, answers={**held, **newer})
@@ -188,10 +195,29 @@ def _check(current: Visit, typed: Mapping[str, Typed]) -> None:
     for label, answer in typed.items():
         if label not in labels or not 0 <= answer.stamp <= _LATEST_STAMP:
             raise RefusedAnswerError("These answers do not fit this sheet. Reload the page.")
-        if len(answer.text) > LONGEST_ANSWER:
-            raise RefusedAnswerError(f"{label} is longer than {LONGEST_ANSWER:,} characters. Shorten it.")
+    check_lengths(current.sheet, {label: answer.text for label, answer in typed.items()})
     if typed and current.seat.changes >= MAX_CHANGES:
         raise RefusedAnswerError(f"This sheet has been changed {MAX_CHANGES:,} times. Tell your teacher.")
+
+
+def check_lengths(sheet: Sheet, texts: Mapping[str, str]) -> None:
+    """Refuses an answer that is too long for its box, since cutting it would lose the end unseen."""
+    for label, part, key in sheet.parts():
+        if label in texts and len(texts[label]) > (longest := longest_answer(part, key)):
+            raise RefusedAnswerError(f"{label} is longer than {longest:,} characters. Shorten it.")
+
+
+def longest_answer(part: Part, key: Key) -> int:
+    return MAX_PROSE if is_prose(part, key) else LONGEST_ANSWER
+
+
+def is_prose(part: Part, key: Key) -> bool:
+    return as_one(KINDS[part.kind].slots(part, key)).type == "prose"
+
+
+def with_plain_line_ends(text: str) -> str:
+    """Returns the text as a script reads it from a box. A form sends each line end as CR LF."""
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def _submit(store: Store, seat: Seat, place: str, responses: list[Response]) -> None:
@@ -222,4 +248,4 @@ def _described(reading: object) -> Reading:
         return Reading("blank")
     if isinstance(reading, Unsure):
         return Reading("unsure", reading.reason, reading.suggestions)
-    return Reading("read", getattr(reading, "shown", ""))
+    return Reading("read", getattr(reading, "shown", ""))  # prose has nothing to show

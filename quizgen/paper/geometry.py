@@ -51,6 +51,7 @@ _BOX_HEIGHT = 6.4
 _COLUMN, _ROW, _OPTION = 4.4, 4.2, 7.0  # distances between bubbles
 _MIN_WIDTH = 8 * _COLUMN
 _GAP = 0.7
+_LINE = 8.0  # of handwriting
 _ROWS = POINT + "0123456789"
 
 FieldKind = Literal["number", "choice", "multiple", "written"]
@@ -61,13 +62,17 @@ class Shape:
     """The design of the space for one answer. Its boxes and bubbles are measured from its own top left."""
 
     kind: FieldKind
-    size: int = 0  # columns for digits, or options
+    size: int = 0  # columns for digits, options, or lines of prose
     undefined: bool = False  # it has a bubble for "undefined"
     scale: float = 1.0  # more for large print
 
     @property
     def is_grid(self) -> bool:
         return self.kind == "number"
+
+    @property
+    def is_for_prose(self) -> bool:
+        return self.kind == "written" and self.size > 0
 
     @property
     def width(self) -> float:
@@ -94,6 +99,9 @@ class Shape:
     @property
     def free_box(self) -> Box:
         """Returns the box for handwriting: a written answer, or one that replaces what the bubbles say."""
+        if self.is_for_prose:
+            most = (ANSWERS.height - 0.1) / self.scale - _LABEL_HEIGHT
+            return self._box(0, _LABEL_HEIGHT, (ANSWERS.width - 4) / self.scale, min(self.size * _LINE, most))
         if self.kind == "written":
             return self._box(0, _LABEL_HEIGHT, 2 * _MIN_WIDTH + 3.5, 16.2)
         if self.is_grid:

@@ -56,7 +56,8 @@ def plan_shapes(sheets: Iterable[Sheet], large_print: bool = False) -> Plan:
             options = Shape("multiple" if slot.several else "choice", max(sizes[item]), scale=scale)
             if options.width <= ANSWERS.width:
                 return options
-        return Shape("written", scale=scale)
+        is_long = KINDS[parts[item].kind].is_marked_by_hand
+        return Shape("written", max(slot.lines, 2) if is_long else 0, scale=scale)
 
     return Plan(
         {item: shape(item, slot) for item, slot in slots.items()},

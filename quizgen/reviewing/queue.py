@@ -6,7 +6,9 @@ from fractions import Fraction
 
 from quizgen.generation.render import write_question, write_solution
 from quizgen.generation.texts import KeyText, PartText, QuestionText
+from quizgen.kinds import KINDS
 from quizgen.marking.follow_through import parents
+from quizgen.marking.grades import count_unmarked
 from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult, Verdict
 from quizgen.model.submission import Override
@@ -91,17 +93,24 @@ class Decided:
 
 
 def find_pending(store: Store, sheets: Iterable[str] | None = None) -> tuple[Group, ...]:
-    """Groups the answers in review, of all sheets or some. A part comes before those that build on it."""
+    """Groups the answers in review, of all sheets or some. A part comes before those that build on it.
+
+    Written answers are left out: they are not doubtful readings, but await marking.
+    """
     groups: dict[tuple[object, ...], Group] = {}
     cases: dict[tuple[object, ...], dict[object, tuple[Case, list[Pending]]]] = {}
     order: dict[tuple[object, ...], tuple[int, str, str]] = {}
     with store.transaction(write=False):
-        codes = [x.sheet for x in class_scores(store) if x.pending] if sheets is None else list(sheets)
+        if sheets is None:
+            sheets = (x.sheet for x in class_scores(store) if x.pending > count_unmarked(store.exam, [x]))
+        codes = list(sheets)
         store.check_sheets(codes)
         for sheet in (one_sheet(store, code) for code in codes):
             answered = AnsweredSheet.load(store, sheet)
             marked = answered.marked()
             for result in (part for part in marked.parts if part.marks is None):
+                if KINDS[answered.find(result.label)[1].kind].is_marked_by_hand:
+                    continue
                 same, item = _group_key(answered, result), result.item
                 picture = answered.response(result.label).picture
                 groups.setdefault(same, Group(item.name, result.typed, result.note, picture, ()))

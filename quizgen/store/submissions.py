@@ -1,4 +1,4 @@
-"""Students' answers and teachers' overrides in exam.db. None is ever changed or deleted."""
+"""Students' answers and teachers' overrides in exam.db. None is deleted, and only drafts.py changes one."""
 
 from collections.abc import Iterable
 from fractions import Fraction

@@ -122,9 +122,7 @@ def save_form(secret: str) -> BaseResponse:
     """Saves a form sent without a script. A changed box counts as typed when its page was sent."""
     if not (stamp := request.form.get("stamp", "")).isdecimal() or len(stamp) > 16:
         abort(400, "The form could not be read. Reload the page.")
-    shown = {
-        name.removeprefix("was-"): text for name, text in request.form.items() if name.startswith("was-")
-    }
+    shown = {name.removeprefix("was-"): form_answer(name) for name in request.form if name.startswith("was-")}
     typed = {
         label: Typed(form_answer(label), int(stamp))
         for label, text in shown.items()

@@ -18,7 +18,8 @@ from werkzeug.wrappers import Response as BaseResponse
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.options import PrintOptions
 from quizgen.documents.wording import load_wording
-from quizgen.online.student_actions import LONGEST_ANSWER
+from quizgen.model.slots import MAX_PROSE
+from quizgen.online.student_actions import LONGEST_ANSWER, with_plain_line_ends
 from quizgen.online.writer import AnswerWriter
 from quizgen.store.database import Store, open_store
 from quizgen.support.errors import Problem, QuizgenError
@@ -68,6 +69,7 @@ class Site:
             static=urls,
             words=self.words,
             longest_answer=LONGEST_ANSWER,
+            longest_prose=MAX_PROSE,
             marks=marks_number,
             moment=lambda seconds: datetime.fromtimestamp(seconds, UTC).astimezone(),
         )
@@ -131,7 +133,7 @@ def json_body(decoder: msgspec.json.Decoder[T]) -> T:
 
 def form_answer(label: str) -> str:
     """Returns the form's answer to a part. Ticked options are joined as a student would type them: A,C."""
-    return ",".join(request.form.getlist(label))
+    return with_plain_line_ends(",".join(request.form.getlist(label)))
 
 
 def whole_number(text: str, what: str) -> int:

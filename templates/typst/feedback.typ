@@ -9,7 +9,7 @@
   ([{{ words.solutions.part }}], [{{ words.feedback.typed }}], [{{ words.feedback.verdict }}], [{{ words.feedback.marks }}]),
 {% for solution in solutions %}
 {% for result in solution.keys | map(attribute="result") %}
-  [{{ result.label }}], typed[{{ result.typed }}], verdict-text("{{ result.verdict }}")[{{ result.outcome }}], [{{ result.marks }}],
+  [{{ result.label }}], typed[{{ result.brief }}], verdict-text("{{ result.verdict }}")[{{ result.outcome }}], [{{ result.marks }}],
 {% endfor %}
 {% endfor %}
 )

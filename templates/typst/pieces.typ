@@ -22,6 +22,20 @@
 {{ question.body }}
 
 {% for key in solution.keys %}
+{% if key.part.slot.type == "prose" %}
+#labelled(strong[{{ key.part.label }}], above: 1.15em)[{{ key.part.ask }}
+{% if key.answer %}
+#block(width: 100%, fill: tint, inset: 0.65em, above: 0.7em)[*{{ words.solutions.model_answer }}:* {{ key.answer }}
+]
+{% endif %}
+{% if key.rubric %}
+{{ rubric(key, words) }}
+{% endif %}
+{% if key.result %}
+{{ response(key.result, words) }}
+{% endif %}
+]
+{% else %}
 #solved([{{ key.part.label }}], [{{ key.part.ask }}], [{{ key.answer }}], below: {{ "true" if key.long else "false" }}
 {%- if key.options or key.result %}, more: [
 {% if key.options %}
@@ -35,6 +49,7 @@
 {{ response(key.result, words) }}
 {% endif %}
 ]{% endif %})
+{% endif %}
 {% endfor %}
 ]
 {% if solution.working %}
@@ -51,11 +66,18 @@
 {% endif %}
 {% endmacro %}
 
+{% macro rubric(key, words) %}
+#block(above: 0.9em, below: 0.6em, sticky: true, small[{{ words.solutions.rubric }}:])
+{% for item in key.rubric %}
+#labelled(strong[{{ item.marks }}], width: 2.8em, above: 0.7em, breakable: false)[{{ item.text }}]
+{% endfor %}
+{% endmacro %}
+
 {% macro response(result, words) %}
 #response("{{ result.verdict }}")[
 #verdict-text("{{ result.verdict }}")[{{ result.outcome }}] ({{ result.marks }}).
 {% if result.typed %}
-#h(0.5em) #small[{{ words.feedback.typed }}:] #typed[{{ result.typed }}]
+#h(0.5em) #small[{{ words.feedback.typed }}:]{% if not result.lines %} #typed[{{ result.typed }}]{% endif +%}
 {% endif %}
 {% if result.read_as %}
 #h(0.5em) #small[{{ words.feedback.read_as }}:] #typed[{{ result.read_as }}]
@@ -69,4 +91,13 @@
 {{ note }}
 {% endfor %}
 ]
+{# Outside the box above, which cannot run over a page. #}
+{% if result.lines %}
+#block(width: 100%, stroke: (left: 2pt + luma(150)), inset: 0.65em, above: 0pt)[
+{% for line in result.lines %}
+#typed[{{ line }}]
+
+{% endfor %}
+]
+{% endif %}
 {% endmacro %}

@@ -11,7 +11,12 @@
 {{ question.body }}
 
 {% for part in question.parts %}
-{% if part.grid or part.slot.lines > 1 %}
+{% if part.slot.type == "prose" %}
+{# A block for each line, so that the lines may run on to the next page. #}
+#labelled(strong[{{ part.label }}], above: 1.7em, below: 0.3em, sticky: true, [{{ part.ask }} #small(style: "italic")[{{ part.hint }}] #box(small[\[{{ part.marks }}\]])])
+#for _ in range({{ part.slot.lines }}) { labelled([], above: 0pt, below: 0pt, breakable: false, box(width: 1fr, height: 2.2em, stroke: (bottom: 0.4pt + luma(110)))) }
+#v(0.8em)
+{% elif part.grid %}
 {# Drawn here, because a teacher's own style.typ may know only of one box to a part. #}
 #labelled(strong[{{ part.label }}], above: 1.7em, breakable: false, [{{ part.ask }} #small(style: "italic")[{{ part.hint }}] #box(small[\[{{ part.marks }}\]])
 {% for row in part.grid or [[part.slot]] %}

@@ -29,7 +29,8 @@ def review_command(folder: Path, file: Path | None, out: Path | None, as_json: b
     quizgen review midterm -o review.csv    write them to a file to fill in
     quizgen review midterm review.csv       take the decisions from that file
     """
-    from quizgen.api.review import pending_groups, read_review_file
+    from quizgen.api.review import pending_groups, read_review_file, unmarked_answers
+    from quizgen.cli.marks import print_unmarked
     from quizgen.cli.review_prompts import group_json, print_group, review_interactively
     from quizgen.reviewing.spreadsheet import DECISIONS, write_review_file
 
@@ -50,6 +51,7 @@ def review_command(folder: Path, file: Path | None, out: Path | None, as_json: b
             {
                 "groups": [group_json(folder, group) for group in groups],
                 "problems": list(map(asdict, problems)),
+                "unmarked": unmarked_answers(folder),
             }
         )
     elif not groups:
@@ -63,6 +65,8 @@ def review_command(folder: Path, file: Path | None, out: Path | None, as_json: b
             say(f"Then run: {command_line('review', folder, out)}")
         elif is_listing:
             say(f"Run this on a terminal, or: {command_line('review', folder, '-o', 'review.csv')}")
+    if not as_json:
+        print_unmarked(unmarked_answers(folder), folder)
     exit_if_refused(problems)
 
 

@@ -145,7 +145,8 @@ def _read_field(measures: FieldInk, norms: _PageNorms) -> Response:
     )
     checks = {
         HIDDEN_DOUBT: _is_hidden(measures, norms),
-        _WRITTEN if shape.kind == "written" else _CORRECTED: written[-1],
+        # A few words hardly darken a box for prose, and the answer may be on the question paper instead.
+        _WRITTEN if shape.kind == "written" else _CORRECTED: written[-1] or shape.is_for_prose,
         _CROSSED: _seems_crossed_out(measures, norms, ink, marked),
         _FAINT: (traced & ~marked).any(),
         _DOUBLE_CHOICE: shape.kind == "choice" and len(columns) > 1,

@@ -4,7 +4,7 @@ from flask import Response, abort, g, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
 from quizgen.api.report import report_html
-from quizgen.api.review import override
+from quizgen.api.review import override, unmarked_answers
 from quizgen.classfiles.marks import marks_csv, marks_xlsx
 from quizgen.documents.pictures import data_address
 from quizgen.model.results import SheetResult
@@ -39,7 +39,8 @@ def _class_results(exam: ServedExam) -> list[SheetResult]:
 @pages.get("/marks")
 def marks() -> Response:
     results = on_engine_thread(_class_results, current_exam())
-    return desk_page("marks", results=results, most_bytes=MAX_UPLOAD_BYTES)
+    unmarked = on_engine_thread(unmarked_answers, current_exam().folder)
+    return desk_page("marks", results=results, unmarked=unmarked, most_bytes=MAX_UPLOAD_BYTES)
 
 
 @pages.get("/marks.<any(csv, xlsx):format>")

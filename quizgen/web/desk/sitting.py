@@ -3,7 +3,7 @@
 from flask import Response, abort, g, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
-from quizgen.api.review import pending_groups
+from quizgen.api.review import pending_groups, unmarked_answers
 from quizgen.online import controls, timing
 from quizgen.online.links import links_csv
 from quizgen.support.files import refusing_os_errors
@@ -71,8 +71,14 @@ def close_exam() -> BaseResponse:
 def release(action: str) -> BaseResponse:
     if action == "release" and "ask" in request.form:
         groups = on_engine_thread(pending_groups, current_exam().folder)
-        if pending := sum(len(group.answers) for group in groups):
-            _ask_first([f"Answers awaiting your review: {pending:,}. Their marks will show as provisional."])
+        waiting = {
+            "Answers awaiting your review": sum(len(group.answers) for group in groups),
+            "Written answers awaiting marking": on_engine_thread(unmarked_answers, current_exam().folder),
+        }
+        if any(waiting.values()):
+            _ask_first(
+                [f"{x}: {n:,}. Their marks will show as provisional." for x, n in waiting.items() if n]
+            )
     with current_exam().store() as store:
         controls.set_released(store, action == "release")
     return redirect_to(".overview")

@@ -3,6 +3,9 @@ import words from "./words.js";
 
 const TIMEOUT = 10000;
 
+// As Python's str.format, for which the wording is checked.
+const fill = (text, values) => text.replace(/\{\{|\}\}|\{(\w+)\}/g, (found, name) => (name ? values[name] : found[0]));
+
 // A part's box or options, as one text: "0.5", or "A,C".
 export class Field {
   constructor(element) {
@@ -12,6 +15,28 @@ export class Field {
     this.line = element.querySelector(".reading");
     this.options = [...element.querySelectorAll("[type=radio], [type=checkbox]")];
     element.addEventListener("input", () => this.line?.classList.add("stale"));
+    this.longest = Number(this.box?.dataset.longest ?? Infinity);
+    if (this.box?.type !== "textarea") return;
+    element.addEventListener("input", () => this.fit());
+    addEventListener("resize", () => this.fit());
+    this.fit();
+  }
+
+  // Says what is wrong if the text is too long to be saved. Characters are counted as Python counts them.
+  get excess() {
+    const over = [...this.text].length - this.longest;
+    return over > 0 ? fill(words.saving.too_long, { label: this.label, count: over }) : "";
+  }
+
+  // Grows a box for prose to hold its text.
+  fit() {
+    const { box } = this;
+    const place = scrollY;
+    box.style.minHeight = "";
+    box.style.minHeight = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`;
+    scrollTo({ top: place, behavior: "instant" });
+    box.setCustomValidity(this.excess);
+    this.show({ state: "read", text: "", suggestions: [] });
   }
 
   get text() {
@@ -24,14 +49,17 @@ export class Field {
     if (this.box) this.box.value = text;
     for (const option of this.options) option.checked = text.split(",").includes(option.value);
     this.line?.replaceChildren();
+    if (this.box?.type === "textarea") this.fit();
   }
 
   // The same words as reading_line in pieces.html.
   show({ state, text, suggestions }) {
     if (!this.line) return;
     const pieces = [];
-    if (state === "read") pieces.push(`${words.reading.read_as} `, tagged("samp", text));
-    if (state === "unsure") pieces.push(tagged("strong", words.reading.unclear), ` ${text}`);
+    if (this.excess) state = "unsure";
+    if (state === "read" && text) pieces.push(`${words.reading.read_as} `, tagged("samp", text));
+    if (this.excess) pieces.push(this.excess);
+    else if (state === "unsure") pieces.push(tagged("strong", words.reading.unclear), ` ${text}`);
     if (suggestions.length) {
       const [before, ...after] = words.reading.suggest.split("{choices}");
       const choices = suggestions.flatMap((choice) => [` ${words.reading.either} `, tagged("samp", choice)]).slice(1);

@@ -71,8 +71,10 @@ function syncIn(delay) {
   timer = setTimeout(sync, delay);
 }
 
+// An answer that is too long is held back, or its refusal would hold up the others.
 function outgoing() {
-  return Object.fromEntries([...[...unread].map((label) => [label, held(label)]), ...unsaved]);
+  const fitting = [...unsaved].filter(([label]) => !fields.find((field) => field.label === label)?.excess);
+  return Object.fromEntries([...[...unread].map((label) => [label, held(label)]), ...fitting]);
 }
 
 function sync() {
@@ -89,7 +91,7 @@ function nextDelay() {
   if (isLinkDead) return LOOK * jitter;
   if (trouble) return RETRY * jitter;
   if (server.state !== "open") return (server.state === "waiting" ? LOOK_WHILE_WAITING : LOOK) * jitter;
-  if (unsaved.size || unread.size) return 100;
+  if (Object.keys(outgoing()).length) return 100;
   return Math.min(LOOK * jitter, server.deadline ? Math.max(server.deadline - now(), 0) + 500 * jitter : Infinity);
 }
 
@@ -146,7 +148,8 @@ function settle() {
 function show() {
   const isOpen = server.state === "open";
   const lost = [...unsaved].filter(([label, edit]) => edit.text !== held(label).text);
-  let alert = notice;
+  const excess = fields.find((field) => unsaved.has(field.label) && field.excess)?.excess;
+  let alert = excess || notice;
   const list = lost.map(([label, edit]) => `${label}: ${edit.text || words.saving.cleared}`).join("; ");
   if (isLinkDead) {
     alert = words.saving.dead_link_help + (list && ` ${words.saving.type_again} ${list}`);
@@ -162,7 +165,7 @@ function show() {
   if (!unsaved.size) wasUnsaved = false;
   const [text, tone] = isLinkDead ? [words.saving.dead_link, "bad"] : !unsaved.size
     ? trouble ? [words.saving.offline, "missed"] : [words.saving.saved, "right"]
-    : trouble || !isOpen ? [words.saving.not_saved, "bad"] : [words.saving.busy, "busy"];
+    : trouble || excess || !isOpen ? [words.saving.not_saved, "bad"] : [words.saving.busy, "busy"];
   if (byId("saving")) Object.assign(byId("saving"), { textContent: text, className: `chip ${tone}`, hidden: false });
 }
 
