@@ -12,12 +12,18 @@ from quizgen.bank.text.page import Page
 from quizgen.figures import FIGURES
 from quizgen.formula.calls import find_function, usage
 from quizgen.formula.chance import RANDOM_FUNCTIONS
-from quizgen.formula.functions import FUNCTIONS
+from quizgen.formula.functions import FUNCTIONS, ON_EACH_ENTRY
 from quizgen.kinds import DEFAULT_KIND
 from quizgen.model.question import Question
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 _ORIGIN = "`python scripts/reference.py` writes this page."
+_GENERAL = (
+    "A function of an undefined value is undefined. A vector is a list, and a matrix a list of rows. "
+    "`+` joins lists and `*` repeats one, so their arithmetic is by `add`, `multiply` and the like. "
+    "These work on each entry of a vector or matrix: "
+    f"{', '.join(f'`{name}`' for name in ON_EACH_ENTRY)}."
+)
 _SUBJECTS = {
     "confusion": "Confusion matrices",
     "ranking": "Thresholds and curves",
@@ -45,7 +51,7 @@ def functions_page() -> str:
     )
     sections = [
         f"# Functions\n\nWhat the formulas and text of a [question file](questions.md) can call. {_ORIGIN}",
-        _section("## General", FUNCTIONS, "A function of an undefined value is undefined."),
+        _section("## General", FUNCTIONS, _GENERAL),
         _section("## Random", RANDOM_FUNCTIONS, "For `[draw]` only."),
         "## Machine learning\n\nThese are the solver's functions, which sympy works out exactly. The "
         "built-in questions call them in [invariants](questions.md#invariants), to confirm keys that are "

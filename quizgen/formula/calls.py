@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from quizgen import solver
 from quizgen.formula.chance import RANDOM_FUNCTIONS, Stream
-from quizgen.formula.functions import FUNCTIONS
+from quizgen.formula.functions import FUNCTIONS, ON_EACH_ENTRY
 from quizgen.formula.values import UNDEFINED, Budget, FormulaError, Value
 
 FUNCTION_NAMES = frozenset({*FUNCTIONS, *RANDOM_FUNCTIONS, *solver.FUNCTIONS})
@@ -46,6 +46,8 @@ def call(name: str, arguments: list[Value], budget: Budget, stream: Stream | Non
             return UNDEFINED
         if type(argument) in _CONTAINERS:
             budget.charge_for(argument)
+    if name in ON_EACH_ENTRY and arguments and type(arguments[0]) is tuple:
+        return tuple(call(name, [entry, *arguments[1:]], budget, stream) for entry in arguments[0])
     function = find_function(name)
     try:
         if name in FUNCTIONS:

@@ -4,9 +4,10 @@ import itertools
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 
 from quizgen.formula.arithmetic import approximate, calculate, equal, sort_key
+from quizgen.formula.arrays import entries, pair_entries, rows_by_columns
 from quizgen.formula.precision import estimate, round_estimate
 from quizgen.formula.printing import plain
 from quizgen.formula.values import (
@@ -30,6 +31,12 @@ from quizgen.formula.values import (
 from quizgen.support.numbers import round_half_away
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {}
+# Given a list in place of their first number, these work on each of its entries.
+ON_EACH_ENTRY = (
+    *("exp", "ln", "log", "log2", "log10", "sqrt", "sin", "cos", "tan"),
+    *("abs", "round", "floor", "ceil", "relu"),
+)
+ENTRY_BY_ENTRY = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
 
 
 def _function(implementation: Callable[..., Value]) -> Callable[..., Value]:
@@ -183,6 +190,69 @@ def mean(budget: Budget, items: Value) -> Value:
 def dot(budget: Budget, a: Value, b: Value) -> Value:
     """The sum of the products of two lists of the same length."""
     return sum_(budget, tuple(calculate("*", x, y, budget) for x, y in zip_(budget, a, b)))
+
+
+@_function
+def matmul(budget: Budget, a: Value, b: Value) -> Value:
+    """The matrix product. A vector is a row on the left and a column on the right, and gives a vector."""
+
+    def product(row: Value, column: Value) -> Value:
+        return sum_(budget, tuple(map(partial(_on_numbers, budget, "*"), row, column)))
+
+    return rows_by_columns(product, a, b)
+
+
+def _on_numbers(budget: Budget, sign: str, x: Value, y: Value) -> Value:
+    budget.spend(1)
+    for entry in (x, y):
+        if not is_number(entry) and entry is not UNDEFINED:
+            raise FormulaError(f"a number is needed here, not {describe(entry)}.")
+    return calculate(sign, x, y, budget)
+
+
+@_function
+def add(budget: Budget, a: Value, b: Value) -> Value:
+    """a plus b, entry by entry. A number goes with every entry, and a vector with every row of a matrix."""
+    return pair_entries(partial(_on_numbers, budget, "+"), a, b)
+
+
+@_function
+def subtract(budget: Budget, a: Value, b: Value) -> Value:
+    """a minus b, entry by entry, paired as by `add`."""
+    return pair_entries(partial(_on_numbers, budget, "-"), a, b)
+
+
+@_function
+def multiply(budget: Budget, a: Value, b: Value) -> Value:
+    """a times b, entry by entry, paired as by `add`. `multiply(2, v)` doubles a vector."""
+    return pair_entries(partial(_on_numbers, budget, "*"), a, b)
+
+
+@_function
+def divide(budget: Budget, a: Value, b: Value) -> Value:
+    """a over b, entry by entry, paired as by `add`."""
+    return pair_entries(partial(_on_numbers, budget, "/"), a, b)
+
+
+@_function
+def norm(budget: Budget, items: Value, p: Value = 2) -> Value:
+    """A vector's length: Euclidean, or Manhattan if p is 1. A matrix counts as one vector of its entries."""
+    if p not in (1, 2):
+        raise FormulaError("p must be 1 or 2. For the largest entry, write max(abs(v)).")
+    numbers = entries(need_list(items))
+    if any(x is UNDEFINED for x in numbers):
+        return UNDEFINED
+    if p == 1:
+        return sum_(budget, tuple(abs_(budget, x) for x in numbers))
+    return sqrt(budget, matmul(budget, numbers, numbers))
+
+
+@_function
+def relu(budget: Budget, x: Value) -> Value:
+    """x if it is positive, and otherwise 0."""
+    if not is_number(x):
+        raise FormulaError(f"a number is needed here, not {describe(x)}.")
+    return max_(budget, 0, x)
 
 
 @_function

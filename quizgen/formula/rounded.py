@@ -7,10 +7,11 @@ from functools import reduce
 from typing import Literal, NamedTuple
 
 from quizgen.formula.arithmetic import approximate, calculate
+from quizgen.formula.arrays import rows_by_columns
 from quizgen.formula.calls import call
 from quizgen.formula.evaluate import Locals, Scope, function_name
 from quizgen.formula.parse import Formula
-from quizgen.formula.values import Value, is_irrational, need_list, rational
+from quizgen.formula.values import UNDEFINED, Value, is_irrational, need_list, rational
 from quizgen.support.numbers import decimal_places
 
 Operation = Literal["function", "quotient", "product", "sum", "named", "inner"]
@@ -34,10 +35,11 @@ _OPERATIONS: dict[type[ast.AST], Operation] = {
     ast.Sub: "sum",
 }
 _CALLS: dict[str, Operation] = {"prod": "product", "dot": "sum", "sum": "sum", "mean": "quotient"}
+_CALLS |= {"matmul": "sum", "add": "sum", "subtract": "sum", "multiply": "product", "divide": "quotient"}
 # These choose or count. Rounding their values would give another answer, not a less exact one.
 _DISCRETE = {"argmax", "argmin", "index", "count", "len", "range", "floor", "ceil", "round", "unique", "text"}
 # These only pass on numbers that were worked out before.
-_PASSING = {"min", "max", "abs", "zip", "enumerate", "sorted", "reversed", "transpose", "flatten"}
+_PASSING = {"min", "max", "abs", "zip", "enumerate", "sorted", "reversed", "transpose", "flatten", "relu"}
 _BASES = {"log2": [2], "log10": [10], "log": []}
 
 
@@ -77,7 +79,7 @@ class RoundedScope(Scope):
         if node is self._last and isinstance(node, ast.IfExp):
             self._last = node.body if self.value_of(node.test, local) else node.orelse
             return self.value_of(self._last, local)
-        if isinstance(node, ast.Call) and name in ("prod", "dot", *_BASES):
+        if isinstance(node, ast.Call) and name in ("prod", "dot", "matmul", *_BASES):
             value = self._in_steps(node, [self.value_of(x, local) for x in node.args])
         else:
             value = super().value_of(node, local)
@@ -96,11 +98,18 @@ class RoundedScope(Scope):
         def inner(value: Value) -> Value:
             return self._step("inner", (node,), value)
 
+        def dot(*vectors: Value) -> Value:
+            pairs = need_list(call("zip", list(vectors), budget, None))
+            return call("sum", [tuple(inner(calculate("*", a, b, budget)) for a, b in pairs)], budget, None)
+
         if name == "prod":
             return reduce(lambda a, b: calculate("*", inner(a), b, budget), need_list(arguments[0]), 1)
         if name == "dot":
-            pairs = need_list(call("zip", arguments, budget, None))
-            return call("sum", [tuple(inner(calculate("*", a, b, budget)) for a, b in pairs)], budget, None)
+            return dot(*arguments)
+        if name == "matmul":
+            return UNDEFINED if UNDEFINED in arguments else rows_by_columns(dot, *arguments)
+        if type(arguments[0]) is tuple:
+            return tuple(self._in_steps(node, [entry, *arguments[1:]]) for entry in arguments[0])
         logs = [call("ln", [x], budget, None) for x in (*arguments, *_BASES[name])]
         if (written := list(map(inner, logs))) == logs:
             return call(name, arguments, budget, None)
