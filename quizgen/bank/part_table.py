@@ -17,7 +17,7 @@ from quizgen.support.errors import QuizgenError, suggest
 MAX_MARKS = 1_000
 _DEFAULT_OPTIONS = 4
 
-_ALWAYS = {"kind", "ask", "marks"}
+_ALWAYS = {"kind", "ask", "marks", "needs"}
 
 
 class _MistakeTable(msgspec.Struct):
@@ -32,6 +32,7 @@ class _OptionTable(msgspec.Struct):
     why: str = ""
     group: str | None = None
     mistake: str | None = None
+    needs: tuple[str, ...] = ()
 
 
 class _RubricTable(msgspec.Struct):
@@ -55,6 +56,7 @@ class _PartTable(Settings, kw_only=True):
     keep_digits: bool = False
     variables: tuple[str, ...] = ()
     model_answer: str = ""
+    needs: tuple[str, ...] = ()
     rubric: Table = msgspec.field(default_factory=dict)
 
 
@@ -96,6 +98,7 @@ def read_part(name: str, raw: Table, question: Settings, log_base: LogBase | Non
         show=table.show or min(len(table.options) or _DEFAULT_OPTIONS, _DEFAULT_OPTIONS),
         shuffle=table.shuffle,
         keep_digits=table.keep_digits,
+        needs=frozenset(table.needs),
         variables=table.variables,
         unit=" ".join(table.unit.split()),
         own=read_table(own, kind.own_keys, place),
@@ -185,4 +188,5 @@ def _statement(raw: object, place: str) -> Statement:
         Text(table.why, f"{place}.why"),
         table.group,
         table.mistake,
+        frozenset(table.needs),
     )

@@ -40,6 +40,7 @@ class FrontMatter(Settings, kw_only=True):
     parts: Table
     difficulty: Annotated[int, msgspec.Meta(ge=1, le=3)] = 1
     log_base: LogBase | None = None
+    needs: tuple[str, ...] = ()
     formulas: tuple[str, ...] = ()
     require: tuple[str, ...] = ()
     invariants: tuple[str, ...] = ()
@@ -116,6 +117,7 @@ def parse_question(source: Source, check: bool = True) -> Question:
             formulas=front.formulas,
             body=body,
             solution=solution,
+            needs=frozenset(front.needs),
         )
         if check:
             _check_uses(question)
@@ -128,7 +130,7 @@ def names_in(question: Question) -> frozenset[str]:
     """Returns every name that the question's formulas and text may use."""
     variables = [name for part in question.parts for name in part.variables]
     story = ["story"] if question.stories else []
-    return CONSTANT_NAMES.union(question.graph.formulas, question.data, variables, story)
+    return CONSTANT_NAMES.union(question.graph.formulas, question.data, variables, story, ["without"])
 
 
 def check_pins(question: Question, pinned: dict[str, Value], place: str) -> None:

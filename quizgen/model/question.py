@@ -69,6 +69,7 @@ class Statement:
     why: Text
     group: str | None  # a sheet shows at most one statement of a group
     mistake: str | None  # the name under which picking it wrongly is recorded
+    needs: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +110,7 @@ class Part:
     rules: int = 2  # the edition of the marking rules; an exam keeps those that it was issued under
     model_answer: Text | None = None
     rubric: tuple[RubricItem, ...] = ()
+    needs: frozenset[str] = frozenset()
 
     @property
     def formulas(self) -> tuple[Formula, ...]:
@@ -150,6 +152,8 @@ class Question:
     formulas: tuple[str, ...]  # Markdown lines for the exam's formula sheet
     body: Text
     solution: Text
+    needs: frozenset[str] = frozenset()  # what a course must have covered, besides the topic
+    without: tuple[str, ...] = ()  # what the exam's course has not covered
 
     @property
     def id(self) -> str:
@@ -164,6 +168,8 @@ class Question:
     ) -> Scope:
         """Returns everything that follows from the values. Any draw that they lack comes from the stream."""
         known = {**self.data, **values}
+        if "without" not in self.graph.formulas:  # a question's own name comes first
+            known.setdefault("without", self.without)
         if self.stories:
             known["story"] = self.stories[values["story"]]
         if variables := [name for part in self.parts for name in part.variables if with_variables]:
