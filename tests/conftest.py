@@ -57,3 +57,18 @@ def browser():
     ]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=quiet)
+
+
+@pytest.fixture
+def written_exam(tmp_path, data):
+    """An exam of why-not-accuracy.md for s1 to s3. s1 has Q1a right and s2 wrong; both wrote in Q1b."""
+    folder = tmp_path / "course"
+    folder.mkdir()
+    shutil.copy(data / "why-not-accuracy.md", folder)
+    entry = 'id = "why-not-accuracy"\nset = { positives = 50, negatives = 950 }'
+    (folder / "exam.toml").write_text(f'title = "Quiz"\nbank = "."\n[[questions]]\n{entry}\n')
+    (folder / "roster.csv").write_text("id,name\ns1,Ada One\ns2,Ben Two\ns3,Cy Three\n")
+    (folder / "answers.csv").write_text("student,Q1a,Q1b\ns1,0.95,It misses the sick.\ns2,0.3,No idea.\n")
+    exam = quizgen.generate(folder / "exam.toml", folder / "quiz", roster=folder / "roster.csv", formats=())
+    quizgen.grade(exam.folder, folder / "answers.csv")
+    return exam.folder

@@ -142,6 +142,8 @@ def number_json(marks: Fraction | None) -> int | float | None:
 
 
 def _part_json(part: PartResult) -> dict[str, Any]:
+    hand = part.hand_mark
+    by_hand = {"rubric": hand.rubric, "comment": hand.comment, "marker": hand.marker} if hand else {}
     return {
         "label": part.label,
         "typed": part.typed,
@@ -152,4 +154,5 @@ def _part_json(part: PartResult) -> dict[str, Any]:
         "mistake": part.mistake,
         "note": part.override.reason if part.override and not part.note else part.note,
         "suggestions": part.suggestions,
+        **by_hand,
     }

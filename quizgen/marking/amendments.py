@@ -9,7 +9,7 @@ from quizgen.kinds import KINDS
 from quizgen.marking.accepting import Extra
 from quizgen.marking.corrections import corrected_question
 from quizgen.model.exam import Exam
-from quizgen.model.question import Part, Question, Source, Tolerance
+from quizgen.model.question import Part, Question, RubricItem, Source, Tolerance
 from quizgen.model.results import Item
 
 
@@ -38,12 +38,14 @@ class NewTolerance:
 
 @dataclass(frozen=True, slots=True)
 class Amendment:
-    action: Literal["tolerance", "correction", "accept", "drop", "credit", "grades", "remark"]
+    action: Literal["tolerance", "correction", "accept", "drop", "credit", "grades", "remark", "rubric"]
     items: tuple[Item, ...] = ()  # none for a tolerance or a remark of the whole exam
     tolerance: NewTolerance | None = None
     source: Source | None = None  # of a corrected question
     extra: Extra | None = None
     boundaries: tuple[tuple[str, Fraction], ...] = ()  # each grade, and its least percentage
+    rubric: tuple[RubricItem, ...] = ()  # items that are new, or replace those of the same name
+    removed: tuple[str, ...] = ()  # the names of rubric items
 
 
 def amended(exam: Exam, amendments: Iterable[Amendment]) -> Exam:
@@ -102,6 +104,9 @@ def _part(part: Part, amendment: Amendment) -> Part:
         # A rounding of the part's own does not make the whole exam's allowance its own.
         stated = part.stated | {"tolerance"} if amendment.items else part.stated - {"tolerance"}
         return replace(part, tolerance=amendment.tolerance.replacing(part.tolerance), stated=stated)
+    if amendment.action == "rubric":
+        items = {item.name: item for item in (*part.rubric, *amendment.rubric)}
+        return replace(part, rubric=tuple(x for x in items.values() if x.name not in amendment.removed))
     if amendment.extra:
         return (
             part if amendment.extra in extras else with_rules(part, is_credited, (*extras, amendment.extra))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from quizgen.bank.question_file import parse_question
 from quizgen.bank.text.page import Page
 from quizgen.kinds import KINDS
-from quizgen.model.question import Part, Question, Source
+from quizgen.model.question import Part, Question, RubricItem, Source
 from quizgen.model.sheet import Key, Variant
 from quizgen.support.errors import QuizgenError
 
@@ -39,7 +39,16 @@ def _corrected_part(as_set: Part, written: Part, corrected: Part, file: str) -> 
         )
     kept = [name for name in _SETTINGS if getattr(corrected, name) == getattr(written, name)]
     stated = as_set.stated.intersection(kept) | corrected.stated.difference(kept)
+    corrected = replace(corrected, rubric=_corrected_rubric(as_set, written, corrected))
     return replace(corrected, stated=stated, **{x: getattr(as_set, x) for x in (*kept, "marks", "rules")})
+
+
+def _corrected_rubric(*versions: Part) -> tuple[RubricItem, ...]:
+    """Keeps what markers have made of each item, unless the correction changes that item."""
+    as_set, written, corrected = ({item.name: item for item in part.rubric} for part in versions)
+    names = corrected | as_set
+    items = ((as_set if written.get(x) == corrected.get(x) else corrected).get(x) for x in names)
+    return tuple(filter(None, items))
 
 
 def reissued(variant: Variant, question: Question) -> Variant:

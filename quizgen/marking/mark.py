@@ -7,14 +7,15 @@ from functools import lru_cache
 
 from quizgen.kinds.kind import FULL_CREDIT, NO_CREDIT, WRONG, Judgement
 from quizgen.marking.amendments import AmendedPart
+from quizgen.marking.by_hand import with_hand_mark
 from quizgen.marking.follow_through import Earlier, built_on, parents
 from quizgen.marking.judge import carried_forward, judge_response
 from quizgen.model.exam import DecimalMark
 from quizgen.model.question import Part
-from quizgen.model.results import Item, PartResult, SheetResult, Verdict
+from quizgen.model.results import Item, PartResult, SheetResult, with_marks
 from quizgen.model.sheet import Sheet, SheetQuestion
 from quizgen.model.slots import Phrase, in_english
-from quizgen.model.submission import Override, Response
+from quizgen.model.submission import HandMark, Override, Response
 
 _item = lru_cache(maxsize=4096)(Item)  # one object for the whole class
 
@@ -24,15 +25,17 @@ def mark_sheet(
     responses: Mapping[str, Response],
     overrides: Mapping[str, Override] | None = None,
     decimal_mark: DecimalMark | None = None,
+    hand_marks: Mapping[str, HandMark] | None = None,
 ) -> SheetResult:
-    """Marks a sheet, given the responses and overrides in force by label. With neither, it is an absence."""
-    overrides = overrides or {}
+    """Marks a sheet, given what is in force by label. With no answer and no mark, it is an absence."""
+    overrides, hand_marks = overrides or {}, hand_marks or {}
+    is_present = bool(responses or overrides) or any(x.gives_marks for x in hand_marks.values())
     parts = tuple(
         result
         for question in sheet.questions
-        for result in _mark_question(question, responses, overrides, decimal_mark)
+        for result in _mark_question(question, responses, overrides, decimal_mark, hand_marks, is_present)
     )
-    return sheet_result(sheet, parts, is_present=bool(responses or overrides))
+    return sheet_result(sheet, parts, is_present)
 
 
 def sheet_result(sheet: Sheet, parts: tuple[PartResult, ...], is_present: bool) -> SheetResult:
@@ -54,6 +57,8 @@ def _mark_question(
     responses: Mapping[str, Response],
     overrides: Mapping[str, Override],
     decimal_mark: DecimalMark | None,
+    hand_marks: Mapping[str, HandMark],
+    is_present: bool,
 ) -> Iterator[PartResult]:
     variant = question.variant
     uses, used = parents(variant.question), built_on(variant.question)
@@ -69,7 +74,9 @@ def _mark_question(
         result = _result(
             given, _item(question.entry, variant.question.id, part.name), part, reading, judgement
         )
-        result = _apply_override(result, part, override, is_present=bool(responses or overrides))
+        result = _apply_override(result, part, override, is_present)
+        if label in hand_marks:
+            result = with_hand_mark(result, part, given, hand_marks[label])
         if part.name in used:
             # An unclear answer that has its mark anyway must not keep later parts waiting.
             is_settled = judgement.verdict == "review" and result.marks is not None
@@ -122,20 +129,3 @@ def _with_override(result: PartResult, override: Override) -> PartResult:
         note = f"The answer has changed since its mark was set by hand; it was '{override.typed[:60]}'."
         return replace(result, verdict="review", marks=None, note=note, note_phrase=None, override=override)
     return replace(with_marks(result, marks), override=override)
-
-
-def with_marks(result: PartResult, marks: Fraction, phrase: Phrase | None = None) -> PartResult:
-    """Gives the result these marks, with the verdict that goes with them."""
-    if not result.out_of:  # 0 of 0 says nothing about the answer
-        return result
-    verdict: Verdict = "wrong" if not marks else "correct" if marks == result.out_of else "partial"
-    mistake = None if verdict == "correct" else result.mistake
-    return replace(
-        result,
-        verdict=verdict,
-        marks=marks,
-        mistake=mistake,
-        note=in_english(phrase or ""),
-        note_phrase=phrase,
-        suggestions=(),
-    )

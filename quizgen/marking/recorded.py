@@ -1,6 +1,6 @@
 """Marks a sheet so that recorded marks stand.
 
-A mark is recorded with its basis: a digest of the answer, the decision on it, the regrades that concern it,
+A mark is recorded with its basis: a digest of the answer, the decisions on it, the regrades that concern it,
 and the same for the parts that it builds on. While the basis is the same, so is the mark, whatever the rules
 of a later release. A basis that comes back, as after an undo, brings its mark back with it.
 """
@@ -11,12 +11,13 @@ from hashlib import blake2b
 import msgspec
 
 from quizgen.marking.amendments import Amendment
+from quizgen.marking.by_hand import with_hand_mark
 from quizgen.marking.follow_through import parents
 from quizgen.marking.mark import mark_sheet, sheet_result
 from quizgen.model.exam import DecimalMark
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import Sheet
-from quizgen.model.submission import Override, Response
+from quizgen.model.submission import HandMark, Override, Response
 from quizgen.support.release import this_release
 
 _pack = msgspec.msgpack.Encoder().encode
@@ -41,14 +42,18 @@ def mark_with_record(
     decimal_mark: DecimalMark | None,
     regrades: Mapping[int, Amendment],
     record: Mapping[str, Mark],
+    hand_marks: Mapping[str, HandMark],
 ) -> Marked:
     """Marks a sheet, given the regrades in force by number, and all its recorded marks by basis."""
-    fresh = mark_sheet(sheet, responses, overrides, decimal_mark)
+    fresh = mark_sheet(sheet, responses, overrides, decimal_mark, hand_marks)
     if fresh.absent:
         return Marked(fresh, [], 0)
-    pairs = list(zip(_bases(sheet, responses, overrides, regrades, record), fresh.parts, strict=True))
+    bases, laid_over = _bases(sheet, responses, overrides, regrades, record, hand_marks)
     release = this_release()
-    marks = [record.get(basis) or Mark(basis, release, part) for basis, part in pairs]
+    marks = [
+        record.get(basis) or laid_over.get(basis) or Mark(basis, release, part)
+        for basis, part in zip(bases, fresh.parts, strict=True)
+    ]
     if not record:
         return Marked(fresh, marks, 0)
     differing = sum(mark.result.marks != part.marks for mark, part in zip(marks, fresh.parts, strict=True))
@@ -61,9 +66,13 @@ def _bases(
     overrides: Mapping[str, Override],
     regrades: Mapping[int, Amendment],
     record: Mapping[str, Mark],
-) -> list[str]:
-    """Returns each part's basis. These are stored, so the same facts must give the same digest for ever."""
-    bases = []
+    hand_marks: Mapping[str, HandMark],
+) -> tuple[list[str], dict[str, Mark]]:
+    """Returns each part's basis, and by basis the recorded marks with a person's marking laid over them.
+
+    Bases are stored, so the same facts must give the same digest for ever.
+    """
+    bases, laid_over = [], {}
     for placed in sheet.questions:
         question = placed.variant.question
         uses = parents(question)
@@ -84,8 +93,19 @@ def _bases(
                 # A mark set by hand reaches later parts only by ending their wait for a review.
                 if override.read_as is not None or not undecided or undecided.result.marks is None:
                     passed_on[part.name] = basis
+            if hand := hand_marks.get(label):
+                beneath = record.get(basis)
+                rubric = [(x.name, str(x.credit)) for x in part.rubric]
+                response = given or Response(label, "")
+                marking = (hand.answer, hand.rubric, str(hand.marks), hand.comment, hand.marker)
+                basis = _digest(basis, response.digest, marking, rubric)
+                if beneath:
+                    result = with_hand_mark(beneath.result, part, response, hand)
+                    laid_over[basis] = Mark(basis, beneath.release, result)
+                if not beneath or (beneath.result.marks is None) != (result.marks is None):
+                    passed_on[part.name] = basis
             bases.append(basis)
-    return bases
+    return bases, laid_over
 
 
 def _digest(*facts: object) -> str:
@@ -93,6 +113,8 @@ def _digest(*facts: object) -> str:
 
 
 def _concerns(amendment: Amendment, entry: int, question: str, part: str) -> bool:
+    if amendment.action == "rubric":  # it bears only on answers that people have marked
+        return False
     if not amendment.items:
         return amendment.action != "grades"
     return any((x.entry, x.question, x.part) == (entry, question, part) for x in amendment.items)

@@ -1,12 +1,12 @@
 """Verdicts and marks. Marks are exact fractions until they are printed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
 from quizgen.model.exam import Student
-from quizgen.model.slots import Phrase
-from quizgen.model.submission import Override
+from quizgen.model.slots import Phrase, in_english
+from quizgen.model.submission import HandMark, Override
 
 Verdict = Literal["correct", "follow_through", "partial", "wrong", "blank", "review"]
 
@@ -39,6 +39,24 @@ class PartResult:
     suggestions: tuple[str, ...] = ()  # for review: what the student may have meant
     override: Override | None = None
     note_phrase: Phrase | None = field(default=None, compare=False, repr=False)  # the note, for translating
+    hand_mark: HandMark | None = None  # if a person has marked or commented on this very answer
+
+
+def with_marks(result: PartResult, marks: Fraction, phrase: Phrase | None = None) -> PartResult:
+    """Gives the result these marks, with the verdict that goes with them."""
+    if not result.out_of:  # 0 of 0 says nothing about the answer
+        return result
+    verdict: Verdict = "wrong" if not marks else "correct" if marks == result.out_of else "partial"
+    mistake = None if verdict == "correct" else result.mistake
+    return replace(
+        result,
+        verdict=verdict,
+        marks=marks,
+        mistake=mistake,
+        note=in_english(phrase or ""),
+        note_phrase=phrase,
+        suggestions=(),
+    )
 
 
 @dataclass(frozen=True, slots=True)

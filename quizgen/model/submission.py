@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from hashlib import blake2b
 from typing import Literal
 
 import msgspec
@@ -23,6 +24,12 @@ class Response(msgspec.Struct, frozen=True, gc=False):  # a class has very many
     @property
     def is_given(self) -> bool:
         return bool(self.text.strip() or self.doubt)
+
+    @property
+    def digest(self) -> str:
+        """Identifies what a marker is shown. It is stored, so it must stay the same for ever."""
+        shown = self.text.strip().encode(errors="replace") + b"\0" + (self.picture or b"")
+        return blake2b(shown, digest_size=8).hexdigest()
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,3 +80,20 @@ class Override:
     typed: str  # the answer that the teacher was looking at
     marks: Fraction | None = None
     read_as: str | None = None  # marked as if the student had typed this, follow-through included
+
+
+@dataclass(frozen=True, slots=True)
+class HandMark:
+    """A person's marking of one answer: ticked rubric items, a mark given directly, or only a comment."""
+
+    sheet: str
+    label: str
+    answer: str  # the digest of the Response that they were looking at
+    rubric: tuple[str, ...] | None = None  # the names of the ticked items; empty if it earned none
+    marks: Fraction | None = None  # in place of what the items come to
+    comment: str = ""  # plain text, for the student
+    marker: str = ""  # empty for the teacher
+
+    @property
+    def gives_marks(self) -> bool:
+        return self.rubric is not None or self.marks is not None

@@ -14,9 +14,10 @@ from quizgen.model.exam import DecimalMark
 from quizgen.model.question import Part
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import Key, Sheet, SheetQuestion
-from quizgen.model.submission import Override, Response
+from quizgen.model.submission import HandMark, Override, Response
 from quizgen.reading import Blank, Context, Number, Unsure, read_number
 from quizgen.store.database import Store
+from quizgen.store.hand_marks import stored_hand_marks
 from quizgen.store.recording import record_of, stored_answers, stored_overrides
 from quizgen.store.revisions import amendments_in_force
 from quizgen.support.errors import QuizgenError
@@ -33,16 +34,24 @@ class AnsweredSheet:
     decimal_mark: DecimalMark | None
     regrades: dict[int, Amendment]  # in force, by number
     record: dict[str, Mark]
+    hand_marks: dict[str, HandMark]
 
     @classmethod
     def load(cls, store: Store, sheet: Sheet) -> "AnsweredSheet":
         answers, overrides = stored_answers(store, sheet.code), stored_overrides(store, sheet.code)
         regrades, record = amendments_in_force(store), record_of(store, sheet.code)
-        return cls(sheet, answers, overrides, store.exam.decimal_mark, regrades, record)
+        by_hand = stored_hand_marks(store, sheet.code)
+        return cls(sheet, answers, overrides, store.exam.decimal_mark, regrades, record, by_hand)
 
     def marked(self) -> SheetResult:
         return mark_with_record(
-            self.sheet, self.responses, self.overrides, self.decimal_mark, self.regrades, self.record
+            self.sheet,
+            self.responses,
+            self.overrides,
+            self.decimal_mark,
+            self.regrades,
+            self.record,
+            self.hand_marks,
         ).result
 
     def describe(self, label: str) -> str:
@@ -71,6 +80,10 @@ class AnsweredSheet:
         return next(part for part in trial.marked().parts if part.label == override.label)
 
     def is_decided(self, label: str) -> bool:
+        if label in self.hand_marks:
+            result = next(part for part in self.marked().parts if part.label == label)
+            if result.hand_mark and result.hand_mark.gives_marks and result.marks is not None:
+                return True
         decision = self.overrides.get(label)
         is_current = decision is not None and decision.typed == self.response(label).text
         return is_current and self.with_values(self.overrides[label]).marks is not None

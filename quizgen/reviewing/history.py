@@ -12,15 +12,16 @@ from quizgen.marking.recorded import mark_with_record
 from quizgen.model.exam import Student
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import Sheet
-from quizgen.model.submission import Override, Submission
+from quizgen.model.submission import HandMark, Override, Submission
 from quizgen.reviewing.part_names import items_on, label_on
 from quizgen.store.database import Store
+from quizgen.store.hand_marks import GivenMark, hand_marks_of, marks_in_force
 from quizgen.store.recording import record_of
 from quizgen.store.revisions import all_revisions, amendments_in_force, first_revision_of, sheet_before
 from quizgen.store.submissions import overrides_of, submissions_of, withdrawals_of
 from quizgen.support.numbers import json_number
 
-Kind = Literal["submission", "withdrawal", "regrade", "override"]
+Kind = Literal["submission", "withdrawal", "regrade", "override", "mark"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,8 @@ def history_of(store: Store, code: str, part: str | None = None) -> History:
 def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]]:
     submissions = {received.id: received.submission for received in submissions_of(store, sheet.code)}
     overrides = [override for _, override in overrides_of(store, sheet.code)]
-    record = record_of(store, sheet.code)
+    record, given = record_of(store, sheet.code), hand_marks_of(store, sheet.code)
+    by_hand: dict[str, HandMark] = {}
     regrades = amendments_in_force(store, before=first_revision_of(store, sheet.code))
     standing: set[int] = set()
     withdrawn: Counter[int] = Counter()  # each edit of its file, and an undo, may withdraw a submission
@@ -83,6 +85,8 @@ def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]
             withdrawn[step.number] += -1 if step.is_restored else 1
         elif step.kind == "override":
             decided = max(decided, step.number)
+        elif step.kind == "mark":
+            by_hand = marks_in_force(x for x in given if x.id <= step.number)
         else:
             sheet = sheet_before(store, sheet.code, step.number + 1)
             regrades = amendments_in_force(store, before=step.number + 1)
@@ -100,7 +104,9 @@ def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]
             submission for id, submission in submissions.items() if id in standing and not withdrawn[id]
         )
         decisions = overrides_in_force(overrides[:decided])
-        marked = mark_with_record(sheet, answers, decisions, store.exam.decimal_mark, regrades, record)
+        marked = mark_with_record(
+            sheet, answers, decisions, store.exam.decimal_mark, regrades, record, by_hand
+        )
         after = marked.result
         releases = {x.result.label: x.release for x in marked.marks if x.basis in record}
         changed = tuple(
@@ -113,7 +119,7 @@ def _replay(store: Store, sheet: Sheet) -> Iterator[tuple[Event, frozenset[str]]
 
 
 def _without_notes(result: PartResult) -> PartResult:
-    return replace(result, note="", mistake=None, override=None)
+    return replace(result, note="", mistake=None, override=None, hand_mark=None)
 
 
 def _steps(store: Store, sheet: Sheet) -> Iterator[_Step]:
@@ -135,6 +141,8 @@ def _steps(store: Store, sheet: Sheet) -> Iterator[_Step]:
         yield _Step(revision.made, "regrade", revision.number, summary, labels, revision.reason)
     for number, (at, override) in enumerate(overrides_of(store, sheet.code), 1):
         yield _Step(at, "override", number, _decision(override), frozenset({override.label}), override.reason)
+    for given in hand_marks_of(store, sheet.code):
+        yield _Step(given.at, "mark", given.id, _marking(given), frozenset({given.mark.label}))
 
 
 def _withdrawal_steps(store: Store, code: str) -> Iterator[_Step]:
@@ -169,3 +177,16 @@ def _decision(override: Override) -> str:
     if override.read_as is not None:
         return f"{override.label} read as '{override.read_as}'"
     return f"{override.label} left to the rules again"
+
+
+def _marking(given: GivenMark) -> str:
+    mark = given.mark
+    who = (mark.marker or "the teacher") + (f" in {given.file}" if given.file else "")
+    said = [] if mark.marks is None else [f"{json_number(mark.marks):g}"]
+    said += [] if mark.rubric is None else [", ".join(mark.rubric) or "no rubric item"]
+    said += [f"comment '{' '.join(mark.comment.split())}'"] if mark.comment else []
+    what = "second marking" if given.is_second else "marking"
+    if not said:
+        return f"{mark.label} {what} {'undone' if given.undoes else 'cleared'} by {who}"
+    done = "marked again, for comparison only," if given.is_second else "marked"
+    return f"{mark.label} {done} by {who}: {'; '.join(said)}"

@@ -99,7 +99,7 @@ def compare_marks(
         notices.append(
             Problem(
                 f"These would have changed, but keep the mark set by hand: {', '.join(held)}. "
-                "`quizgen override --withdraw` lets the rules decide."
+                "`quizgen override --withdraw`, or clearing a marker's mark, lets the rules decide."
             )
         )
     if exam.boundaries != store.exam.boundaries:
@@ -147,10 +147,12 @@ def _change(answered: AnsweredSheet, regraded: AnsweredSheet) -> Iterator[Change
 
 def _held_by_hand(answered: AnsweredSheet, regraded: AnsweredSheet) -> Iterator[str]:
     by_hand = {label: x.marks for label, x in answered.overrides.items() if x.marks is not None}
+    by_hand = {label: x.marks for label, x in answered.hand_marks.items() if x.marks is not None} | by_hand
     if not by_hand:
         return
     readings = {label: replace(x, marks=None) for label, x in answered.overrides.items()}
-    by_rules = (replace(x, overrides=readings) for x in (answered, regraded))
+    ticks = {label: replace(x, marks=None) for label, x in answered.hand_marks.items()}
+    by_rules = (replace(x, overrides=readings, hand_marks=ticks) for x in (answered, regraded))
     for before, after in _differences(*by_rules).parts:
         if before.out_of == after.out_of and by_hand.get(after.label, after.marks) != after.marks:
             yield answered.describe(after.label)

@@ -18,6 +18,7 @@ from quizgen.store.records import (
     PaperRecord,
     PartRecord,
     QuestionRecord,
+    RubricRecord,
     ToleranceRecord,
 )
 from quizgen.store.values import decode_values, encode_values
@@ -109,7 +110,8 @@ def _question_record(question: Question) -> QuestionRecord:
         is_credited, extras = rules_of(part)
         settings = (ToleranceRecord.of(part.tolerance), part.follow_through, tuple(sorted(part.stated)))
         amendments = (is_credited, tuple(map(ExtraRecord.of, extras)))
-        parts.append(PartRecord(part.marks, *settings, *amendments, part.rules))
+        rubric = tuple(map(RubricRecord.of, part.rubric))
+        parts.append(PartRecord(part.marks, *settings, *amendments, part.rules, rubric))
     return QuestionRecord(_digest(question.source), tuple(parts))
 
 
@@ -130,6 +132,7 @@ def _load_question(connection: sqlite3.Connection, stored: QuestionRecord) -> Qu
             follow_through=x.follow_through,
             stated=frozenset(x.stated),
             rules=x.rules,
+            rubric=tuple(map(RubricRecord.load, x.rubric)),
         )
         for part, x in zip(question.parts, stored.parts, strict=True)
     )

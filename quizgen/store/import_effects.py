@@ -11,6 +11,7 @@ from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet
 from quizgen.model.submission import Response
 from quizgen.store.database import Store
+from quizgen.store.hand_marks import stored_hand_marks
 from quizgen.store.imports import end_import, sheets_of_import, withdrawn_by
 from quizgen.store.marks import stored_overrides
 from quizgen.store.moodle import sheets_in_force
@@ -38,7 +39,9 @@ class Answers:
     def marked(self, store: Store) -> SheetResult:
         sheet, overrides = one_sheet(store, self.sheet), stored_overrides(store, self.sheet)
         rules = (store.exam.decimal_mark, amendments_in_force(store), record_of(store, self.sheet))
-        return mark_with_record(sheet, self.by_label, overrides, *rules).result
+        return mark_with_record(
+            sheet, self.by_label, overrides, *rules, stored_hand_marks(store, self.sheet)
+        ).result
 
 
 def finish_import(
@@ -81,7 +84,9 @@ def compare(store: Store, imported: Imported, changes: Iterable[tuple[Answers, A
         labels = [x for x in old if x not in new or texts[x].strip() != old[x].text.strip()]
         students += bool(added or labels)
         new_answers += added
-        if before == after or not (before.by_label or stored_overrides(store, before.sheet)):
+        if before == after or not (
+            before.by_label or stored_overrides(store, before.sheet) or stored_hand_marks(store, before.sheet)
+        ):
             continue
         was, now = before.marked(store), after.marked(store)
         student = now.student or was.student

@@ -12,7 +12,7 @@ from quizgen.marking.recorded import Mark
 from quizgen.model.exam import Student
 from quizgen.model.results import Item, PartResult, Place, Score, SheetResult
 from quizgen.model.slots import Phrase
-from quizgen.model.submission import Override
+from quizgen.model.submission import HandMark, Override
 from quizgen.store.records import JsonColumn
 
 StoredVerdict = Literal["correct", "follow_through", "partial", "wrong", "blank", "review"]
@@ -47,6 +47,21 @@ class OverrideRecord(Struct):
     read_as: str | None
 
 
+class HandMarkRecord(Struct, array_like=True):
+    answer: str
+    rubric: tuple[str, ...] | None
+    marks: Fraction | None
+    comment: str
+    marker: str
+
+    @classmethod
+    def of(cls, mark: HandMark) -> Self:
+        return cls(mark.answer, mark.rubric, mark.marks, mark.comment, mark.marker)
+
+    def load(self, code: str, label: str) -> HandMark:
+        return HandMark(code, label, self.answer, self.rubric, self.marks, self.comment, self.marker)
+
+
 class MarkRecord(Struct, array_like=True, gc=False):  # a new field goes last, with a default
     basis: str
     release: str
@@ -62,6 +77,7 @@ class MarkRecord(Struct, array_like=True, gc=False):  # a new field goes last, w
     suggestions: tuple[str, ...]
     override: OverrideRecord | None
     phrase: PhraseRecord | None
+    hand_mark: HandMarkRecord | None = None
 
     @classmethod
     def of(cls, mark: Mark) -> Self:
@@ -84,6 +100,7 @@ class MarkRecord(Struct, array_like=True, gc=False):  # a new field goes last, w
             if by_hand
             else None,
             PhraseRecord.of(part.note_phrase) if part.note_phrase else None,
+            HandMarkRecord.of(part.hand_mark) if part.hand_mark else None,
         )
 
     def load(self, code: str) -> PartResult:
@@ -103,6 +120,7 @@ class MarkRecord(Struct, array_like=True, gc=False):  # a new field goes last, w
             if by_hand
             else None,
             self.phrase.load() if self.phrase else None,
+            self.hand_mark.load(code, self.label) if self.hand_mark else None,
         )
 
 

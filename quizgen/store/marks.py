@@ -13,6 +13,7 @@ from quizgen.model.imports import Imported
 from quizgen.model.results import Item, Place, Score, SheetResult, Verdict
 from quizgen.model.sheet import Sheet, part_labels
 from quizgen.store.database import Store
+from quizgen.store.hand_marks import stored_hand_marks
 from quizgen.store.mark_records import MARKS, decode_score
 from quizgen.store.moodle import attempt_codes
 from quizgen.store.recording import marked_sheets, outdated_codes
@@ -139,7 +140,8 @@ def _by_todays_rules(
     codes = {score.sheet for score in scores}
     sheets = (sheet for sheet in all_sheets(store, exam) if sheet.code in codes)
     for x in tracked(sheets, len(codes), "Marking", progress):
-        yield mark_sheet(x, stored_answers(store, x.code), stored_overrides(store, x.code), exam.decimal_mark)
+        answers, overrides = stored_answers(store, x.code), stored_overrides(store, x.code)
+        yield mark_sheet(x, answers, overrides, exam.decimal_mark, stored_hand_marks(store, x.code))
 
 
 def _about_differences(differing: Iterable[int]) -> tuple[Problem, ...]:

@@ -10,10 +10,10 @@ from datetime import UTC, datetime
 from fractions import Fraction
 from pathlib import Path
 
-from quizgen.marking.mark import sheet_result, with_marks
+from quizgen.marking.mark import sheet_result
 from quizgen.marking.recorded import Mark, Marked
 from quizgen.model.exam import name_of
-from quizgen.model.results import PartResult
+from quizgen.model.results import PartResult, with_marks
 from quizgen.model.sheet import Sheet
 from quizgen.store.database import Store
 from quizgen.store.recording import marked_sheets, save_marks

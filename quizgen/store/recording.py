@@ -13,6 +13,7 @@ from quizgen.marking.recorded import Mark, Marked, mark_with_record
 from quizgen.model.sheet import Sheet
 from quizgen.model.submission import Override, Response
 from quizgen.store.database import Store
+from quizgen.store.hand_marks import stored_hand_marks
 from quizgen.store.mark_records import decode_marks, encode_marks, encode_row
 from quizgen.store.revisions import amendments_in_force
 from quizgen.store.sheets import one_sheet
@@ -47,8 +48,8 @@ def marked_sheets(store: Store, sheets: Iterable[Sheet]) -> Iterator[Marked]:
     regrades: Mapping[int, Amendment] = amendments_in_force(store)
     for sheet in sheets:
         answers, overrides = stored_answers(store, sheet.code), stored_overrides(store, sheet.code)
-        record = record_of(store, sheet.code)
-        yield mark_with_record(sheet, answers, overrides, store.exam.decimal_mark, regrades, record)
+        record, by_hand = record_of(store, sheet.code), stored_hand_marks(store, sheet.code)
+        yield mark_with_record(sheet, answers, overrides, store.exam.decimal_mark, regrades, record, by_hand)
 
 
 def record_marks(store: Store, codes: Collection[str]) -> None:

@@ -14,7 +14,7 @@ from msgspec import Struct
 from quizgen.marking.accepting import Extra
 from quizgen.marking.amendments import Amendment, NewTolerance
 from quizgen.model.exam import Paper
-from quizgen.model.question import Source, Tolerance
+from quizgen.model.question import RubricItem, Source, Text, Tolerance
 from quizgen.model.results import Item
 from quizgen.model.sheet import Answer, Key, Option
 from quizgen.model.submission import Response
@@ -145,6 +145,20 @@ class PaperRecord(Struct):
         return Paper(*texts, self.size, self.large_print, self.formula_sheet, self.practice)
 
 
+class RubricRecord(Struct):
+    name: str
+    text: str
+    place: str
+    credit: Fraction
+
+    @classmethod
+    def of(cls, item: RubricItem) -> Self:
+        return cls(item.name, item.text.source, item.text.place, item.credit)
+
+    def load(self) -> RubricItem:
+        return RubricItem(self.name, Text(self.text, self.place), self.credit)
+
+
 class PartRecord(Struct, omit_defaults=True):
     marks: Fraction
     tolerance: ToleranceRecord
@@ -153,6 +167,7 @@ class PartRecord(Struct, omit_defaults=True):
     is_credited: bool = False
     extras: tuple[ExtraRecord, ...] = ()
     rules: int = 1
+    rubric: tuple[RubricRecord, ...] = ()  # as it now stands, which markers may have changed
 
 
 class QuestionRecord(Struct):
@@ -204,12 +219,14 @@ class SourceRecord(Struct):
 
 
 class AmendmentRecord(Struct):
-    action: Literal["tolerance", "correction", "accept", "drop", "credit", "grades", "remark"]
+    action: Literal["tolerance", "correction", "accept", "drop", "credit", "grades", "remark", "rubric"]
     items: tuple[ItemRecord, ...] = ()
     tolerance: NewToleranceRecord | None = None
     source: SourceRecord | None = None
     extra: ExtraRecord | None = None
     boundaries: tuple[tuple[str, Fraction], ...] = ()
+    rubric: tuple[RubricRecord, ...] = ()
+    removed: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, amendment: Amendment) -> Self:
@@ -221,6 +238,8 @@ class AmendmentRecord(Struct):
             SourceRecord(source.id, source.file, source.text, dict(source.images)) if source else None,
             ExtraRecord.of(extra) if extra else None,
             amendment.boundaries,
+            tuple(map(RubricRecord.of, amendment.rubric)),
+            amendment.removed,
         )
 
     def load(self) -> Amendment:
@@ -232,6 +251,8 @@ class AmendmentRecord(Struct):
             Source(source.id, source.file, source.text, source.images) if source else None,
             extra.load() if extra else None,
             self.boundaries,
+            tuple(map(RubricRecord.load, self.rubric)),
+            self.removed,
         )
 
 

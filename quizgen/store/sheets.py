@@ -54,6 +54,11 @@ def sheet_codes(store: Store) -> list[str]:
     return [code for (code,) in store.connection.execute(query)]
 
 
+def is_in_force(store: Store, code: str) -> bool:
+    query = f"SELECT 1 FROM sheets {_IN_FORCE} AND code = ?"
+    return store.connection.execute(query, (code,)).fetchone() is not None
+
+
 def all_sheets(store: Store, exam: Exam | None = None, *, set_aside_too: bool = False) -> Iterator[Sheet]:
     """Yields the sheets one at a time, to spare memory. `exam` replaces the one in force."""
     store.check_all()

@@ -21,6 +21,7 @@ from quizgen.model.sheet import Sheet, SheetQuestion
 from quizgen.model.submission import Response, Submission
 from quizgen.store import moodle
 from quizgen.store.database import Store
+from quizgen.store.hand_marks import stored_hand_marks
 from quizgen.store.marks import stored_answers, stored_overrides
 from quizgen.store.sheets import one_sheet, sheet_rows
 from quizgen.store.submissions import add_submissions, submissions_of
@@ -127,7 +128,7 @@ class _Importer:
 
     def _is_answered(self, code: str) -> bool:
         answers = stored_answers(self._store, code).values()
-        decisions = stored_overrides(self._store, code)
+        decisions = stored_overrides(self._store, code) or stored_hand_marks(self._store, code)
         return any(x.text.strip() or x.doubt for x in answers) or bool(decisions)
 
     def in_roster_order(self, students: list[Student]) -> list[Student]:

@@ -116,3 +116,19 @@ ALTER TABLE online_seats ADD COLUMN started REAL;
 
 -- A list of the class need not read through every key.
 CREATE INDEX variants_outline ON variants (sheet, number, entry, question);
+
+CREATE TABLE hand_marks (  -- see store/hand_marks.py. Rows are only ever added.
+    id INTEGER PRIMARY KEY,
+    sheet TEXT NOT NULL REFERENCES sheets (code),
+    label TEXT NOT NULL,
+    answer TEXT NOT NULL,  -- its digest
+    rubric TEXT,  -- the names of the ticked items, with spaces between
+    marks TEXT,  -- a fraction
+    comment TEXT NOT NULL,
+    marker TEXT NOT NULL,
+    given TEXT NOT NULL,
+    is_second INTEGER NOT NULL,
+    undoes INTEGER REFERENCES hand_marks,
+    file TEXT NOT NULL
+);
+CREATE INDEX hand_marks_by_sheet ON hand_marks (sheet);
