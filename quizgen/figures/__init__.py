@@ -10,8 +10,11 @@ from collections.abc import Callable, Mapping
 from quizgen.figures.bars import softmax_bars
 from quizgen.figures.curves import pr_curve, roc_curve, roc_space, sigmoid_curve, xy_plot
 from quizgen.figures.figure import Figure
+from quizgen.figures.heat_map import heat_map
 from quizgen.figures.matrix import confusion_matrix
+from quizgen.figures.network import network_diagram
 from quizgen.figures.number_line import score_line
+from quizgen.figures.scatter import scatter_plot
 from quizgen.figures.tree import decision_tree
 from quizgen.figures.venn import venn_diagram
 
@@ -26,4 +29,7 @@ FIGURES: Mapping[str, Callable[..., Figure]] = {
     "softmax_bars": softmax_bars,
     "decision_tree": decision_tree,
     "xy_plot": xy_plot,
+    "scatter_plot": scatter_plot,
+    "network_diagram": network_diagram,
+    "heat_map": heat_map,
 }

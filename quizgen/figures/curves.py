@@ -183,7 +183,7 @@ def xy_plot(
     )
     plot = Plot(Drawing(), Box(0, 0, 84, 84) if is_small else Box(0, 0, 260, 170), x, y, is_small)
     plot.draw_axes()
-    _draw_zero_lines(plot)
+    plot.draw_zero_lines()
     sentences = [f"A plot. {plot.describe_axes()}"]
     for name, line in joined.items():
         if len(line) < 2:
@@ -224,7 +224,7 @@ def sigmoid_curve(
     y = unit_axis(check.text(y_label, "y_label"), 4 if is_small else 10)
     plot = Plot(Drawing(), Box(0, 0, 84, 84) if is_small else Box(0, 0, 270, 150), x, y, is_small)
     plot.draw_axes()
-    _draw_zero_lines(plot)
+    plot.draw_zero_lines()
     inputs = _inputs_to_describe(x, slope, offset)
     heights = (f"{fixed_label(_sigmoid(slope * at + offset), 2)} at {short_label(at)}" for at in inputs)
     sentences = [f"A smooth curve. {plot.describe_axes()} Its height is {'; '.join(heights)}."]
@@ -238,14 +238,6 @@ def sigmoid_curve(
     plot.series("", _sample_sigmoid(slope, offset, x.low, x.high), ())
     plot.mark(marked)
     return plot.drawing.figure("plot", check.alt(alt, " ".join(sentences + plot.describe_marks(marked))))
-
-
-def _draw_zero_lines(plot: Plot) -> None:
-    zero = Fraction(0)
-    if plot.x.low < 0 < plot.x.high:
-        plot.line("zero", [(zero, plot.y.low), (zero, plot.y.high)])
-    if plot.y.low < 0 < plot.y.high:
-        plot.line("zero", [(plot.x.low, zero), (plot.x.high, zero)])
 
 
 def _draw_levels(plot: Plot, levels: dict[str, Fraction], clearance: float) -> list[str]:

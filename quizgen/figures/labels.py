@@ -17,6 +17,7 @@ class Obstacles(NamedTuple):
     area: Box  # labels stay inside it
     points: Sequence[Position]
     lines: Sequence[Sequence[Position]]
+    margin: float = 0  # for markers larger than a dot
 
 
 class _Placement(NamedTuple):
@@ -78,6 +79,7 @@ class _Candidates:
     ) -> None:
         self._spot, self._size, self._area, self._occupied = position, size, obstacles.area, occupied
         self._others = [point for point in obstacles.points if math.dist(point, position) > 0.5]
+        self._margin = obstacles.margin
         self._rings: dict[float, list[tuple[float, _Placement]]] = {}
 
     def best(self, taken: Sequence[_Placement]) -> _Placement | None:
@@ -94,12 +96,12 @@ class _Candidates:
 
     def _ring(self, gap: float) -> Iterator[tuple[float, _Placement]]:
         for angle in _ANGLES:
-            box = _beside(self._spot, self._size[0] + 2, self._size[1] - 1, gap, angle)
+            box = _beside(self._spot, self._size[0] + 2, self._size[1] - 1, gap + self._margin, angle)
             inside = all(_nearest(self._area, corner) == corner for corner in (box[:2], box[2:]))
             clearance = min(
                 (math.dist(_nearest(box, point), point) for point in self._others), default=math.inf
             )
-            if not inside or clearance < 4:
+            if not inside or clearance < 4 + self._margin:
                 continue
             columns = range(int(box.left // _CELL), int(box.right // _CELL) + 1)
             rows = range(int(box.top // _CELL), int(box.bottom // _CELL) + 1)

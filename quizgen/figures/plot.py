@@ -174,7 +174,7 @@ class Plot:
         self._lines.append([self.position(point) for point in points])
         self.drawing.lines(role, self._lines[-1:])
 
-    def series(self, name: str, line: Sequence[Point], dots: Sequence[Point]) -> None:
+    def series(self, name: str, line: Sequence[Point], dots: Sequence[Point], radius: float = 0) -> None:
         """Draws a line and its dots in the next style, and adds them to the legend."""
         number = len(self._series)
         self._series.append(Series(name, number, bool(line), bool(dots)))
@@ -182,23 +182,35 @@ class Plot:
             self.line(f"curve-{number + 1}", line)
         for position in map(self.position, dots):
             self._dots.append(position)
-            self.drawing.marker(f"dot-{number + 1}", number, position, 1.7 if self._small else 2.3)
+            self.drawing.marker(
+                f"dot-{number + 1}", number, position, radius or (1.7 if self._small else 2.3)
+            )
 
     def mark(self, marks: Mapping[str, Point]) -> None:
         """Draws labelled points. Call it last, so that the labels can keep clear of everything else."""
-        if not marks:
-            return
+        self.label([(point, name) for name, point in marks.items()])
+        for position in dict.fromkeys(map(self.position, marks.values())):
+            self.drawing.circle("mark", position, 2.6 if self._small else 3.3)
+
+    def label(self, texts: Sequence[tuple[Point, str]], gap: float = 0) -> None:
+        """Writes each text near its point, and `gap` further off for a large marker."""
         names: dict[Position, list[str]] = {}
-        for name, point in marks.items():
+        for point, name in texts:
             names.setdefault(self.position(point), []).append(name)
         left, top, right, bottom = self.frame
         area = Box(left + 1, top - 18, right + 22, bottom - 1)
         lines = [*self._lines, [(left, top), (right, top), (right, bottom)]]
         labels = {position: ", ".join(together) for position, together in names.items() if any(together)}
         if labels:
-            draw_labels(self.drawing, labels, self.title_size, Obstacles(area, [*self._dots, *names], lines))
-        for position in names:
-            self.drawing.circle("mark", position, 2.6 if self._small else 3.3)
+            obstacles = Obstacles(area, [*self._dots, *names], lines, gap)
+            draw_labels(self.drawing, labels, self.title_size, obstacles)
+
+    def draw_zero_lines(self) -> None:
+        zero = Fraction(0)
+        if self.x.low < 0 < self.x.high:
+            self.line("zero", [(zero, self.y.low), (zero, self.y.high)])
+        if self.y.low < 0 < self.y.high:
+            self.line("zero", [(self.x.low, zero), (self.x.high, zero)])
 
     def draw_legend(self) -> None:
         draw_legend(self.drawing, self.frame, [one for one in self._series if one.name], self.number_size)

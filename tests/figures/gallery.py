@@ -114,6 +114,40 @@ GALLERY = {
     "tree-twelve": lambda: draw("decision_tree", wide_tree("Ham")),
     "tree-sideways": lambda: draw("decision_tree", wide_tree("Quarantine")),
     "tree-deep": lambda: draw("decision_tree", deep_tree(11)),
+    "scatter": lambda: draw(
+        "scatter_plot",
+        {"Cat": ((1, 2, "A"), (2, 5, "B"), (3, 3, "C")), "Dog": ((6, 1, "D"), (5, 4, "E")), "Fox": ((8, 6),)},
+        marks={"Q": (4, 3)},
+    ),
+    "scatter-piled": lambda: draw(
+        "scatter_plot",
+        {"Spam": ((-1.5, 0), (-1.5, 0), (0.5, 1)), "Ham": ((0.5, 1), (2, -1))},
+        marks={"μ₁": (2, -1)},
+        lines=(((-1, -1), (1.5, 1.5)),),
+    ),
+    "scatter-small": lambda: draw("scatter_plot", ((10, 20), (40, 35), (70, 30)), small=True),
+    "network": lambda: draw(
+        "network_diagram",
+        (("x₁", "x₂"), ("h₁", "h₂", "h₃"), ("y",)),
+        (((0.5, -1), (2, "w"), (-0.25, 3)), ((1, -2, 0.5),)),
+        biases=((1, 0, -0.5), (2,)),
+        titles=("Input", "Hidden (ReLU)", "Output"),
+    ),
+    "network-full": lambda: draw(
+        "network_diagram", (3, 4, 3), (((-0.5, 1.5, -2),) * 4, ((1, -0.2, 3, -1.5),) * 3)
+    ),
+    "network-bare": lambda: draw("network_diagram", (4, 8, 6, 5, ("p", "q"))),
+    "heat": lambda: draw(
+        "heat_map",
+        ((1, "", ""), (0.38, 0.62, ""), (F(1, 6), "?", 0.5)),
+        *[("the", "river", "bank")] * 2,
+        places=2,
+        row_label="Query",
+        column_label="Key",
+    ),
+    "heat-large": lambda: draw(
+        "heat_map", [range_of(7, row) for row in range(7)], TOPICS, TOPICS, numbers=False
+    ),
 }
 
 

@@ -19,6 +19,9 @@ USUAL = {
     "softmax_bars": {"values": (1, 0)},
     "decision_tree": {"tree": ("a", "b", "c")},
     "xy_plot": {"lines": ROC},
+    "scatter_plot": {"points": ROC},
+    "network_diagram": {"layers": (2, 1), "weights": (((1, 2),),)},
+    "heat_map": {"cells": ((1, 2),)},
 }
 TINY = Fraction(1, 10**400)
 ODD_VALUES = [

@@ -195,3 +195,45 @@ def overlap(a, b):
 
 def distance(spot, area):
     return math.dist(spot, np.clip(spot, area[:2], area[2:]))
+
+
+@few
+@given(
+    st.lists(st.tuples(st.integers(-30, 30), st.integers(-9, 9)), min_size=2, max_size=8), st.integers(0, 2)
+)
+def test_a_scatter_plot_keeps_distances_true_and_gives_each_class_a_shape(points, places):
+    points = [(Fraction(x, 10**places), Fraction(y, 10**places)) for x, y in points]
+    figure = draw("scatter_plot", {"A": points[:1], "B": points[1:]})
+    (circle, _), (*squares, _) = shapes(figure, "dot-1"), shapes(figure, "dot-2")  # the last is the legend's
+    assert len(circle) == 2 and all(len(square) == 4 for square in squares)
+    drawn = np.array([centre(shape) for shape in (circle, *squares)])
+    moves = np.array(points, dtype=float) - np.array(points[0], dtype=float)
+    scale = np.ptp(drawn, axis=0).max() / (np.ptp(moves, axis=0).max() or 1)
+    np.testing.assert_allclose(drawn - drawn[0], moves * (scale, -scale), atol=0.4)
+
+
+def test_a_scatter_plot_says_where_one_point_hides_another():
+    figure = draw("scatter_plot", {"Spam": ((1, 1), (1, 1), (3, 2)), "Ham": ((1, 1),)})
+    assert "2 Spam, 1 Ham" in [text for text, _, _ in words(figure)]
+
+
+@pytest.mark.parametrize(("inputs", "outputs"), [(1, 1), (2, 3), (3, 3), (4, 3), (3, 4), (2, 6), (6, 2)])
+def test_each_weight_is_nearest_to_its_own_edge(inputs, outputs):
+    weights = [[f"-{row}.{column}" for column in range(inputs)] for row in range(outputs)]
+    names = [[f"x{n}" for n in range(inputs)], [f"h{n}" for n in range(outputs)]]
+    figure = draw("network_diagram", names, [weights])
+
+    def distance(text, row, column):
+        spot, start, end = (complex(*where(figure, x)) for x in (text, f"x{column}", f"h{row}"))
+        return abs(((spot - start) / (end - start)).imag) * abs(end - start)
+
+    edges = list(np.ndindex(outputs, inputs))
+    for row, column in edges:
+        assert [edge for edge in edges if distance(weights[row][column], *edge) < 4] == [(row, column)]
+
+
+def test_a_heat_map_is_darker_where_larger_and_hides_what_it_does_not_print():
+    figure = draw("heat_map", ((0, Fraction(317, 1000)), ("?", 1)), numbers=False)
+    assert [role for role, _ in figure.layout["shapes"]][:4] == ["shade-0", "shade-3", "blank", "shade-10"]
+    assert "317" not in figure.alt + svg(figure)
+    assert "Row 1: shade 0 in column 1, shade 3 in column 2." in figure.alt
