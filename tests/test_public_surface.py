@@ -19,6 +19,7 @@ from quizgen.web import desk, practice, sheets
 PINNED = (Path(__file__).parent / "data" / "public-surface.txt").read_text(encoding="utf-8").splitlines()
 INTERNAL_FIELDS = {
     "Graded.own",
+    "PartResult.hand_mark",
     "PartResult.item",
     "PartResult.override",
     "PartResult.note_phrase",

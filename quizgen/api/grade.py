@@ -8,6 +8,7 @@ from pathlib import Path
 
 from quizgen.api.copying import copying_notices
 from quizgen.classfiles.class_file import SHAPES, read_class_file
+from quizgen.classfiles.grids import refuse_marks_by_cells
 from quizgen.classfiles.importing import import_rows, rows_by_sheet
 from quizgen.classfiles.marks import write_marks_file
 from quizgen.classfiles.matching import Directory, directory_of
@@ -24,7 +25,7 @@ from quizgen.store.import_effects import finish_import, misfit_notices
 from quizgen.store.imports import Source, begin_import
 from quizgen.store.marks import Graded, compared_afresh, grade_store, mark_stored, take_upgrade_notices
 from quizgen.store.sheets import one_sheet, sheet_codes
-from quizgen.support.errors import Problem
+from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, refusing_os_errors
 from quizgen.support.progress import Progress
 from quizgen.support.text import valid_text
@@ -124,6 +125,13 @@ def store_intake(
 ) -> Stored:
     """Stores what was read from one file. `find_series` says which earlier file it is a version of."""
     store.check_sheets({submission.sheet for submission in intake.submissions})
+    if intake.may_be_marks:
+        try:
+            refuse_marks_by_cells(
+                store, [x for x in intake.submissions if not directory.is_set_aside(x.sheet)]
+            )
+        except QuizgenError as error:
+            intake = Intake(problems=(error.problem,))
     source = Source.of(path, store.folder)
     name = valid_text(path.name)
     rows, refused = rows_by_sheet(store, directory, intake.submissions)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from quizgen.classfiles.grids import refuse_marks_by_heading
 from quizgen.classfiles.matching import Directory
 from quizgen.classfiles.read_options import ReadOptions
 from quizgen.classfiles.shapes.collector import Intake
@@ -31,6 +32,7 @@ def read_class_file(
 def _read(tables: list[Table], directory: Directory, shapes: Sequence[Shape]) -> Intake:
     intakes, skipped = [], []
     for table in tables:
+        refuse_marks_by_heading(table)
         if intake := next(filter(None, (shape(table, directory) for shape in shapes)), None):
             intakes.append(intake)
         else:
@@ -44,6 +46,7 @@ def _read(tables: list[Table], directory: Directory, shapes: Sequence[Shape]) ->
         (*skipped, *(notice for intake in intakes for notice in intake.notices)),
         tuple(attempt for intake in intakes for attempt in intake.attempts),
         intakes[0].is_form,
+        all(intake.may_be_marks for intake in intakes),
     )
 
 

@@ -79,7 +79,7 @@ def print_pending(scores: Sequence[Score], folder: Path) -> None:
 
 def print_unmarked(unmarked: int, folder: Path) -> None:
     if unmarked:
-        command = command_line("override", folder, "STUDENT", "PART", "MARK", "--reason", "TEXT")
+        command = command_line("mark", folder, "-o", "marking.xlsx")
         say(f"{count(unmarked, 'written answer')} for you to mark: {command}")
 
 

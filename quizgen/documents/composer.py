@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from quizgen.documents.formats import Format
-from quizgen.documents.hints import marks_phrase, part_hint, tolerance_sentence
+from quizgen.documents.hints import marks_phrase, part_hint, signed_marks, tolerance_sentence
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.markup import to_plain
 from quizgen.documents.pictures import data_address, media_type, picture_bytes
@@ -220,7 +220,7 @@ class Composer:
         )
         long = len(to_plain(text.answer)) > (20 if self._exam.paper.large_print else 40)
         rubric = tuple(
-            RubricView(x.name, self.inline(x.text), self.text(_signed(x.marks))) for x in text.rubric
+            RubricView(x.name, self.inline(x.text), self.text(signed_marks(x.marks))) for x in text.rubric
         )
         shown = self._result(result, text, part.slot.type == "prose") if result else None
         return KeyView(part, self.inline(text.answer), long, options, shown, rubric)
@@ -260,10 +260,6 @@ def _blaming(place: str) -> Iterator[None]:
 @lru_cache(maxsize=1024)
 def _written(form: Format, text: str) -> str:
     return form.safe(form.writer.text(text))
-
-
-def _signed(marks: Fraction) -> str:
-    return f"{'−' if marks < 0 else '+'}{marks_number(abs(marks))}"
 
 
 def _lines(question: QuestionText) -> int:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from quizgen.documents.hints import signed_marks
 from quizgen.documents.markup import to_plain
 from quizgen.generation.render import write_question, write_solution
 from quizgen.generation.texts import KeyText, PartText, QuestionText
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import OPTION_LETTERS, Sheet
+from quizgen.model.slots import as_one
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +26,16 @@ class ExplainedPart:
 
 def plain_key(key: KeyText, part: PartText) -> str:
     """A choice's letters come with their options."""
+    if as_one(part.slots).type == "prose":
+        return to_plain(key.answer).strip()
     if not part.options:
         return key.plain
     options = dict(zip(OPTION_LETTERS, part.options, strict=False))
     return "; ".join(f"{letter} ({to_plain(options[letter]).strip()})" for letter in key.plain.split(", "))
+
+
+def plain_rubric(key: KeyText) -> list[str]:
+    return [f"{x.name} ({signed_marks(x.marks)}): {to_plain(x.text).strip()}" for x in key.rubric]
 
 
 def plain_question(question: QuestionText, part: PartText) -> str:

@@ -86,5 +86,9 @@ def _decimal(number: Fraction, mark: DecimalMark | None) -> str:
     return str(plain(number)).replace(".", mark or ".")
 
 
+def signed_marks(marks: Fraction) -> str:
+    return f"{'−' if marks < 0 else '+'}{marks_number(abs(marks))}"
+
+
 def marks_phrase(marks: Fraction, wording: Wording) -> str:
     return wording["paper"]["one_mark" if marks == 1 else "marks"].format(count=marks_number(marks))

@@ -37,6 +37,7 @@ class Intake:
     notices: tuple[Problem, ...] = ()  # what was assumed
     attempts: tuple[MoodleAttempt, ...] = ()
     is_form: bool = False  # one student's text form
+    may_be_marks: bool = False  # it is a teacher's grid, and no heading says that its cells are answers
 
 
 def response(label: str, cell: str) -> Response:
@@ -62,14 +63,14 @@ class Collector:
         self._table, self._directory, self._route = table, directory, route
         self._submissions: list[Submission] = []
         self._times: list[str] = []
-        self._problems: list[Problem] = []
-        self._notices: list[Problem] = []
+        self.problems: list[Problem] = []
+        self.notices: list[Problem] = []
 
     def refuse(self, place: str, message: str) -> None:
-        self._problems.append(Problem(message, self._table.file, place))
+        self.problems.append(Problem(message, self._table.file, place))
 
     def notice(self, place: str, message: str) -> None:
-        self._notices.append(Problem(message, self._table.file, place))
+        self.notices.append(Problem(message, self._table.file, place))
 
     def sheet(self, place: str, clues: Sequence[str]) -> str | None:
         """Returns the code of the sheet for `Identity.clues`. If there is none, the reason is recorded."""
@@ -108,12 +109,12 @@ class Collector:
 
         `one_typist` is false for a form, where each student's habits say nothing of the next one's.
         """
-        if not self._submissions and not self._problems:
+        if not self._submissions and not self.problems:
             self.notice(self._table.worksheet, "There are no rows under the header.")
         submissions = self._in_time_order() if any(self._times) else self._submissions
         if one_typist and _uses_decimal_commas(submissions, self._table.separator):
             submissions = [_with_decimal_comma(submission) for submission in submissions]
-        return Intake(tuple(submissions), tuple(self._problems), tuple(self._notices))
+        return Intake(tuple(submissions), tuple(self.problems), tuple(self.notices))
 
     def _in_time_order(self) -> list[Submission]:
         readings = possible_times(self._times)

@@ -1,6 +1,7 @@
 """A row for each student and a column for each part: answers.csv, Google Forms and Microsoft Forms."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import islice
 
 from quizgen.classfiles.cells import is_number
@@ -17,15 +18,12 @@ from quizgen.classfiles.shapes.collector import (
 )
 from quizgen.classfiles.shapes.identity import Identity, heads_students
 from quizgen.classfiles.tables.table import Row, Table, excerpt
-from quizgen.support.errors import QuizgenError
 from quizgen.support.text import count
 
 
 def read_wide(table: Table, directory: Directory) -> Intake | None:
     if (header := _header(table, directory)) is None:
         return None
-    if {"total", "outof", "status"} <= set(map(simplify, header.cells)):
-        raise QuizgenError("This file holds marks, not answers. Give the file of answers.", table.file)
     identity, collector = Identity(header, table, directory), Collector(table, directory)
     columns = _answer_columns(table.place(header), header, directory, collector)
     for notice in identity.notices:
@@ -60,7 +58,9 @@ def read_wide(table: Table, directory: Directory) -> Intake | None:
             else:
                 collector.refuse_stray(place, code, label, answer.text)
         collector.add(place, code, responses, identity.time(row))
-    return collector.finish(one_typist=not identity.is_form)
+    says_answers = any("answer" in simplify(header.cells[at]) for ats in columns.values() for at in ats)
+    intake = collector.finish(one_typist=not identity.is_form)
+    return replace(intake, may_be_marks=not (identity.is_form or says_answers))
 
 
 def _header(table: Table, directory: Directory) -> Row | None:

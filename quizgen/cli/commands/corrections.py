@@ -1,4 +1,4 @@
-"""The commands that decide, change and explain marks: review, override, regrade and history."""
+"""The commands that decide, change and explain marks: review, mark, override, regrade and history."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -68,6 +68,40 @@ def review_command(folder: Path, file: Path | None, out: Path | None, as_json: b
     if not as_json:
         print_unmarked(unmarked_answers(folder), folder)
     exit_if_refused(problems)
+
+
+@commands.command("mark")
+@options.exam_folder
+@click.argument("names", metavar="[FILE | PART...]", nargs=-1)
+@click.option("-o", "--out", type=options.PATH, metavar="FILE", help="Write a .csv or .xlsx file to mark in.")
+@click.option("--marker", default="", metavar="NAME", help="Who gave the file's marks, for the history.")
+def mark_command(folder: Path, names: tuple[str, ...], out: Path | None, marker: str) -> None:
+    """Mark written answers, or give method marks, in a spreadsheet.
+
+    Under 'rubric', write the names of the items earned, or - for none. Or give a 'mark' directly. The
+    student sees the 'comment'.
+
+    \b
+    quizgen mark midterm -o marking.xlsx              every written part
+    quizgen mark midterm -o marking.xlsx Q2c Q3       these parts, of any kind
+    quizgen mark midterm marking.xlsx --marker Ann    take the marks from that file
+    """
+    if not out and len(names) != 1:
+        raise click.UsageError("Give -o FILE to write a spreadsheet, or the one FILE that was filled in.")
+    from quizgen.api.mark import read_mark_file, write_mark_file
+    from quizgen.api.review import unmarked_answers
+    from quizgen.cli.marks import print_unmarked
+
+    if out:
+        say(f"Wrote {count(write_mark_file(folder, out, names), 'row')} to {out}.")
+        say("Under 'rubric', write the names of the items earned, or - for none. Or give a 'mark'.")
+        say(f"Then run: {command_line('mark', folder, out, *(['--marker', marker] if marker else []))}")
+        return
+    stored = read_mark_file(folder, names[0], marker)
+    say(f"Marked {count(stored.answers, 'answer')}.")
+    print_unmarked(unmarked_answers(folder), folder)
+    warn(stored.notices)
+    exit_if_refused(stored.problems)
 
 
 @commands.command("override")
