@@ -14,7 +14,7 @@ import pytest
 import quizgen
 from quizgen.api.export import EXPORTERS
 from quizgen.cli import main
-from quizgen.web import desk, practice, sheets
+from quizgen.web import desk, marking, practice, sheets
 
 PINNED = (Path(__file__).parent / "data" / "public-surface.txt").read_text(encoding="utf-8").splitlines()
 INTERNAL_FIELDS = {
@@ -68,7 +68,7 @@ def route_surface():
     from flask import Flask
 
     app = Flask("routes", static_folder=None)
-    for module in (practice, sheets, desk):
+    for module in (practice, sheets, desk, marking):
         app.register_blueprint(module.pages)
     for rule in app.url_map.iter_rules():
         yield from (f"{method} {rule.rule}" for method in rule.methods - {"HEAD", "OPTIONS"})

@@ -54,6 +54,13 @@ def sheet_codes(store: Store) -> list[str]:
     return [code for (code,) in store.connection.execute(query)]
 
 
+def sheet_checksums(store: Store) -> dict[str, int]:
+    """Returns a number for each sheet, which changes whenever anything is stored about it."""
+    return dict(
+        store.connection.execute(f"SELECT code, total FROM sheets JOIN checksums ON owner = code {_IN_FORCE}")
+    )
+
+
 def is_in_force(store: Store, code: str) -> bool:
     query = f"SELECT 1 FROM sheets {_IN_FORCE} AND code = ?"
     return store.connection.execute(query, (code,)).fetchone() is not None

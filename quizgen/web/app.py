@@ -9,7 +9,8 @@ from werkzeug.exceptions import HTTPException
 from quizgen.online.practice import Practice
 from quizgen.online.student_actions import RefusedAnswerError, UnknownLinkError
 from quizgen.support.errors import QuizgenError
-from quizgen.web import desk, practice, security, sheets
+from quizgen.web import desk, marking, practice, security, sheets
+from quizgen.web.marking.room import MarkingRoom
 from quizgen.web.site import MEDIA_TYPES, ServedExam, Site, current_site, render_page
 
 _ERROR_HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Something went wrong"}
@@ -31,9 +32,11 @@ def practice_app(site: Site, offered: Practice) -> Flask:
 def exam_app(site: Site, exam: ServedExam) -> Flask:
     app = _base_app(site)
     app.extensions["exam"] = exam
+    app.extensions["marking"] = MarkingRoom(exam.folder, site.warn)
     site.layouts.compile("web/*.html")  # or, when a class asks for a page at once, every thread compiles it
     app.register_blueprint(sheets.pages)
     app.register_blueprint(desk.pages)
+    app.register_blueprint(marking.pages)
     return app
 
 
@@ -70,7 +73,7 @@ def _http_error(error: HTTPException) -> Response:
 def _quizgen_error(error: QuizgenError) -> Response:
     if isinstance(error, UnknownLinkError | RefusedAnswerError):
         return _error_response(404 if isinstance(error, UnknownLinkError) else 400, str(error))
-    if request.blueprint == "sheets":
+    if request.blueprint in ("sheets", "marker"):
         # The message is for the teacher: it may name files, or quote a question's formulas.
         current_site().warn(error.problem)
         return _error_response(503, "The server cannot do this just now. Try again, and tell your teacher.")

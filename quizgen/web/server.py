@@ -97,7 +97,8 @@ def exam(
             here = place.site(Layouts(look.applied(store.exam).templates), warn)
             sitting = publish(store, place.address)
         app = exam_app(here, ServedExam(folder, look, writer))
-        yield RunningExam(app, desk_link(sitting), folder / LINKS_FILE)
+        with closing(app.extensions["marking"]):
+            yield RunningExam(app, desk_link(sitting), folder / LINKS_FILE)
 
 
 class _QuietChannel(HTTPChannel):

@@ -93,7 +93,7 @@ def test_every_route_of_the_desk_is_shut_to_a_student(hall):
     rules = [rule for rule in hall.app.url_map.iter_rules() if rule.rule.startswith("/desk")]
     assert len(rules) > 15
     for rule in rules:
-        path = rule.build({name: values[name] for name in rule.arguments})[1]
+        path = rule.build({name: values.get(name, "1") for name in rule.arguments})[1]
         method = "POST" if "POST" in rule.methods else "GET"
         assert hall.students.open(path, method=method, data={"token": hall.token}).status_code == 403, path
 

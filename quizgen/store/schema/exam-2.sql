@@ -132,3 +132,20 @@ CREATE TABLE hand_marks (  -- see store/hand_marks.py. Rows are only ever added.
     file TEXT NOT NULL
 );
 CREATE INDEX hand_marks_by_sheet ON hand_marks (sheet);
+
+CREATE TABLE markers (  -- see store/markers.py
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    secret TEXT NOT NULL,
+    entries TEXT NOT NULL,  -- JSON
+    added TEXT NOT NULL,
+    withdrawn TEXT
+);
+
+CREATE TABLE second_samples (  -- how many answers to a part are marked twice
+    entry INTEGER NOT NULL,
+    question TEXT NOT NULL,
+    part TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    PRIMARY KEY (entry, question, part)
+) WITHOUT ROWID;

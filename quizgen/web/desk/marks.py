@@ -56,6 +56,7 @@ def report() -> Response:
     tabs = {
         "Exam": ".overview",
         "Review": ".review",
+        "Marking": ".marking",
         "Marks": ".marks",
         "Imports": ".import_list",
         "Copying": ".resemblances",
