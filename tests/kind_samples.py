@@ -8,7 +8,7 @@ from fractions import Fraction
 import msgspec
 
 from quizgen.kinds.kind import PartKind
-from quizgen.kinds.numeric import ListKind
+from quizgen.kinds.lists import ListKind
 from quizgen.kinds.term import TermKind
 from quizgen.model.sheet import Answer
 from quizgen.model.slots import Slot
@@ -93,6 +93,13 @@ SAMPLES = {
     "number": Sample('answer = "a / b"', lambda a, b: f"{a / b:.3f}", lambda a, b: f"{b / a:.3f}", "b / a"),
     "count": Sample('answer = "a + b"', lambda a, b: str(a + b), lambda a, b: str(b - a), "b - a"),
     "list": _LIST,
+    "table": Sample(
+        'answer = "[[a, b], [a + b, b - a]]"\nrows = ["Up << a >>", "$y_2$"]\ncolumns = ["Left", "Right"]',
+        lambda a, b: f"{a} | {b}; {a + b} | {b - a}",
+        lambda a, b: f"{b} | {a}; {b - a} | {a + b}",
+        "[[b, a], [b - a, a + b]]",
+        lambda typed, shown: re.findall(r"\d+", typed),
+    ),
     "choice": Sample(
         _options("true", "false", "false", "false"), lambda a, b: ["Alpha"], lambda a, b: ["Beta"], "Beta"
     ),

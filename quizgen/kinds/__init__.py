@@ -5,7 +5,9 @@ from typing import Any
 from quizgen.kinds.choice import ChoiceKind, MultipleKind
 from quizgen.kinds.formula import FormulaKind
 from quizgen.kinds.kind import PartKind
-from quizgen.kinds.numeric import CountKind, ListKind, NumberKind
+from quizgen.kinds.lists import ListKind
+from quizgen.kinds.numeric import CountKind, NumberKind
+from quizgen.kinds.table import TableKind
 from quizgen.kinds.term import TermKind
 from quizgen.kinds.written import WrittenKind
 from quizgen.model.question import Question
@@ -15,6 +17,7 @@ KINDS: dict[str, PartKind[Any]] = {
     "number": NumberKind(),
     "count": CountKind(),
     "list": ListKind(),
+    "table": TableKind(),
     "choice": ChoiceKind(),
     "multiple": MultipleKind(),
     "term": TermKind(),

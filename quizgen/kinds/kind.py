@@ -108,7 +108,8 @@ class PartKind(ABC, Generic[R]):
     def key(self, part: Part, page: Page, stream: Stream) -> Key:
         assert part.answer is not None
         answer = self.answer(part.answer, part, page.scope)
-        return Key(answer or Answer("undefined"), self.mistakes(part, page.scope))
+        labels = tuple(" ".join(page.render(text).split()) for text in part.labels)
+        return Key(answer or Answer("undefined"), self.mistakes(part, page.scope), labels=labels)
 
     def corrected_key(self, issued: Key, part: Part, page: Page) -> Key:
         """The key under a corrected question, for the numbers and options that were issued."""

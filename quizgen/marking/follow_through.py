@@ -40,7 +40,9 @@ class Earlier(NamedTuple):
     def is_explained(self) -> bool:
         """Whether it is right or a known slip, and so was not made up to suit a later part."""
         found = self.judgement
-        return bool(found.credit) or is_named_mistake(found) or _note_name(found) in _EXPLAINED
+        # A table with some cells right may have anything in the rest.
+        is_right = bool(found.credit) and found.verdict != "partial"
+        return is_right or is_named_mistake(found) or _note_name(found) in _EXPLAINED
 
     @property
     def is_unclear(self) -> bool:

@@ -9,6 +9,7 @@ from quizgen.kinds.context import reading_context
 from quizgen.kinds.kind import WRONG, Judgement
 from quizgen.marking.accepting import ACCEPTED, extra_formula, judge_extras
 from quizgen.marking.amendments import AmendedPart
+from quizgen.marking.by_cell import judge_by_cell
 from quizgen.marking.follow_through import (
     Earlier,
     Numbers,
@@ -63,7 +64,8 @@ def _second_look(
     """Looks for an honest cause of an answer that misses the key: an earlier slip, or rounded working."""
     tried = attempts(part, variant, earlier) if earlier else []
     followed = follow_through(reading, part, key, variant, tried, direct)
-    return judge_rounding(reading, part, key, variant, tried, followed)
+    whole = judge_rounding(reading, part, key, variant, tried, followed)
+    return judge_by_cell(reading, part, key, variant, tried, whole)
 
 
 def read_response(response: Response, part: Part, key: Key, decimal_mark: DecimalMark | None = None) -> Any:

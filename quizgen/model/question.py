@@ -111,6 +111,7 @@ class Part:
     model_answer: Text | None = None
     rubric: tuple[RubricItem, ...] = ()
     needs: frozenset[str] = frozenset()
+    labels: tuple[Text, ...] = ()  # what its kind prints round the slots, such as a table's headings
 
     @property
     def formulas(self) -> tuple[Formula, ...]:

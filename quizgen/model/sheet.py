@@ -52,6 +52,7 @@ class Key(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     answer: Answer
     mistakes: dict[str, Answer] = msgspec.field(default_factory=dict)
     options: tuple[Option, ...] = ()  # in the sheet's order
+    labels: tuple[str, ...] = ()  # Part.labels, as the sheet shows them
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,53 @@
 """How a part is answered. Documents, the browser, paper and the LMS writers draw these, whatever the kind."""
 
+import math
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cache
 from typing import Literal
 
 from quizgen.support.resources import TEMPLATES
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    label: str  # plain text
+    low: Fraction
+    high: Fraction
+    steps: int  # between grid lines
+    fractions: int = 0  # a point may also stand at any fraction with a denominator up to this
+
+    @property
+    def lines(self) -> list[Fraction]:
+        return [self.low + (self.high - self.low) * step / self.steps for step in range(self.steps + 1)]
+
+    @property
+    def stops(self) -> list[Fraction]:
+        """Returns where a point can be placed, in increasing order."""
+        between = (
+            Fraction(top, bottom)
+            for bottom in range(1, self.fractions + 1)
+            for top in range(math.ceil(self.low * bottom), math.floor(self.high * bottom) + 1)
+        )
+        return sorted({*self.lines, *between})
+
+
+Point = tuple[Fraction, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    """A grid to place points on."""
+
+    x: Axis
+    y: Axis
+    given: tuple[Point, ...] = ()  # already placed
+    joined: bool = True  # from left to right
+    falls: bool = False  # whether points that are one above another are joined downwards
+    diagonal: bool = False
+    shared: bool = False  # whether it is the grid of the part before
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +64,8 @@ class Slot:
     lines: int = 1  # of prose
     several: bool = False  # whether more than one option may be picked
     unit: str = ""  # plain text, to stand after the box
+    headings: tuple[str, str] | None = None  # in Markdown, of its row and its column, if it is a table's cell
+    plot: Plot | None = None  # where to draw the answer, which is still kept as a line of text
 
 
 LINE = Slot("text")
@@ -37,6 +80,12 @@ Wording = Mapping[str, Mapping[str, str]]
 def as_one(slots: Sequence[Slot]) -> Slot:
     """Returns the slot for a place with room for only one. Any answer can be typed as one line of text."""
     return slots[0] if len(slots) == 1 else LINE
+
+
+def join_cells(rows: Sequence[Sequence[str]]) -> str:
+    """Returns the one text that stands for the texts in a grid of slots. drawn.js writes the same."""
+    cells = [[cell.strip() for cell in row] for row in rows]
+    return "; ".join(" | ".join(x or "_" for x in row) for row in cells) if any(map(any, cells)) else ""
 
 
 def in_rows(slots: Sequence[Slot]) -> list[list[Slot]]:

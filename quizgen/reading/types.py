@@ -51,6 +51,14 @@ class Numbers:
 
 
 @dataclass(frozen=True, slots=True)
+class Grid:
+    """The cells of a table."""
+
+    cells: tuple[Number | None, ...]  # row by row, with None for one that was left empty
+    shown: str
+
+
+@dataclass(frozen=True, slots=True)
 class Picks:
     """The options that were chosen."""
 

@@ -68,15 +68,16 @@ class KeyRecord(Struct, omit_defaults=True, gc=False):
     answer: AnswerRecord
     mistakes: dict[str, AnswerRecord] = {}
     options: list[OptionRecord] = []
+    labels: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, key: Key) -> Self:
         mistakes = {name: AnswerRecord.of(answer) for name, answer in key.mistakes.items()}
-        return cls(AnswerRecord.of(key.answer), mistakes, list(map(OptionRecord.of, key.options)))
+        return cls(AnswerRecord.of(key.answer), mistakes, list(map(OptionRecord.of, key.options)), key.labels)
 
     def load(self) -> Key:
         mistakes = {name: answer.load() for name, answer in self.mistakes.items()}
-        return Key(self.answer.load(), mistakes, tuple(map(OptionRecord.load, self.options)))
+        return Key(self.answer.load(), mistakes, tuple(map(OptionRecord.load, self.options)), self.labels)
 
 
 KEYS = JsonColumn(list[KeyRecord])

@@ -12,7 +12,7 @@ from quizgen.support.errors import suggest
 def sheet_texts(question: Question) -> Iterator[Text]:
     yield question.body
     for part in question.parts:
-        yield from (part.ask, *(statement.text for statement in part.statements))
+        yield from (part.ask, *part.labels, *(statement.text for statement in part.statements))
 
 
 def solution_texts(question: Question) -> Iterator[Text]:
