@@ -15,6 +15,7 @@ from quizgen.reviewing.fitting import Extent, Fit, Index, Keys, Sheets, placed_p
 # How often a copier might take so much of a question. These only rank the evidence: the chance does
 # not assume them.
 _LIKELIHOOD: dict[Extent, float] = {"whole": 0.2, "all but one": 0.01, "strays": 0.01}
+_MAX_CHANCE = 1 / 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,16 +67,11 @@ def find_copying(exam: Exam, results: Sequence[SheetResult], keys: Sequence[Keys
             if (weight, -at) >= (case.weight, -case.student)
         )
         chance = max(chance, expected)
-        if chance > _most_chance(len(results)):
+        if chance > _MAX_CHANCE:
             break
         found.append(_resemblance(case, results, index, chance))
         del by_chance[case.student]
     return found
-
-
-def _most_chance(size: int) -> float:
-    """Returns the bar. A large class can meet a stricter one, and has more slips that agree."""
-    return 1 / min(max(size / 8, 25), 100)
 
 
 def chance_text(chance: float) -> str:
@@ -136,7 +132,8 @@ def _strongest(student: int, questions: list[list[_Clue]]) -> _Case | None:
 def _is_weighty(case: _Case) -> bool:
     """Returns whether a case outweighs the number of pairs. A class's best case may still be slight."""
     sheets = reduce(and_, (fit.holders for fit in case.fits)).bit_count()
-    return case.weight >= _weight(sheets**2)
+    margin = min(max(sheets / 400, 1), 5)  # a large class has more slips that agree
+    return case.weight >= _weight(margin * sheets**2)
 
 
 def _weight(odds: float) -> int:
