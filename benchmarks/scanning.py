@@ -23,8 +23,7 @@ from quizgen.store.database import open_store
 
 # Imported by name because test code has no type annotations.
 devices, exams, students = (
-    importlib.import_module(f"tests.intake.scan.simulator.{name}")
-    for name in ("devices", "exams", "students")
+    importlib.import_module(f"tests.paper.simulator.{name}") for name in ("devices", "exams", "students")
 )
 
 SEED = 80_001  # not one that the reader was tuned on; change it after tuning
