@@ -179,7 +179,7 @@ class PartKind(ABC, Generic[R]):
         return LmsForm(self.slots(part, key), self.hint(part, key), self.is_rounded)
 
     def lms_boxes(self, part: Part, key: Key, scope: Scope) -> Sequence[Box]:
-        """Returns what is right in each slot of `lms_form`. Options have no box."""
+        """Returns what is right in each slot of `lms_form`. Options have no box, nor has an essay."""
         if key.options:
             return ()
         if key.answer.digits and self.lms_form(part, key).slots[0].type == "number":

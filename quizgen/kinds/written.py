@@ -10,6 +10,7 @@ from quizgen.formula.chance import Stream
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
 from quizgen.formula.values import Value
+from quizgen.kinds.boxes import Box
 from quizgen.kinds.kind import Judgement, PartKind
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key
@@ -59,6 +60,9 @@ class WrittenKind(PartKind[str]):
 
     def display(self, answer: Answer, value: Value, part: Part) -> tuple[str, str]:
         return "", "(written)"
+
+    def lms_boxes(self, part: Part, key: Key, scope: Scope) -> Sequence[Box]:
+        return ()
 
     def accepted(self, written: str, part: Part, keys: Sequence[Key]) -> tuple[str, str | None]:
         raise QuizgenError("a person marks this part, so it has no key to add to. Give the marks by hand.")

@@ -57,7 +57,7 @@ class _Option:
 
 @dataclass(frozen=True, slots=True)
 class _Item:
-    """It has options, texts or ranges. Canvas takes every text and range as right, whatever its score."""
+    """Any but an essay has options, texts or ranges. Canvas takes every text and range as right."""
 
     ident: str
     title: str
@@ -226,6 +226,9 @@ class _QtiWriter:
             return _Item(
                 ident, title, "short_answer_question", *texts, texts=tuple(map(replace_controls, box.right))
             )
+        if not page.key.options:
+            self.caveats.add("essay_notes", drawn.question, page.part)
+            return _Item(ident, title, "essay_question", *texts)
         options = tuple(
             _Option(number, self._sized(f"({x.letter}) {x.text}"), x.correct, self._sized(x.why))
             for number, x in enumerate(page.view.options, 1001)

@@ -31,6 +31,8 @@ _MESSAGES = {
     "credit": "Canvas gives nothing for a mistake that earns part of the marks in",
     "clash": "On some variants {system} cannot tell a named mistake from the key in",
     "amended": "{system} will not accept what a regrade accepted or credited in",
+    "essay": "Moodle marks no part of these essays. Mark them there, or grade its responses report here",
+    "essay_notes": "Canvas has no notes for markers, so the rubric is in the general comment of these essays",
     "long": "The worked solution is too long for Canvas, which will show only the answer, in",
 }
 

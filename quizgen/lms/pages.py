@@ -47,6 +47,7 @@ class VariantPage:
     parts: tuple[PartPage, ...]
     formulas: tuple[str, ...]
     working: str
+    rounding: str  # the rule that a sheet would state, if any part is rounded
 
 
 class _PackageComposer(Composer):
@@ -76,7 +77,8 @@ class _PackageComposer(Composer):
                 placed.parts(), question.parts, solution.keys, view.keys, strict=True
             )
         )
-        return VariantPage(code, view.question.body, parts, self.formulas([question]), view.working)
+        rounding = self.rounding_rule([question]) if any(x.tolerance for x in question.parts) else ""
+        return VariantPage(code, view.question.body, parts, self.formulas([question]), view.working, rounding)
 
 
 class Pages:

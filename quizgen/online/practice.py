@@ -5,6 +5,7 @@ import random
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,9 +20,10 @@ from quizgen.formula.chance import Stream, new_seed
 from quizgen.generation.assemble import Assembler
 from quizgen.generation.draw import draw
 from quizgen.generation.practice import practice_exam
-from quizgen.marking.mark import mark_sheet
+from quizgen.kinds import KINDS
+from quizgen.marking.mark import mark_sheet, sheet_result, with_marks
 from quizgen.model.exam import Exam, Paper
-from quizgen.model.question import Question
+from quizgen.model.question import Part, Question
 from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet, SheetQuestion
 from quizgen.model.submission import Response
@@ -29,6 +31,7 @@ from quizgen.store import practice as stored
 from quizgen.store.practice import PracticeAttempt, open_progress
 
 RECENT = 5  # the attempts from which a topic's score is worked out
+WHOLE = "*"  # the one thing to tick in a part that has no rubric
 _WEIGHTS = {"missed": 6, "new": 3, "right": 1}
 
 
@@ -70,7 +73,37 @@ class Practice:
 
     def marked(self, attempt: PracticeAttempt) -> SheetResult:
         responses = {label: Response(label, text) for label, text in attempt.answers.items()}
-        return mark_sheet(self.sheet(attempt.question, attempt.seed), responses)
+        sheet = self.sheet(attempt.question, attempt.seed)
+        marked = mark_sheet(sheet, responses)
+        parts = tuple(
+            with_marks(result, _earned(part, attempt.ticks[label])) if label in attempt.ticks else result
+            for (label, part, _), result in zip(sheet.parts(), marked.parts, strict=True)
+        )
+        return sheet_result(sheet, parts, not marked.absent)
+
+    def written(self, attempt: PracticeAttempt) -> list[str]:
+        """Returns the labels of the written parts that have an answer, which the student marks."""
+        parts = self.sheet(attempt.question, attempt.seed).parts()
+        return [
+            label
+            for (label, part, _), result in zip(parts, self.marked(attempt).parts, strict=True)
+            if KINDS[part.kind].is_marked_by_hand and result.verdict != "blank"
+        ]
+
+    def tick(self, browser: str, before: PracticeAttempt, ticks: Mapping[str, Sequence[str]]) -> None:
+        """Takes the student's own marking of their written answers, once they have seen the solution."""
+        if not before.revealed:
+            return
+        parts = {label: part for label, part, _ in self.sheet(before.question, before.seed).parts()}
+        known = {
+            label: tuple(x for x in _items(parts[label]) if x in ticks.get(label, ()))
+            for label in self.written(before)
+        }
+        tries = {x: (float(_earned(parts[x], known[x])), float(parts[x].marks)) for x in known}
+        with open_progress(self._file) as connection:
+            stored.save_attempt(
+                connection, browser, replace(before, ticks=known, first_tries=before.first_tries | tries)
+            )
 
     def check(
         self, browser: str, before: PracticeAttempt, answers: Mapping[str, str], reveal: bool
@@ -82,13 +115,13 @@ class Practice:
         if before.revealed:
             return before
         attempt = replace(before, answers=dict(answers))
-        parts = self.marked(attempt).parts
+        parts, written = self.marked(attempt).parts, self.written(attempt)
         tries = {
             part.label: (float(part.marks), float(part.out_of))
             for part in parts
             if part.marks is not None and (reveal or part.verdict != "blank")
         }
-        is_done = reveal or all(part.verdict == "correct" for part in parts)
+        is_done = reveal or all(part.verdict == "correct" or part.label in written for part in parts)
         attempt = replace(attempt, first_tries=tries | before.first_tries, revealed=is_done)
         with open_progress(self._file) as connection:
             stored.save_attempt(connection, browser, attempt)
@@ -146,6 +179,15 @@ class Practice:
 def _drawn(question: Question, seed: str) -> Sheet:
     variant = draw(question, {}, Stream(seed, "practice", question.id)).variant
     return Sheet("", None, (SheetQuestion(1, 0, variant),))
+
+
+def _items(part: Part) -> dict[str, Fraction]:
+    return {item.name: item.credit for item in part.rubric} or {WHOLE: Fraction(1)}
+
+
+def _earned(part: Part, ticked: Sequence[str]) -> Fraction:
+    credit = sum(share for name, share in _items(part).items() if name in ticked)
+    return part.marks * max(0, min(1, credit))
 
 
 def _score(attempts: Sequence[PracticeAttempt]) -> float | None:

@@ -23,17 +23,27 @@ class PracticeAttempt(msgspec.Struct, frozen=True):
     answers: dict[str, str] = {}  # by label, as last checked
     first_tries: dict[str, tuple[float, float]] = {}  # by label: marks, and what they are out of
     revealed: bool = False  # the solution has been shown
+    ticks: dict[str, tuple[str, ...]] = {}  # by label: the rubric items that the student gave themselves
 
 
 def _encode(attempt: PracticeAttempt) -> str:
     return ATTEMPT.encode(
-        AttemptRecord(attempt.question, attempt.seed, attempt.answers, attempt.first_tries, attempt.revealed)
+        AttemptRecord(
+            attempt.question,
+            attempt.seed,
+            attempt.answers,
+            attempt.first_tries,
+            attempt.revealed,
+            attempt.ticks,
+        )
     )
 
 
 def _decode(text: str) -> PracticeAttempt:
     record = ATTEMPT.decode(text)
-    return PracticeAttempt(record.question, record.seed, record.answers, record.first_tries, record.revealed)
+    return PracticeAttempt(
+        record.question, record.seed, record.answers, record.first_tries, record.revealed, record.ticks
+    )
 
 
 @contextmanager

@@ -318,6 +318,7 @@ class AttemptRecord(Struct):
     answers: dict[str, str] = {}
     first_tries: dict[str, tuple[float, float]] = {}
     revealed: bool = False
+    ticks: dict[str, tuple[str, ...]] = {}
 
 
 ATTEMPT = JsonColumn(AttemptRecord)

@@ -8,8 +8,8 @@ from flask import Blueprint, Response, abort, current_app, g, jsonify, request, 
 from werkzeug.wrappers import Response as BaseResponse
 
 from quizgen.model.sheet import Sheet
-from quizgen.online.practice import Practice
-from quizgen.online.student_actions import LONGEST_ANSWER, read_answers
+from quizgen.online.practice import WHOLE, Practice
+from quizgen.online.student_actions import LONGEST_ANSWER, RefusedAnswerError, check_lengths, read_answers
 from quizgen.store.practice import PracticeAttempt
 from quizgen.web.site import (
     current_site,
@@ -93,11 +93,23 @@ def question(question: str, seed: str) -> Response:
 @pages.post("/practice/<question>/<seed>")
 def check(question: str, seed: str) -> BaseResponse:
     practice, sheet = _current_practice(), _draw_sheet(question, seed)
-    answers = {label: form_answer(label)[:LONGEST_ANSWER] for label, _, _ in sheet.parts()}
+    answers = {label: form_answer(label) for label, _, _ in sheet.parts()}
+    try:
+        check_lengths(sheet, answers)
+    except RefusedAnswerError as error:
+        abort(400, error.problem.message)
     before = practice.attempt(g.browser, question, seed)
     attempt = on_engine_thread(practice.check, g.browser, before, answers, "reveal" in request.form)
     if not g.is_known:  # cookies are refused, so the next request would find nothing
         return _question_page(sheet, attempt)
+    return redirect_to(".question", question=question, seed=seed, **_practice_choice())
+
+
+@pages.post("/practice/<question>/<seed>/ticks")
+def tick(question: str, seed: str) -> BaseResponse:
+    practice, _ = _current_practice(), _draw_sheet(question, seed)
+    before = practice.attempt(g.browser, question, seed)
+    on_engine_thread(practice.tick, g.browser, before, request.form.to_dict(flat=False))
     return redirect_to(".question", question=question, seed=seed, **_practice_choice())
 
 
@@ -113,6 +125,8 @@ def _question_page(sheet: Sheet, attempt: PracticeAttempt) -> Response:
         view=on_engine_thread(sheet_view, current_site(), practice.exam, sheet),
         readings=read_answers(sheet, attempt.answers),
         result=result,
+        written=on_engine_thread(practice.written, attempt),
+        whole=WHOLE,
         solution=result and on_engine_thread(solution_views, current_site(), practice.exam, sheet, result)[0],
     )
 

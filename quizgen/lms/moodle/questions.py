@@ -1,4 +1,4 @@
-"""An exam as Moodle XML: a category for each question, which holds its variants as cloze questions."""
+"""An exam as Moodle XML: a category for each question, with its variants as cloze questions or essays."""
 
 import math
 import re
@@ -6,6 +6,7 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from markupsafe import Markup
 
@@ -15,15 +16,16 @@ from quizgen.documents.markup.html import HtmlWriter
 from quizgen.documents.markup.writer import replace_controls
 from quizgen.documents.pictures import picture_bytes
 from quizgen.figures.figure import Figure, Image
-from quizgen.kinds import KINDS
+from quizgen.kinds import KINDS, has_written_part
 from quizgen.kinds.boxes import NumberBox
 from quizgen.kinds.choice import wrong_tick_cost
 from quizgen.lms.caveats import Caveats
-from quizgen.lms.moodle import cloze
+from quizgen.lms.moodle import cloze, essays
 from quizgen.lms.moodle.replies import OPTION_MARK
-from quizgen.lms.pages import Pages, PartPage, has_picture_options, without_pictures
+from quizgen.lms.pages import Pages, PartPage, VariantPage, has_picture_options, without_pictures
 from quizgen.lms.pools import Pool, QuestionVariants, share_out
 from quizgen.model.exam import Exam
+from quizgen.model.question import Question
 from quizgen.model.sheet import SheetQuestion
 from quizgen.model.slots import in_rows
 from quizgen.support.errors import Problem
@@ -52,6 +54,14 @@ class _Cloze:
 
 
 @dataclass(frozen=True, slots=True)
+class _Essay(_Cloze):
+    notes: _Text  # for the marker
+    marks: str
+    lines: int
+    template: str
+
+
+@dataclass(frozen=True, slots=True)
 class _Questions:
     """A list to a template, but each item is written as it is asked for: a class's would fill the memory."""
 
@@ -75,7 +85,9 @@ def moodle_xml(
 ) -> tuple[bytes, tuple[Problem, ...]]:
     """Returns the file, and what the teacher must know of it. `done` is called after each variant."""
     writer = _MoodleWriter(exam, pools)
-    categories, slots = [], []
+    clozes: list[tuple[str, _Questions]] = []
+    written: list[tuple[str, _Questions]] = []
+    slots = []
     for path, drawn, slot in _categories(pools, writer.caveats):
         slots += [slot] if slot else []
         questions = _Questions(writer, list(drawn.variants.items()), done)
@@ -83,11 +95,14 @@ def moodle_xml(
             re.sub(r"[\s/<>]+", " ", replace_controls(x)).strip()[:_LONGEST_NAME]
             for x in (exam.paper.title, *path)
         )
+        categories = written if has_written_part(drawn.question) else clozes
         categories.append(("/".join(["$course$/top", *(name or "Exam" for name in names)]), questions))
     advice = f"Add one random question from each category, with these maximum marks: {'; '.join(slots)}."
-    xml = writer.pages.layouts.render_bytes(
-        "lms/moodle.xml", words=writer.pages.wording, categories=categories
-    )
+    render = partial(writer.pages.layouts.render_bytes, words=writer.pages.wording)
+    xml = render("lms/moodle.xml", categories=clozes)
+    if written:  # a template apart, since a teacher's own moodle.xml may know only of cloze questions
+        start, end, rest = xml.rpartition(b"</quiz>")
+        xml = start + render("lms/moodle-essays.xml", categories=written) + end + rest
     return xml.lstrip(), (*writer.caveats.notices(), Problem(advice))
 
 
@@ -145,6 +160,10 @@ class _MoodleWriter:
     def question(self, code: str, placed: SheetQuestion) -> _Cloze:
         self._files.clear()
         page, question = self.pages.page(code, placed), placed.variant.question
+        name = replace_controls(f"{to_plain(question.title)[:_LONGEST_NAME]} {code}")
+        solution = self._solution(page, page.working)
+        if has_written_part(question):
+            return self._essay(name, page, question, solution)
         fields: list[str] = []
         for part_page in page.parts:
             fields += self._fields(part_page)
@@ -165,10 +184,25 @@ class _MoodleWriter:
         )
         first, *rest = cloze.outside_fields(html).split(_FIELD)
         text = first + "".join(field + after for field, after in zip(fields, rest, strict=True))
-        solution = self.pages.render("solution.html", parts=page.parts, working=page.working)
-        solution = cloze.without_emoticons(solution)
-        name = f"{to_plain(question.title)[:_LONGEST_NAME]} {code}"
-        return _Cloze(replace_controls(name), code, self._with_files(text), self._with_files(solution))
+        return _Cloze(name, code, self._with_files(text), solution)
+
+    def _solution(self, page: VariantPage, working: str) -> _Text:
+        html = self.pages.render("solution.html", parts=page.parts, working=working)
+        return self._with_files(cloze.without_emoticons(html))
+
+    def _essay(self, name: str, page: VariantPage, question: Question, solution: _Text) -> _Essay:
+        self.caveats.add("essay", question)
+        text = cloze.without_emoticons(self.pages.render("moodle-essay.html", page=page))
+        return _Essay(
+            name,
+            page.code,
+            self._with_files(text),
+            solution,
+            notes=self._solution(page, ""),
+            marks=str(marks_number(question.marks)),
+            lines=essays.box_lines(sum(x.view.part.slot.lines + 1 for x in page.parts)),
+            template=essays.response_template([x.letter for x in page.parts]),
+        )
 
     def _with_files(self, html: str) -> _Text:
         """Attaches a text's pictures.

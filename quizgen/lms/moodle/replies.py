@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from quizgen.kinds import KINDS
+from quizgen.kinds import KINDS, has_written_part
+from quizgen.lms.moodle.essays import read_essay
 from quizgen.model.question import Part
 from quizgen.model.sheet import OPTION_LETTERS, Key, SheetQuestion
 from quizgen.model.submission import Response
@@ -18,6 +19,8 @@ _NO_REPLY = ("", "-")
 
 def read_reply(reply: str, placed: SheetQuestion) -> list[Response]:
     """Reads the responses from a cell such as `part 1: 0.75; part 2: ; part 3: (A) One; (C) Three`."""
+    if has_written_part(placed.variant.question):
+        return read_essay(reply, placed)
     parts = list(placed.parts())
     counts = {label: KINDS[part.kind].lms_form(part, key).field_count for label, part, key in parts}
     boxes = _boxes(reply.strip(), sum(counts.values()))

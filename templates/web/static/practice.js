@@ -20,7 +20,7 @@ for (const field of fields) {
   field.element.addEventListener("input", () => {
     field.element.querySelector(".checked")?.remove();
     clearTimeout(timer);
-    if (field.box) timer = setTimeout(() => read(field), PAUSE);
+    if (field.box?.type === "text") timer = setTimeout(() => read(field), PAUSE);
   });
 }
 enterMovesOn(fields, true);
