@@ -117,6 +117,12 @@ SAMPLES = {
         "b * x + a",
         _formula_and_value,
     ),
+    "written": Sample(
+        'model_answer = "Compare << a >> with << b >>."\nrubric.both = { text = "Names both." }',
+        lambda a, b: f"Compare {a} with {b}",
+        lambda a, b: "No idea",
+        "",
+    ),
     "ticket": Sample('answer = "a"\nprefix = "T"', lambda a, b: f"T{a}", lambda a, b: f"T{b}", "b"),
     "span": _LIST,
     "remark": _TERM,

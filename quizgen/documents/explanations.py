@@ -8,11 +8,9 @@ from quizgen.documents.hints import signed_marks
 from quizgen.documents.markup import to_plain
 from quizgen.generation.render import write_question, write_solution
 from quizgen.generation.texts import KeyText, PartText, QuestionText
-from quizgen.kinds import KINDS
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import OPTION_LETTERS, Sheet
 from quizgen.model.slots import as_one
-from quizgen.support.numbers import marks_number
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +28,6 @@ def plain_key(key: KeyText, part: PartText) -> str:
     """A choice's letters come with their options."""
     if as_one(part.slots).type == "prose":
         return to_plain(key.answer).strip()
-    """A choice's letters come with their options, and a model answer with its rubric."""
-    if KINDS[part.kind].is_marked_by_hand:
-        items = (f"[{marks_number(x.marks)}] {to_plain(x.text).strip()}" for x in key.rubric)
-        return "\n".join([to_plain(key.answer).strip(), *items]).strip()
     if not part.options:
         return key.plain
     options = dict(zip(OPTION_LETTERS, part.options, strict=False))
@@ -58,6 +52,7 @@ def _parts(sheet: Sheet, marked: SheetResult) -> Iterator[ExplainedPart]:
         for part, key in zip(question.parts, write_solution(placed).keys, strict=True):
             result = results[part.label]
             why = tuple(to_plain(text).strip() for text in _why(result, key) if text)
+            why += tuple(plain_rubric(key)) if result.marks is None else ()  # to mark oneself by
             yield ExplainedPart(result, question.title, to_plain(part.ask).strip(), plain_key(key, part), why)
 
 

@@ -68,4 +68,4 @@ def test_the_bank_gives_no_credit_for_a_mistake():
 
 def test_the_bank_has_three_levels_and_every_kind_of_part():
     assert {question.difficulty for question in QUESTIONS} == {1, 2, 3}
-    assert len({part.kind for question in QUESTIONS for part in question.parts}) == 7
+    assert len({part.kind for question in QUESTIONS for part in question.parts}) == 8

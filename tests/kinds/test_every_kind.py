@@ -35,6 +35,7 @@ from tests.questions import question_text
 from tests.web.hall import Hall
 
 STUDENTS = ("right", "wrong")
+UNMARKED = {(student, "written"): None for student in STUDENTS}  # until a person marks them
 RELEASED = Path(__file__).parents[1] / "data" / "released-templates"
 
 
@@ -63,7 +64,6 @@ def issued(tmp_path_factory):
     root = tmp_path_factory.mktemp("kinds")
     (root / "bank").mkdir()
     with pytest.MonkeyPatch.context() as patch:
-        patch.delitem(KINDS, "written")  # it has no right answer to type: see test_written.py
         for name, kind in THROWAWAY.items():
             patch.setitem(KINDS, name, kind)
         for name in KINDS:
@@ -109,7 +109,7 @@ def marks(graded):
 
 
 def fair_marks():
-    return {(student, kind): int(student == "right") for student in STUDENTS for kind in KINDS}
+    return {(student, kind): int(student == "right") for student in STUDENTS for kind in KINDS} | UNMARKED
 
 
 def grade_class_file(folder, answers):
@@ -159,19 +159,19 @@ def test_keys_as_json(folder, answers):
     rows = [[x["student"], *(y["parts"][0]["exact"] for y in x["questions"])] for x in sheets]
     labels = [y["parts"][0]["label"] for y in sheets[0]["questions"]]
     graded = quizgen.grade(folder, save(folder.parent / "keys.csv", [["student", *labels], *rows]))
-    assert set(marks(graded).values()) == {1}
+    assert {mark for (_, kind), mark in marks(graded).items() if kind != "written"} == {1}
 
 
 def test_class_file_feedback_and_report(folder, answers):
     assert marks(grade_class_file(folder, answers)) == fair_marks()
     quizgen.feedback(folder, formats=["md"])
-    for student, total in zip(STUDENTS, (len(KINDS), 0), strict=True):
+    for student, total in zip(STUDENTS, (len(KINDS) - 1, 0), strict=True):
         code = next(x.sheet for x in answers if x.student == student)
         text = words_of(folder / "results" / "feedback" / f"{code}.md")
         assert f"Your result: {total} out of {len(KINDS)}" in text
     quizgen.report(folder)
     report = words_of(folder / "results" / "report.html")
-    assert all(f"Give the {kind} now. Correct: 1 Wrong: 1" in report for kind in KINDS)
+    assert all(f"Give the {kind} now. Correct: 1 Wrong: 1" in report for kind in KINDS if kind != "written")
 
 
 @pytest.mark.parametrize("templates", [None, RELEASED], ids=["built-in", "released"])
@@ -192,7 +192,7 @@ def test_browser(folder, answers, templates):
                     assert ",".join(letter for _, letter in inputs) == given.typed
                     assert inputs[0][0] == ("checkbox" if given.kind == "multiple" else "radio")
                 else:
-                    box = r"[^>]*>\n" if given.kind == "remark" and not templates else ' value="'
+                    box = r"[^>]*>\n" if given.kind in ("remark", "written") and not templates else ' value="'
                     assert re.search(rf'name="{given.label}"{box}{re.escape(given.typed)}["<]', page), given
             hall.hand_in(student)
     assert marks(quizgen.grade(folder)) == fair_marks()
@@ -217,6 +217,10 @@ def test_moodle_out_and_back(folder, answers):
     in_moodle, cells = {}, {student: [] for student in STUDENTS}
     for given in answers:
         question = questions[given.variant]
+        if given.kind == "written":
+            in_moodle[given.student, given.kind] = None
+            cells[given.student] += [f"Variant code: {given.variant}", given.typed]
+            continue
         fields = question.fields
         boxes = [given.picks] if given.picks else SAMPLES[given.kind].boxes(given.typed, question.text)
         earned = sum(field.weight * field.credit(box) for field, box in zip(fields, boxes, strict=True))
@@ -249,6 +253,10 @@ def test_canvas(folder, answers):
     for given in answers:
         items = [x for group in package.groups for x in group.items if x.code == given.variant]
         assert items, given
+        if given.kind == "written":
+            assert [(x.kind, x.right, x.ranges) for x in items] == [("essay_question", [], [])]
+            assert "Names both." in items[0].feedback["general_fb"] and "Names" not in items[0].html
+            continue
         boxes = [given.picks] if given.picks else SAMPLES[given.kind].boxes(given.typed, items[0].html)
         credits = {item.credit(box) for item, box in zip(items, boxes[-len(items) :], strict=True)}
         assert credits == {given.student == "right"}, given
@@ -256,7 +264,7 @@ def test_canvas(folder, answers):
 
 def test_regrade(folder, answers):
     grade_class_file(folder, answers)
-    for given in (x for x in answers if x.student == "wrong"):
+    for given in (x for x in answers if x.student == "wrong" and x.kind != "written"):
         with open_store(folder) as store:
             (sheet,) = (x for x in all_sheets(store) if x.code == given.sheet)
         values = sheet.questions[list(KINDS).index(given.kind)].variant.values
@@ -264,7 +272,7 @@ def test_regrade(folder, answers):
         accept = sample.accept.format(wrong=given.typed, right=sample.right(values["a"], values["b"]))
         regrade(folder, Request((f"{given.kind}.it",), accept=accept), apply=True)
     # One accepted tick is a third of what is then right.
-    expected = dict.fromkeys(fair_marks(), 1) | {("wrong", "multiple"): pytest.approx(1 / 3)}
+    expected = dict.fromkeys(fair_marks(), 1) | {("wrong", "multiple"): pytest.approx(1 / 3)} | UNMARKED
     assert marks(quizgen.grade(folder)) == expected
 
 

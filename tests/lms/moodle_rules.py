@@ -95,8 +95,8 @@ def read_moodle(path):
         if element.get("type") == "category":
             category = element.findtext("category/text")
             continue
-        assert element.get("type") == "cloze"
         text, fields = parse_fields(element.findtext("questiontext/text"))
+        assert element.get("type") == ("cloze" if fields else "essay")
         files, solution_files = (
             {x.get("name"): x.text for x in element.iterfind(f"{name}/file")}
             for name in ("questiontext", "generalfeedback")

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import quizgen
+from quizgen.kinds import has_written_part
 from quizgen.lms.moodle import cloze
 from tests.lms.moodle_rules import fields_by_letter, parse_fields, read_moodle
 from tests.lms.probes import around, credit, decimal, formula_value, letters, selections, variants_of
@@ -27,7 +28,7 @@ def parts(folder, *kinds):
         (variants[question.code], at, part, key, fields_by_letter(question)[label[-1]], question)
         for question in questions
         for at, (label, part, key) in enumerate(variants[question.code].parts())
-        if part.kind in kinds
+        if part.kind in kinds and not has_written_part(variants[question.code].variant.question)
     ]
     assert found
     return found
@@ -44,7 +45,8 @@ def listed(notices, words):
 
 def test_the_whole_bank_exports_with_a_category_for_each_question(whole_bank):
     questions, variants, _ = exported(whole_bank)
-    assert [x.category.split()[-1] for x in questions] == [x.id for x in quizgen.list_questions()]
+    by_number = sorted(x.category for x in questions)  # essays come last in the file
+    assert [x.split()[-1] for x in by_number] == [x.id for x in quizgen.list_questions()]
     assert {x.code for x in questions} == variants.keys()
 
 
@@ -56,6 +58,9 @@ def test_nothing_of_a_field_is_left_in_the_text_and_marks_keep_their_proportions
         assert re.findall(r"\{#(\d+)\}", question.text) == [str(n + 1) for n in range(len(question.fields))]
         assert not re.search(r"\{[\d.]*:|~%|~=|%0%", question.text)
         assert question.code in question.text[:60]
+        if has_written_part(variants[question.code].variant.question):
+            assert not question.fields
+            continue
         for label, part, _ in variants[question.code].parts():
             rates.add(sum(field.weight for field in fields_by_letter(question)[label[-1]]) / part.marks)
     assert len(rates) == 1

@@ -241,3 +241,30 @@ def test_own_minutes_in_the_teachers_zone_and_replaced_addresses(person, worked_
         expect(student.locator("#saving")).to_have_text("Link no longer works")
         expect(student.get_by_role("alert")).to_contain_text("Q1b: 0.3")
         expect(other.get_by_role("alert")).to_contain_text("address was replaced")
+
+
+def test_a_written_answer_grows_saves_itself_and_is_never_cut(person, tmp_path, data):
+    (tmp_path / "exam.toml").write_text('[[questions]]\nid = "explain-accuracy"\n', encoding="utf-8")
+    roster = data / "class-files" / "roster.csv"
+    folder = quizgen.generate(tmp_path / "exam.toml", tmp_path / "exam", roster=roster, formats=()).folder
+    with server_process(folder) as (_, desk):
+        open_exam(person, desk)
+        student = person(links(folder)[ZOE]["link"], viewport=PHONE)
+        box, text = student.locator("#Q1b-box"), "\nFirst.\n" + "And more.\n" * 20
+        low = box.bounding_box()["height"]
+        box.press_sequentially("\nFirst.\n")
+        student.keyboard.insert_text("And more.\n" * 20)
+        saved(student)
+        assert box.bounding_box()["height"] > 2 * low
+        student.keyboard.insert_text("x" * 10_000)
+        expect(student.locator("#alert")).to_contain_text(f"Characters to take out: {len(text)}.")
+        student.fill("#Q1a-box", "0.5")
+        expect(student.locator("#Q1a-reading")).to_contain_text("Read as 0.5")
+        expect(student.locator("#saving")).to_have_text("Not saved")
+        assert [part.typed for part in marked(folder, ZOE).values()] == ["0.5", text]
+        student.reload()
+        expect(box).to_have_value(text + "x" * 10_000)
+        box.fill(text + "Done.")
+        saved(student)
+        assert_usable(student)
+        assert marked(folder, ZOE)["Q1b"].typed == text + "Done."

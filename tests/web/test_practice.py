@@ -157,7 +157,13 @@ def test_every_question_in_the_bank_can_be_practised(tmp_path, place):
     assert set(offered.questions) == {path.stem for path in QUESTION_BANK.glob("*/*.md")}
     for question in offered.questions:
         path = f"/practice/{question}/1"
-        keys = {label: key.answer.exact for label, _, key in offered.sheet(question, "1").parts()}
-        assert set(re.findall(r'<input [^>]*name="(\w+)"', client.get(path).text)) == set(keys), question
+        parts = list(offered.sheet(question, "1").parts())
+        keys = {label: "My words." if part.rubric else key.answer.exact for label, part, key in parts}
+        boxes = re.findall(r'<(?:input|textarea) [^>]*name="(\w+)"', client.get(path).text)
+        assert set(boxes) == set(keys), question
         solved = client.post(path, data=keys, follow_redirects=True).text
-        assert "All correct" in solved and "Worked solution" in solved, question
+        if ticks := {label: [x.name for x in part.rubric] for label, part, _ in parts if part.rubric}:
+            solved = client.post(f"{path}/ticks", data=ticks, follow_redirects=True).text
+        assert "All correct" in solved and ("Model answer" if ticks else "Worked solution") in solved, (
+            question
+        )

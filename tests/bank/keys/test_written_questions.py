@@ -11,7 +11,9 @@ from tests.bank.oracle import LIBRARY, oracle
 
 @oracle("explain-accuracy")
 def test_explain_accuracy(v):
-    baseline = metrics.accuracy_score([1] * v.positives + [0] * v.negatives, [0] * (v.positives + v.negatives))
+    baseline = metrics.accuracy_score(
+        [1] * v.positives + [0] * v.negatives, [0] * (v.positives + v.negatives)
+    )
     assert baseline < v.claimed < min(1, baseline + 0.01)
     return {"baseline": baseline}
 
