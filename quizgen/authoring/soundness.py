@@ -69,8 +69,8 @@ def _rubric_findings(part: Part) -> Iterator[Finding]:
         yield Finding(f"{place}.rubric", f"{given}, so no answer can earn them all. Change one or the other.")
     elif most > 1:
         yield Finding(f"{place}.rubric", f"{given}. No answer will get more than the part's.", is_fault=False)
-    elif not most:
-        yield Finding(f"{place}.rubric", "no item gives marks. Add one that does.")
+    elif not any(item.credit for item in part.rubric):
+        yield Finding(f"{place}.rubric", "no item gives or takes marks. Add one that does.")
 
 
 def variant_findings(variant: Variant) -> Iterator[Finding]:

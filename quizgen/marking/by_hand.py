@@ -25,7 +25,7 @@ def with_hand_mark(result: PartResult, part: Part, given: Response, mark: HandMa
         return replace(waiting, suggestions=result.suggestions or as_typed)
     marks = mark.marks
     if marks is None and mark.rubric is not None:
-        marks = _ticked(part, mark.rubric, result.marks)
+        marks = ticked_marks(part, mark.rubric, result.marks)
     if marks is None or is_outranked:
         return replace(result, hand_mark=mark)
     marks = max(Fraction(0), min(marks, part.marks))
@@ -42,7 +42,7 @@ def is_overridden(result: PartResult) -> bool:
     return override is not None and override.marks is not None and override.typed == result.typed
 
 
-def _ticked(part: Part, names: Collection[str], by_rules: Fraction | None) -> Fraction | None:
+def ticked_marks(part: Part, names: Collection[str], by_rules: Fraction | None) -> Fraction | None:
     """Adds the ticked items to the rules' mark. A written answer starts from 0, or from full marks
     if its rubric can only take marks away."""
     start = by_rules

@@ -21,10 +21,11 @@ from quizgen.generation.assemble import Assembler
 from quizgen.generation.draw import draw
 from quizgen.generation.practice import practice_exam
 from quizgen.kinds import KINDS
-from quizgen.marking.mark import mark_sheet, sheet_result, with_marks
+from quizgen.marking.by_hand import ticked_marks
+from quizgen.marking.mark import mark_sheet, sheet_result
 from quizgen.model.exam import Exam, Paper
 from quizgen.model.question import Part, Question
-from quizgen.model.results import SheetResult
+from quizgen.model.results import SheetResult, with_marks
 from quizgen.model.sheet import Sheet, SheetQuestion
 from quizgen.model.submission import Response
 from quizgen.store import practice as stored
@@ -181,13 +182,13 @@ def _drawn(question: Question, seed: str) -> Sheet:
     return Sheet("", None, (SheetQuestion(1, 0, variant),))
 
 
-def _items(part: Part) -> dict[str, Fraction]:
-    return {item.name: item.credit for item in part.rubric} or {WHOLE: Fraction(1)}
+def _items(part: Part) -> list[str]:
+    return [item.name for item in part.rubric] or [WHOLE]
 
 
 def _earned(part: Part, ticked: Sequence[str]) -> Fraction:
-    credit = sum(share for name, share in _items(part).items() if name in ticked)
-    return part.marks * max(0, min(1, credit))
+    marks = part.marks if WHOLE in ticked else ticked_marks(part, ticked, None)
+    return max(Fraction(0), min(part.marks, marks or Fraction(0)))
 
 
 def _score(attempts: Sequence[PracticeAttempt]) -> float | None:

@@ -100,7 +100,7 @@ class Shape:
     def free_box(self) -> Box:
         """Returns the box for handwriting: a written answer, or one that replaces what the bubbles say."""
         if self.is_for_prose:
-            most = (ANSWERS.height - 0.1) / self.scale - _LABEL_HEIGHT
+            most = (ANSWERS.height - 4) / self.scale - _LABEL_HEIGHT
             return self._box(0, _LABEL_HEIGHT, (ANSWERS.width - 4) / self.scale, min(self.size * _LINE, most))
         if self.kind == "written":
             return self._box(0, _LABEL_HEIGHT, 2 * _MIN_WIDTH + 3.5, 16.2)
@@ -115,6 +115,8 @@ class Shape:
 
 @cache
 def _bubbles(shape: Shape) -> tuple[Bubble, ...]:
+    if shape.kind == "written":
+        return ()
     if not shape.is_grid:
         return tuple(
             Bubble((position + 0.5) * _OPTION * shape.scale, 9.8 * shape.scale, letter, position)

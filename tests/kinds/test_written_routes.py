@@ -23,6 +23,7 @@ from quizgen.web import server
 from tests.kinds.test_every_kind import RELEASED, save, words_of
 from tests.kinds.test_written import TEXT
 from tests.lms.canvas_rules import read_canvas
+from tests.paper.simulator.exams import export_pages
 from tests.web.hall import Hall, marked, words
 
 EXAM = r"""
@@ -101,6 +102,18 @@ def test_no_page_or_question_that_a_student_is_sent_has_them(hall, folder):
     for essay in essays(folder):
         texts += [essay.findtext(f"{x}/text") for x in ("name", "questiontext", "responsetemplate")]
     assert not secrets_in(" ".join(texts))
+
+
+@pytest.mark.parametrize("large_print", [False, True])
+def test_a_scanned_box_waits_for_a_person_even_if_it_looks_empty(folder, large_print):
+    pages = export_pages(folder, folder.parent / "blank.pdf", large_print=large_print)
+    boxes = [field.shape for page in pages for field in page.fields if field.label != "Q1a"]
+    assert len(boxes) == 4 and all(not x.bubbles and x.width > 180 and x.height > 48 for x in boxes)
+    graded = quizgen.scan(folder, pages[0].pdf).graded
+    assert [[part.verdict for part in x.parts] for x in graded.students] == [
+        ["blank", "review", "review"]
+    ] * 2
+    assert (pending_groups(folder), unmarked_answers(folder)) == ((), 4)
 
 
 def essays(folder, **options):
