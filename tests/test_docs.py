@@ -67,10 +67,12 @@ def test_every_link_leads_somewhere(page):
             assert anchor in {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
 
 
-def test_the_exam_file_in_the_manual_loads(tmp_path):
-    (text,) = (block["text"] for block in blocks(ROOT / "docs" / "exams.md") if block["language"] == "toml")
-    (tmp_path / "exam.toml").write_text(text, encoding="utf-8")
-    assert sum(entry.count for entry in load_exam(tmp_path / "exam.toml").entries) == 3
+def test_the_exam_files_in_the_manual_load(tmp_path):
+    counts = []
+    for block in (x for x in blocks(ROOT / "docs" / "exams.md") if x["language"] == "toml"):
+        (tmp_path / "exam.toml").write_text(block["text"], encoding="utf-8")
+        counts.append(sum(entry.count for entry in load_exam(tmp_path / "exam.toml").entries))
+    assert counts == [3, 1, 3]
 
 
 @pytest.mark.parametrize("name", PAGES)

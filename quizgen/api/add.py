@@ -8,6 +8,7 @@ from pathlib import Path
 
 from quizgen.api.generate import students_for
 from quizgen.classfiles.answer_files import answer_form, answers_csv, answers_xlsx
+from quizgen.classfiles.candidates import candidates_csv, numbered
 from quizgen.classfiles.cells import LONGEST_CELL
 from quizgen.classfiles.marks import MARKS_FILE, write_marks_file
 from quizgen.classfiles.matching import SheetRow, fold
@@ -160,6 +161,8 @@ def _issue(
     corrections = (amendment for amendment in amendments_in_force(store).values() if amendment.source)
     issued = drawn_sheets(store)
     assembler = Assembler(amended(exam_before(store), corrections), store.seed, issued)
+    if setting := store.exam.paper.candidate_numbers:
+        students = numbered(students, setting, store.seed, [who for _, who, _ in sheet_rows(store)])
     codes = []
     for student in tracked(students, len(students), "Drawing numbers", progress):
         sheet = assembler.sheet(student)
@@ -184,6 +187,8 @@ def _write_answer_files(store: Store, rows: Sequence[SheetRow]) -> Path:
     path = next(x for x in names if not x.exists() and not x.with_suffix(".xlsx").exists())
     write_file(path, answers_csv(rows))
     write_file(path.with_suffix(".xlsx"), answers_xlsx(rows))
+    if any(who and who.candidate for _, who, _ in rows):
+        write_file(path.with_name(path.name.replace("answers", "candidates")), candidates_csv(rows))
     for code, _, labels in rows if store.exam.paper.practice else ():
         if not (form := store.folder / "sheets" / f"{code}.txt").exists():
             write_file(form, answer_form(code, labels))

@@ -1,7 +1,7 @@
 """The questions on offer: the built-in bank, and a user's own beside it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from quizgen.support.resources import QUESTION_BANK
 from quizgen.support.text import valid_text
 
 _MARKDOWN = "*.[mM][dD]"
+_WITHOUT_TEST = re.compile(r"""['"]([^'"\n]+)['"] +(?:not +)?in +without\b""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,8 @@ class QuestionInfo:
     title: str
     topic: str
     difficulty: int
+    needs: tuple[str, ...] = ()  # an exam without one of these cannot set it
+    partly_needs: tuple[str, ...] = ()  # an exam without one of these sets less of it
 
 
 def check_id(path: Path) -> None:
@@ -85,11 +88,33 @@ class Library:
             raise QuizgenError(f"there is no topic '{topic}'. {suggest(topic, known)}")
         return [info for info in found if not wanted or info.topic in wanted]
 
+    def check_words(self, without: Iterable[str]) -> None:
+        """Raises if no question needs one of these, as a misspelt word would leave nothing out."""
+        if words := set(without):
+            known = {word for x in self.summaries() for word in (x.topic, *x.needs, *x.partly_needs)}
+            for word in sorted(words - known):
+                raise QuizgenError(
+                    f"no question needs '{word}'. {suggest(word, known)} `quizgen list` shows the words.",
+                    place="without",
+                )
+
 
 def _summary(path: Path) -> QuestionInfo:
     with in_file(path):
-        front, _, _ = split_file(read_text(path, MAX_QUESTION_BYTES))
-    return QuestionInfo(path.stem, front.title, front.topic, front.difficulty)
+        text = read_text(path, MAX_QUESTION_BYTES)
+        front, _, _ = split_file(text)
+    partly = {*_needs_within(front.parts), *_WITHOUT_TEST.findall(text)}.difference(front.needs)
+    return QuestionInfo(
+        path.stem, front.title, front.topic, front.difficulty, front.needs, tuple(sorted(partly))
+    )
+
+
+def _needs_within(value: object) -> Iterator[str]:
+    """Yields the words under every `needs` in some TOML, which costs far less than reading its parts."""
+    if isinstance(value, dict) and isinstance(needs := value.get("needs"), list):
+        yield from map(str, needs)
+    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _needs_within(inner)
 
 
 def _index(folders: Iterable[Path]) -> dict[str, Path]:

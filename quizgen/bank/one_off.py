@@ -16,9 +16,9 @@ from quizgen.support.text import valid_text
 _PART = "answer"
 
 
-def one_off(entry: Table, number: int, exam_file: Path) -> Question:
+def one_off(entry: Table, number: int, place: str, exam_file: Path) -> Question:
     """Returns the question of an entry that has 'ask'. It is given a source, which exam.db can freeze."""
-    place, part = f"questions[{number}]", {"kind": "written", **entry}
+    part = {"kind": "written", **entry}
     question_id = part.pop("id", f"question-{number}")
     if not isinstance(question_id, str) or not re.fullmatch(r"\w[\w-]*", question_id):
         raise QuizgenError("use only letters, digits, - and _, in quotes.", place=f"{place}.id")

@@ -24,6 +24,7 @@ class _MistakeTable(msgspec.Struct):
     answer: Any
     feedback: str
     credit: Any = 0
+    needs: tuple[str, ...] = ()
 
 
 class _OptionTable(msgspec.Struct):
@@ -150,6 +151,7 @@ def _mistake(name: str, raw: object, place: str) -> Mistake:
         formula(table.answer, f"{place}.answer"),
         Text(table.feedback, f"{place}.feedback"),
         amount(table.credit, f"{place}.credit", 1),
+        frozenset(table.needs),
     )
 
 

@@ -130,7 +130,9 @@ def names_in(question: Question) -> frozenset[str]:
     """Returns every name that the question's formulas and text may use."""
     variables = [name for part in question.parts for name in part.variables]
     story = ["story"] if question.stories else []
-    return CONSTANT_NAMES.union(question.graph.formulas, question.data, variables, story, ["without"])
+    return CONSTANT_NAMES.union(
+        question.graph.formulas, question.data, variables, story, ["without", "omitted"]
+    )
 
 
 def check_pins(question: Question, pinned: dict[str, Value], place: str) -> None:

@@ -174,6 +174,7 @@ class Directory:
             return Match(self._ids[text][0])
         key = _id_key(text)
         codes, notice = self._folded_ids.get(key) or self._emails.get(key), ""
+        codes = codes or self._candidates.get(key)
         if not codes and (number := _WHOLE_NUMBER.fullmatch(key)):
             codes = self._ids.get(number[1]) or self._numbers.get(number[1].lstrip("0"))
             notice = "" if number[1] in self._ids else "which differs only in its leading zeros"
@@ -243,13 +244,19 @@ class Directory:
         return self._index(lambda student: [_id_key(student.id)])
 
     @cached_property
+    def _candidates(self) -> dict[str, list[str]]:
+        return self._index(lambda student: [_id_key(student.candidate)])
+
+    @cached_property
     def _numbers(self) -> dict[str, list[str]]:
-        return self._index(lambda student: [student.id.lstrip("0")] if student.id.isdecimal() else [])
+        return self._index(lambda s: [x.lstrip("0") for x in (s.id, s.candidate) if x.isdecimal()])
 
     @cached_property
     def _other_ids(self) -> dict[str, list[str]]:
         """Indexes the sheets by the roster's other columns that tell students apart, such as a login."""
-        return self._index(lambda s: [_id_key(cell) for heading, cell in s.columns if _identifies(heading)])
+        return self._index(
+            lambda s: map(_id_key, (s.candidate, *(cell for name, cell in s.columns if _identifies(name))))
+        )
 
     @cached_property
     def _name_words(self) -> dict[str, list[str]]:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from quizgen.documents.formats import Format
@@ -23,12 +24,13 @@ from quizgen.documents.views import (
     ReasonView,
     ResultView,
     RubricView,
+    SectionView,
     SolutionView,
 )
 from quizgen.documents.wording import Wording
 from quizgen.figures.figure import Figure, Image
 from quizgen.generation.texts import KeyText, PartText, QuestionText, SolutionText
-from quizgen.model.exam import Exam, Paper, Student
+from quizgen.model.exam import Exam, Paper, Student, as_printed
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import OPTION_LETTERS, Key, Sheet
 from quizgen.model.slots import as_one, in_rows
@@ -90,6 +92,7 @@ class Composer:
         ]
         with _blaming("instructions"):
             instructions = self._blocks(paper.instructions)
+        name, student_id = as_printed(student)
         return PaperView(
             title=self.text(paper.title),
             course=self.text(paper.course),
@@ -98,11 +101,22 @@ class Composer:
             ),
             instructions=instructions,
             rules=tuple(map(self.text, filter(None, rules))),
-            name=self.text(student.name if student else ""),
-            student=self.text(student.id if student else ""),
+            name=self.text(name),
+            student=self.text(student_id),
             code=code,
             practice=paper.practice,
+            candidate_numbers=bool(paper.candidate_numbers),
+            sections=dict(self._sections(paper, questions)),
         )
+
+    def _sections(self, paper: Paper, questions: Sequence[QuestionText]) -> Iterator[tuple[int, SectionView]]:
+        for section, group in groupby(questions, lambda question: paper.section_of(question.entry)):
+            if section:
+                own = list(group)
+                marks = marks_phrase(sum((x.marks for x in own), Fraction(0)), self._wording)
+                with _blaming(f"section '{section.title}'"):
+                    texts = (self.text(section.title), self._blocks(section.instructions), self.text(marks))
+                yield own[0].number, SectionView(*texts)
 
     def rounding_rule(self, questions: Sequence[QuestionText] | None = None) -> str:
         """Returns the rule for the top of a page of these questions, or else of any in the exam."""
@@ -129,7 +143,7 @@ class Composer:
     def _question(self, question: QuestionText) -> QuestionView:
         self._known.update(question.pictures)
         calculated = sum(part.marks for part in question.parts if part.is_calculated)
-        working_lines = min(int(calculated) + 1, 10) if calculated else 0
+        working_lines = min(int(calculated) + 1, 10) if calculated and question.space is None else 0
         return QuestionView(
             heading=self.text(self._wording["paper"]["question"].format(number=question.number)),
             title=self.inline(question.title),
@@ -138,6 +152,7 @@ class Composer:
             parts=tuple(map(self._part, question.parts)),
             working_lines=working_lines,
             long=bool(question.pictures) or self._exam.paper.large_print or _lines(question) > _SAFE_LINES,
+            space=question.space or 0,
         )
 
     def _part(self, part: PartText) -> PartView:
@@ -269,6 +284,7 @@ def _lines(question: QuestionText) -> int:
     return (
         breaks
         + len(question.body) // 90
+        + 2 * (question.space or 0)
         + sum(len(text) // 55 for text in texts[1:])
         + 2 * sum(max(slot.lines for slot in part.slots) for part in question.parts)
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from quizgen.documents.composer import Composer
 from quizgen.documents.printer import Printed, Printer
 from quizgen.generation.render import write_solution
+from quizgen.model.exam import as_printed
 from quizgen.model.sheet import Sheet
 
 KEY_STEM = "answer-key"
@@ -33,10 +34,10 @@ def _row(sheet: Sheet, composer: Composer) -> dict[str, object]:
             both = "/" in exact and len(exact) <= _SHORT_FRACTION and exact != text.plain
             keys[text.label[-1]] = composer.text(f"{text.plain} ({exact})" if both else text.plain)
         questions[f"Q{question.number}"] = keys
-    student = sheet.student
+    name, student = as_printed(sheet.student)
     return {
         "code": sheet.code,
-        "name": composer.text(student.name if student else ""),
-        "student": composer.text(student.id if student else ""),
+        "name": composer.text(name),
+        "student": composer.text(student),
         "questions": questions,
     }

@@ -74,7 +74,13 @@ class Printer:
         """A sheet and its solutions, to go with a student's feedback."""
         title = self.wording["feedback"]["practice_title"].format(title=self.exam.paper.title)
         paper = replace(
-            self.exam.paper, title=title, date="", time_allowed="", instructions="", practice=True
+            self.exam.paper,
+            title=title,
+            date="",
+            time_allowed="",
+            instructions="",
+            practice=True,
+            sections=(),
         )
         path = f"{FEEDBACK_FOLDER}/{sheet.code}"
         return self._both(sheet, paper, formats, (path, f"{path}-solutions"))

@@ -3,10 +3,18 @@
 A sheet's views are made from `QuestionText` alone, so no template of a sheet can print a key.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from quizgen.model.results import Verdict
 from quizgen.model.slots import Slot
+
+
+@dataclass(frozen=True, slots=True)
+class SectionView:
+    title: str
+    instructions: str
+    marks: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,9 +25,11 @@ class PaperView:
     instructions: str  # the teacher's own
     rules: tuple[str, ...]  # the standing instructions, with the rounding rule
     name: str
-    student: str  # the id
+    student: str  # the id, or the candidate number
     code: str
     practice: bool
+    candidate_numbers: bool = False  # so the paper has no place for a name
+    sections: Mapping[int, SectionView] = field(default_factory=dict)  # by their first question's number
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +62,7 @@ class QuestionView:
     parts: tuple[PartView, ...]
     working_lines: int  # room to leave for the student's working
     long: bool  # it may not fit on one page
+    space: int = 0  # lines of room that the teacher asked for, in place of `working_lines`
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Makes an exam's sheets, one student after another."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -26,6 +27,7 @@ class Assembler:
         self._codes: set[str] = set()
         self._warnings: dict[Problem, None] = {}
         self._pools = {at: Pool(entry) for at, entry in enumerate(exam.entries) if len(entry.questions) > 1}
+        self._section_starts = [section.first_entry for section in exam.paper.sections]
         self._names = _stream_names(exam)
         self._variants = {
             (at, question.id): DistinctVariants(question, entry.pinned)
@@ -62,6 +64,8 @@ class Assembler:
             variants.append((at, drawn.variant))
         if self._exam.shuffle:
             variants = list(Stream(self._seed, *who, "order").shuffle(variants))
+            # The sort is stable, so each section keeps its shuffled order.
+            variants.sort(key=lambda x: bisect(self._section_starts, x[0]))
         questions = (SheetQuestion(number, at, variant) for number, (at, variant) in enumerate(variants, 1))
         code = claim_code(Stream(self._seed, *who, "code"), self._codes)
         return Sheet(code, student, tuple(questions))

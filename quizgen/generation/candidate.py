@@ -14,7 +14,7 @@ from quizgen.kinds import KINDS
 from quizgen.kinds.kind import FlawKind
 from quizgen.marking.follow_through import sound_routes
 from quizgen.model.question import Question
-from quizgen.model.sheet import Variant
+from quizgen.model.sheet import Key, Variant
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,7 @@ class Candidate:
         self.question = question
         self._pinned = pinned
         self._stream = stream
+        self._keys: dict[str, Key] = {}
         given = {**question.any_story(stream), **pinned}
         drawing = question.scope(given, stream)
         self.values: dict[str, Value] = {name: drawing[name] for name in question.draws} | given
@@ -51,8 +52,8 @@ class Candidate:
 
     def variant(self) -> Variant:
         page = Page(self.question, self.scope)
-        keys = tuple(KINDS[part.kind].key(part, page, self._stream) for part in self.question.parts)
-        return Variant(self.question, self.values, keys)
+        self._keys = {x.name: KINDS[x.kind].key(x, page, self._stream) for x in self.question.all_parts}
+        return Variant(self.question, self.values, tuple(self._keys[x.name] for x in self.question.parts))
 
     def faults(self, variant: Variant) -> Iterator[Fault]:
         keys = {part.name: (part, key) for part, key in zip(self.question.parts, variant.keys, strict=True)}
@@ -66,6 +67,11 @@ class Candidate:
                 # Options are drawn even when the values are pinned.
                 is_pinned = self._is_pinned(involved) and (flaw.mistake is not None or not key.options)
                 yield Fault(flaw.kind, f"parts.{part.name}", flaw.message, is_pinned)
+        # The solution and the invariants may count on an omitted part's having a sensible key.
+        for part in self.question.omitted.values():
+            for flaw in KINDS[part.kind].flaws(part, self._keys[part.name]):
+                if not self._pinned or (flaw.kind == "wrong" and not self._is_pinned(part.formulas)):
+                    yield Fault(flaw.kind, f"parts.{part.name}", flaw.message, False)
 
     def _is_pinned(self, formulas: Iterable[Formula]) -> bool:
         return bool(self._pinned) and not free_values(self.question, formulas, self._pinned)

@@ -33,7 +33,7 @@ def broken_invariants(question: Question, scope: Scope, rules: Iterable[Formula]
     """Yields the rules that fail. The variables of a formula part stand for one point of their range."""
     point = {
         name: value
-        for part in question.parts
+        for part in question.all_parts
         if part.variables
         for name, value in sample_points(part.variables, part.low, part.high)[0].items()
     }

@@ -18,7 +18,15 @@ def write_question(placed: SheetQuestion) -> QuestionText:
         body = page.render(question.body)
         parts = tuple(_part(label, part, key, page) for label, part, key in placed.parts())
     return QuestionText(
-        placed.number, question.title, question.marks, body, parts, question.formulas, page.pictures
+        placed.number,
+        question.title,
+        question.marks,
+        body,
+        parts,
+        question.formulas,
+        page.pictures,
+        placed.entry,
+        question.space,
     )
 
 

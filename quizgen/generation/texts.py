@@ -37,6 +37,8 @@ class QuestionText:
     parts: tuple[PartText, ...]
     formulas: tuple[str, ...]  # lines for the formula sheet
     pictures: Pictures
+    entry: int = 0  # see SheetQuestion
+    space: int | None = None  # see Question
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,8 +25,15 @@ def statement_option(position: int, part: Part, page: Page) -> Option:
 
 def statement_options(part: Part, page: Page, stream: Stream, several: bool) -> tuple[Option, ...]:
     """As many as the part shows, or fewer if the pool cannot supply them."""
-    truth = [page.scope.holds(statement.correct) for statement in part.statements]
-    right, wrong = truth.count(True), truth.count(False)
+    # An omitted part is never shown, and must not fail a draw for lack of options.
+    without = () if part.name in page.question.omitted_names else page.question.without
+    truth = {
+        position: page.scope.holds(statement.correct)
+        for position, statement in enumerate(part.statements)
+        if statement.needs.isdisjoint(without)
+    }
+    right = sum(truth.values())
+    wrong = len(truth) - right
     # Some option is always wrong, so that ticking everything is never right.
     counts = range(max(1, part.show - wrong), min(right, part.show - 1 if several else 1) + 1)
     if not counts:
@@ -37,7 +44,7 @@ def statement_options(part: Part, page: Page, stream: Stream, several: bool) -> 
     wanted_right = counts[stream.below(len(counts))]
     wanted = {True: wanted_right, False: part.show - wanted_right}
     picked, groups = [], set()
-    for position in stream.shuffle(range(len(truth))):
+    for position in stream.shuffle(list(truth)):
         group = part.statements[position].group or position
         if wanted[truth[position]] and group not in groups:
             wanted[truth[position]] -= 1

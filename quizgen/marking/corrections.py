@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from quizgen.bank.fitting import narrowed
 from quizgen.bank.question_file import parse_question
 from quizgen.bank.text.page import Page
 from quizgen.kinds import KINDS
@@ -24,6 +25,8 @@ def corrected_question(question: Question, source: Source) -> Question:
             source.file,
             "parts",
         )
+    written, corrected = (narrowed(x, question.without, question.omitted_names) for x in (written, corrected))
+    corrected = replace(corrected, space=question.space)
     parts = zip(question.parts, written.parts, corrected.parts, strict=True)
     return replace(corrected, parts=tuple(_corrected_part(*versions, source.file) for versions in parts))
 

@@ -18,6 +18,7 @@ class Student:
     email: str = ""
     # The roster's own header and cell for each identity column, which gradebook imports must repeat.
     columns: tuple[tuple[str, str], ...] = ()
+    candidate: str = ""  # the number that stands on their papers, in an exam that has no names on them
 
 
 def name_of(student: Student | None, code: str) -> str:
@@ -25,6 +26,20 @@ def name_of(student: Student | None, code: str) -> str:
     if student is None:
         return f"sheet {code}"
     return f"{student.name} ({student.id})" if student.name not in ("", student.id) else student.id
+
+
+def as_printed(student: Student | None) -> tuple[str, str]:
+    """Returns the name and the id that a paper shows."""
+    if student is None:
+        return "", ""
+    return ("", student.candidate) if student.candidate else (student.name, student.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    title: str
+    instructions: str  # Markdown
+    first_entry: int  # it runs from this position in Exam.entries to the next section's
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +55,11 @@ class Paper:
     large_print: bool = False
     formula_sheet: bool = False
     practice: bool = False  # for self-study: comes with a form to type answers into
+    sections: tuple[Section, ...] = ()
+    candidate_numbers: bool | str = False  # or the heading of the roster's column that has them
+
+    def section_of(self, entry: int) -> Section | None:
+        return next((x for x in reversed(self.sections) if x.first_entry <= entry), None)
 
 
 @dataclass(frozen=True, slots=True)

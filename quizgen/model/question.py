@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -58,6 +58,7 @@ class Mistake:
     answer: Formula
     feedback: Text
     credit: Fraction  # the share of the part's marks
+    needs: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,6 +156,20 @@ class Question:
     solution: Text
     needs: frozenset[str] = frozenset()  # what a course must have covered, besides the topic
     without: tuple[str, ...] = ()  # what the exam's course has not covered
+    omitted: Mapping[int, Part] = field(default_factory=dict)  # not in `parts`; by their place in the file
+    space: int | None = None  # lines of room to work, if the exam says
+
+    @property
+    def all_parts(self) -> tuple[Part, ...]:
+        """Returns the parts in the order of the file, with those that the exam omits."""
+        if not self.omitted:
+            return self.parts
+        asked = iter(self.parts)
+        return tuple(self.omitted.get(at) or next(asked) for at in range(len(self.parts) + len(self.omitted)))
+
+    @property
+    def omitted_names(self) -> tuple[str, ...]:
+        return tuple(part.name for part in self.omitted.values())
 
     @property
     def id(self) -> str:
@@ -169,11 +184,12 @@ class Question:
     ) -> Scope:
         """Returns everything that follows from the values. Any draw that they lack comes from the stream."""
         known = {**self.data, **values}
-        if "without" not in self.graph.formulas:  # a question's own name comes first
-            known.setdefault("without", self.without)
+        for name, value in (("without", self.without), ("omitted", self.omitted_names)):
+            if name not in self.graph.formulas:  # a question's own name comes first
+                known.setdefault(name, value)
         if self.stories:
             known["story"] = self.stories[values["story"]]
-        if variables := [name for part in self.parts for name in part.variables if with_variables]:
+        if variables := [name for part in self.all_parts for name in part.variables if with_variables]:
             from quizgen.formula import irrational
 
             known |= {name: irrational.symbol(name) for name in variables}

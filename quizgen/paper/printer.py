@@ -14,7 +14,7 @@ from quizgen.documents.layouts import Layouts
 from quizgen.documents.options import Exported, ExportRequest, PrintOptions
 from quizgen.documents.pdf import MAIN_FILE, TypesetPdf, Typesetter, merge
 from quizgen.documents.wording import load_wording
-from quizgen.model.exam import Exam, Student
+from quizgen.model.exam import Exam, Student, as_printed
 from quizgen.paper import geometry
 from quizgen.paper.geometry import Layout, PageId, Shape, layout_id
 from quizgen.paper.layout import COLUMNS, lay_out, plan_shapes
@@ -43,6 +43,8 @@ class AnswerSheetPrinter:
         wording = load_wording(layouts)
         self._exam_id = exam_id
         self._words = {**wording["paper"], **wording["answer_sheet"]}
+        if exam.paper.candidate_numbers:
+            self._words["name"] = self._words["candidate"]  # the caption of the line to write on
         self._files = {MAIN_FILE: layouts.source(_TEMPLATE).encode("utf-8")}
         self._typesetter = Typesetter(exam.fonts)
         self._common = {
@@ -70,9 +72,10 @@ class AnswerSheetPrinter:
             }
             for number, page in enumerate(layout, 1)
         ]
+        who = " · ".join(dict.fromkeys(filter(None, as_printed(student))))
         data = self._common | {
             "code": code,
-            "student": " · ".join(dict.fromkeys(filter(None, (student.name, student.id)))) if student else "",
+            "student": f"{self._words['candidate']}: {who}" if student and student.candidate else who,
             "shapes": [_described(shape) for shape in shapes],
             "pages": pages,
             "units": units or {},

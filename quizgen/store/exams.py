@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import msgspec
 
+from quizgen.bank.fitting import narrowed
 from quizgen.bank.question_file import parse_question
 from quizgen.marking.amendments import rules_of, with_rules
 from quizgen.model.exam import Entry, Exam
@@ -112,7 +113,8 @@ def _question_record(question: Question) -> QuestionRecord:
         amendments = (is_credited, tuple(map(ExtraRecord.of, extras)))
         rubric = tuple(map(RubricRecord.of, part.rubric))
         parts.append(PartRecord(part.marks, *settings, *amendments, part.rules, rubric))
-    return QuestionRecord(_digest(question.source), tuple(parts))
+    fit = (question.omitted_names, question.without, question.space)
+    return QuestionRecord(_digest(question.source), tuple(parts), *fit)
 
 
 def _load_question(connection: sqlite3.Connection, stored: QuestionRecord) -> Question:
@@ -123,7 +125,7 @@ def _load_question(connection: sqlite3.Connection, stored: QuestionRecord) -> Qu
     source = row and Source(row[0], f"{row[0]}.md (the exam's copy)", row[1], images)
     if not source or _digest(source) != stored.source:
         raise sqlite3.DatabaseError("a question is missing or has been altered")
-    question = parse_question(source, check=False)
+    question = narrowed(parse_question(source, check=False), stored.without, stored.omitted)
     parts = (
         replace(
             with_rules(part, x.is_credited, tuple(map(ExtraRecord.load, x.extras))),
@@ -136,4 +138,4 @@ def _load_question(connection: sqlite3.Connection, stored: QuestionRecord) -> Qu
         )
         for part, x in zip(question.parts, stored.parts, strict=True)
     )
-    return replace(question, parts=tuple(parts))
+    return replace(question, parts=tuple(parts), space=stored.space)

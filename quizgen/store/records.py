@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from quizgen.marking.accepting import Extra
 from quizgen.marking.amendments import Amendment, NewTolerance
-from quizgen.model.exam import Paper
+from quizgen.model.exam import Paper, Section
 from quizgen.model.question import RubricItem, Source, Text, Tolerance
 from quizgen.model.results import Item
 from quizgen.model.sheet import Answer, Key, Option
@@ -93,6 +93,7 @@ def decode_keys(text: str) -> tuple[Key, ...]:
 
 DRAWN = JsonColumn(dict[str, Any])  # variants.drawn, as `encode_values` gives it
 ROSTER_COLUMNS = JsonColumn(tuple[tuple[str, str], ...])  # sheets.roster_columns
+CANDIDATE = ""  # the heading there of a candidate number, which no column of a roster has
 
 
 # exam.settings and revisions.earlier_settings, which store/exams.py puts together.
@@ -125,6 +126,12 @@ class ExtraRecord(Struct):
         return Extra(self.formula, self.statement, self.only_for)
 
 
+class SectionRecord(Struct):
+    title: str
+    instructions: str
+    first_entry: int
+
+
 class PaperRecord(Struct):
     title: str
     course: str = ""
@@ -135,15 +142,21 @@ class PaperRecord(Struct):
     large_print: bool = False
     formula_sheet: bool = False
     practice: bool = False
+    sections: tuple[SectionRecord, ...] = ()
+    candidate_numbers: bool | str = False
 
     @classmethod
     def of(cls, paper: Paper) -> Self:
         texts = (paper.title, paper.course, paper.date, paper.time_allowed, paper.instructions)
-        return cls(*texts, paper.size, paper.large_print, paper.formula_sheet, paper.practice)
+        look = (paper.size, paper.large_print, paper.formula_sheet, paper.practice)
+        sections = tuple(SectionRecord(x.title, x.instructions, x.first_entry) for x in paper.sections)
+        return cls(*texts, *look, sections, paper.candidate_numbers)
 
     def load(self) -> Paper:
         texts = (self.title, self.course, self.date, self.time_allowed, self.instructions)
-        return Paper(*texts, self.size, self.large_print, self.formula_sheet, self.practice)
+        look = (self.size, self.large_print, self.formula_sheet, self.practice)
+        sections = tuple(Section(x.title, x.instructions, x.first_entry) for x in self.sections)
+        return Paper(*texts, *look, sections, self.candidate_numbers)
 
 
 class RubricRecord(Struct):
@@ -171,9 +184,12 @@ class PartRecord(Struct, omit_defaults=True):
     rubric: tuple[RubricRecord, ...] = ()  # as it now stands, which markers may have changed
 
 
-class QuestionRecord(Struct):
+class QuestionRecord(Struct, omit_defaults=True):
     source: str  # its digest
-    parts: tuple[PartRecord, ...]
+    parts: tuple[PartRecord, ...]  # those that are asked
+    omitted: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    space: int | None = None
 
 
 class EntryRecord(Struct):

@@ -13,7 +13,7 @@ from quizgen.model.question import Question
 from quizgen.model.results import Item
 from quizgen.model.sheet import Sheet, SheetQuestion, Variant, part_labels
 from quizgen.store.database import Store
-from quizgen.store.records import DRAWN, ROSTER_COLUMNS, JsonColumn, decode_keys, encode_keys
+from quizgen.store.records import CANDIDATE, DRAWN, ROSTER_COLUMNS, JsonColumn, decode_keys, encode_keys
 from quizgen.store.values import StoredValues, encode_values
 
 _SHEETS_AND_VARIANTS = """
@@ -28,9 +28,10 @@ Outline = tuple[tuple[int, int, Question], ...]  # each question's number, and t
 
 def add_sheet(store: Store, sheet: Sheet) -> None:
     student = sheet.student or Student("")
+    columns = (*student.columns, (CANDIDATE, student.candidate)) if student.candidate else student.columns
     store.connection.execute(
         "INSERT INTO sheets (code, student, name, email, roster_columns) VALUES (?, ?, ?, ?, ?)",
-        (sheet.code, student.id or None, student.name, student.email, ROSTER_COLUMNS.encode(student.columns)),
+        (sheet.code, student.id or None, student.name, student.email, ROSTER_COLUMNS.encode(columns)),
     )
     store.connection.executemany(
         "INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?)",
@@ -142,7 +143,12 @@ def questions_by_place(exam: Exam) -> dict[tuple[int, str], Question]:
 
 
 def _student(id: str | None, name: str, email: str, columns: str) -> Student | None:
-    return None if id is None else Student(id, name, email, ROSTER_COLUMNS.decode(columns))
+    if id is None:
+        return None
+    cells = ROSTER_COLUMNS.decode(columns)
+    if cells and cells[-1][0] == CANDIDATE:
+        return Student(id, name, email, cells[:-1], cells[-1][1])
+    return Student(id, name, email, cells)
 
 
 def _by_sheet(rows: Iterable[Any]) -> Iterator[tuple[str, Student | None, list[Any]]]:

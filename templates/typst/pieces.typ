@@ -7,7 +7,9 @@
 )
 #masthead([{{ paper.course }}], [{{ paper.title }}], [{{ kind }}], ({% for detail in paper.details %}[{{ detail }}], {% endfor %}))
 #identity(
-{% if paper.name or paper.student or not (paper.practice or kind) %}
+{% if paper.candidate_numbers %}
+  ([{{ words.paper.candidate }}], [{{ paper.student }}]),
+{% elif paper.name or paper.student or not (paper.practice or kind) %}
   ([{{ words.paper.name }}], [{{ paper.name }}]),
   ([{{ words.paper.student }}], [{{ paper.student }}]),
 {% endif %}

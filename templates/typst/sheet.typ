@@ -6,7 +6,17 @@
 #list({% for rule in paper.rules %}[{{ rule }}], {% endfor %})
 ]
 {% for question in questions %}
-#together(long: {{ "true" if question.long else "false" }})[
+{% set group = paper.sections.get(loop.index) %}
+#together(long: {{ "true" if question.long or group else "false" }})[
+{% if group %}
+#block(width: 100%, sticky: true, fill: tint, inset: 0.85em, stroke: (top: 1.6pt + theme))[
+#heading(level: 2, text(size: 1.3em, fill: theme, strong[{{ group.title }}]) + h(1fr) + box[{{ group.marks }}])
+{% if group.instructions %}
+#v(0.8em)
+{{ group.instructions }}
+{% endif %}
+]
+{% endif %}
 #section([{{ question.heading }}], title: [{{ question.title }}], marks: [{{ question.marks }}])
 {{ question.body }}
 
@@ -32,6 +42,11 @@
 {%- if part.options %}, choices: options({{ part.option_columns }}{% for option in part.options %}, ([{{ option.letter }}], [{{ option.text }}]){% endfor %}){% endif %})
 {% endif %}
 {% endfor %}
+{% if question.space %}
+{# A block for each line, so that the room may run on to the next page. #}
+#block(above: 1.7em, below: 0pt, sticky: true, small(emph[{{ words.paper.space }}]))
+#for _ in range({{ question.space }}) { block(width: 100%, above: 0pt, below: 0pt, breakable: false, height: 8mm, stroke: (bottom: (paint: luma(190), thickness: 0.4pt, dash: "dotted"))) }
+{% endif %}
 #v({{ question.working_lines }} * 5mm)
 ]
 {# What is left of the page is shared out as more room to work. #}

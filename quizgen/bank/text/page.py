@@ -10,6 +10,7 @@ from jinja2 import Undefined, UndefinedError
 
 from quizgen.bank.images import IMAGE, MAX_IMAGES, media_type
 from quizgen.bank.text.helpers import HELPERS, need_places
+from quizgen.bank.text.labels import pruned, relettered
 from quizgen.bank.text.sandbox import FIELD, RUN, compile_text, error_at
 from quizgen.figures import FIGURES
 from quizgen.figures.figure import Figure, Image
@@ -46,6 +47,9 @@ class Page:
 
     def render(self, text: Text) -> str:
         filled = self._fill(text)
+        if self.question.omitted:
+            is_solution = text is self.question.solution
+            filled = relettered(self.question, pruned(self.question, filled) if is_solution else filled)
         self._length += len(filled)
         if self._length > MAX_TEXT:
             raise error_at(text, 1, f"the question grows past {MAX_TEXT:,} characters. Shorten its loops.")

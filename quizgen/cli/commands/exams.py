@@ -1,5 +1,6 @@
 """The commands that make an exam and hand it out: init, demo, generate, add, export and serve."""
 
+import textwrap
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,7 @@ def demo_command(out: Path | None) -> None:
 @click.argument("exam_file", metavar="[EXAM.toml]", type=options.PATH, required=False)
 @click.option("--topic", "topics", multiple=True, metavar="T", help="A topic to practise.")
 @click.option("--questions", type=click.IntRange(1), metavar="N", help="How many questions to practise.")
+@click.option("--without", multiple=True, metavar="WORD", help="Leave out whatever needs this. See `list`.")
 @click.option("--roster", type=options.PATH, metavar="FILE", help="The class list: a sheet for each student.")
 @click.option(
     "--copies", type=click.IntRange(1), metavar="N", help="How many different sheets, without a roster."
@@ -84,6 +86,9 @@ def generate_command(exam_file: Path | None, **settings: Any) -> None:
     quizgen generate --topic roc --topic f1 --questions 6
     quizgen generate midterm.toml --roster class.csv
     """
+    from quizgen.generation.timing import RULE
+    from quizgen.support.numbers import marks_number
+
     if settings["roster"] and settings["copies"]:
         raise click.UsageError("Give --roster or --copies, not both.")
     if exam_file and (settings["topics"] or settings["questions"]):
@@ -99,6 +104,11 @@ def generate_command(exam_file: Path | None, **settings: Any) -> None:
     only_sheet = f"{generated.sheets[0]}.{settings['formats'][-1]}" if len(generated.sheets) == 1 else ""
     answers = folder / ("answers.txt" if (folder / "answers.txt").exists() else "answers.csv")
     say(f"Made {count(len(generated.sheets), 'sheet')} in {folder}")
+    say(f"  Marks:      {marks_number(generated.marks)}")
+    estimate = f"about {generated.minutes}, by a rule of thumb: {RULE}"
+    say(textwrap.fill(estimate, 100, initial_indent="  Minutes:    ", subsequent_indent=" " * 14))
+    if generated.candidates:
+        say(f"  Candidates: {generated.candidates}")
     say(f"  Questions:  {folder / 'sheets' / only_sheet}")
     say(f"  Solutions:  {folder / 'solutions' / only_sheet}")
     say(f"Type the answers into {answers}, then run: {command_line('grade', folder, answers)}")

@@ -1,8 +1,9 @@
 """The commands for browsing and writing questions: list, solve, new, preview and check."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +11,9 @@ import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import command_line, print_json, print_table, progress_bar, say, warn
 from quizgen.support.text import count
+
+if TYPE_CHECKING:
+    from quizgen.bank.library import QuestionInfo
 
 commands = click.Group()
 
@@ -28,6 +32,22 @@ def list_command(topics: tuple[str, ...], banks: tuple[Path, ...], as_json: bool
             (question.id, question.topic, str(question.difficulty), question.title) for question in questions
         ]
         print_table(("Id", "Topic", "Level", "Title"), rows)
+        _print_needs(questions)
+
+
+def _print_needs(questions: Sequence["QuestionInfo"]) -> None:
+    words = sorted({word for x in questions for word in (*x.needs, *x.partly_needs)})
+    rows = [
+        (
+            word,
+            str(sum(word in (x.topic, *x.needs) for x in questions)),
+            str(sum(word in x.partly_needs for x in questions)),
+        )
+        for word in words
+    ]
+    if rows:
+        say("\nAn exam's `without` takes any topic, and these words:")
+        print_table(("Word", "Questions left out", "Questions trimmed"), rows)
 
 
 @commands.command("solve")
