@@ -9,7 +9,7 @@ import click
 import psutil
 
 import quizgen
-from benchmarks import changes, copying, documents, exports, grading, honest, scanning, serving
+from benchmarks import changes, copying, documents, exports, grading, honest, scanning, scripts, serving
 
 USUAL: dict[str, Callable[[Path], None]] = {
     "startup": documents.startup,
@@ -22,12 +22,14 @@ USUAL: dict[str, Callable[[Path], None]] = {
     "changes": changes.one_change,
     "moodle": exports.moodle_memory,
     "scan": scanning.scan,
+    "scripts": scripts.scripts,
     "serve": serving.serve,
 }
 SLOW: dict[str, Callable[[Path], None]] = {
     "scale-pdf": partial(grading.scale, formats="pdf"),
     "print": exports.print_memory,
     "scan-limits": scanning.limits,
+    "scripts-memory": scripts.memory,
 }
 ALL = USUAL | SLOW
 
@@ -35,7 +37,7 @@ ALL = USUAL | SLOW
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(ALL)))
 def main(names: tuple[str, ...]) -> None:
-    """Measure quizgen. With no names, everything but scale-pdf, print and scan-limits."""
+    """Measure quizgen. With no names, everything but scale-pdf, print, scan-limits and scripts-memory."""
     compileall.compile_dir(Path(quizgen.__file__).parent, quiet=1)  # as an install does
     load = psutil.getloadavg()[0]
     print(f"Python {platform.python_version()}, {psutil.cpu_count()} cores, load {load:.1f}")

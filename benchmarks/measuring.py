@@ -20,7 +20,7 @@ class Cost:
     memory: float  # MB, of the largest process
 
 
-def quizgen(*arguments: object, watch_memory: bool = False) -> Cost:
+def quizgen(*arguments: object, watch_memory: bool = False, check: bool = True) -> Cost:
     command = [sys.executable, "-m", "quizgen", *map(str, arguments)]
     before, started, peak = os.times(), time.perf_counter(), 0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
@@ -29,7 +29,7 @@ def quizgen(*arguments: object, watch_memory: bool = False) -> Cost:
                 parent = psutil.Process(process.pid)
                 peak = max(peak, *(member.memory_info().rss for member in (parent, *parent.children())))
             time.sleep(_POLL_SECONDS)
-    if process.returncode:
+    if check and process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     after = os.times()
     cpu = after.children_user + after.children_system - before.children_user - before.children_system

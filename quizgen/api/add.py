@@ -176,7 +176,9 @@ def _issue(
 def _print_answer_sheets(
     store: Store, codes: Sequence[str], answers: Path | None, jobs: int, progress: Progress | None
 ) -> Exported:
-    if answers is None or not load_printed(store).layouts:
+    printed = load_printed(store)
+    kinds = {(code, x) in printed.scripts for code, layouts in printed.layouts.items() for x in layouts}
+    if answers is None or False not in kinds:
         return Exported(())
     request = ExportRequest("answer-sheets", codes, answers.with_suffix(".pdf"), jobs=jobs, progress=progress)
     return export_answer_sheets(store, request)

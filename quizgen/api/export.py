@@ -23,6 +23,8 @@ EXPORTERS = {
     "print": "documents.export:export_print",
     "key": "documents.export:export_key",
     "answer-sheets": "paper.printer:export_answer_sheets",
+    "scripts": "paper.scripts.printer:export_scripts",
+    "spare-pages": "paper.scripts.printer:export_spare_pages",
     "answers": "classfiles.answer_files:export_answer_files",
     "links": "online.links:export_links",
     "json": "documents.keys_json:export_json",

@@ -1,23 +1,30 @@
-"""Reads scanned answer sheets, stores their answers and marks the class."""
+"""Reads scanned answer sheets and scripts, stores their answers and marks the class."""
 
+import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image
 
 from quizgen.classfiles.marks import update_marks
 from quizgen.classfiles.matching import directory_of
 from quizgen.model.imports import Imported
-from quizgen.paper.scan.assignments import read_assignments
-from quizgen.paper.scan.images import list_pages
+from quizgen.paper.geometry import PageId
+from quizgen.paper.scan.assignments import find_printed_code, read_assignments
+from quizgen.paper.scan.images import PageImage, list_pages
 from quizgen.paper.scan.reader import PageOutcome, PageReader
 from quizgen.paper.scan.types import PageReading, PageSource, PrintedCode
-from quizgen.paper.storage import load_printed, scanned_pages
+from quizgen.paper.scripts.places import Script
+from quizgen.paper.storage import load_printed, loose_pages, scanned_pages, scripts_of
 from quizgen.paper.store_scans import file_pages
-from quizgen.store.database import open_store
+from quizgen.store.database import Store, open_store
 from quizgen.store.import_effects import finish_import, misfit_notices
 from quizgen.store.imports import begin_import
 from quizgen.store.marks import Graded
+from quizgen.store.pictures import picture_of
 from quizgen.support.arguments import listed
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, refusing_os_errors
@@ -42,30 +49,58 @@ def scan(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Scanned:
-    """Stores the answers on scanned answer sheets, then marks everything stored.
+    """Stores the answers on scanned answer sheets and scripts, then marks everything stored.
 
     Each of `assign` gives the printed code of a page with a damaged QR code: "scans.pdf:3=K7M3PXD/1".
+    With "K7M3PXD/Q2" it attaches a page of extra working to a question.
     """
-    with open_store(Path(folder)) as store:
+    with open_store(Path(folder)) as store, TemporaryDirectory() as scratch:
         store.check_all()
         printed = load_printed(store)
         if not printed.layouts:
             message = (
-                "this exam has no answer sheets. Make them with `quizgen export --format answer-sheets`."
+                "this exam has no answer sheets or scripts. Make them with "
+                "`quizgen export --format answer-sheets` or `--format scripts`."
             )
             raise QuizgenError(message, folder)
-        directory = directory_of(store)
         sources, problems = _sources(dict.fromkeys(map(Path, files)))
-        assigned = read_assignments(listed(assign), sources, directory, printed)
+        assigned = read_assignments(listed(assign), sources, directory_of(store), printed)
         jobs = min(jobs, len(sources) // _PAGES_WORTH_A_PROCESS)
-        reading = in_parallel(partial(_reader, store.folder, assigned), sources, jobs)
+        reading = in_parallel(partial(_reader, store.folder, assigned, Path(scratch)), sources, jobs)
         outcomes = list(tracked(reading, len(sources), "Reading pages", progress))
-        problems += [outcome.result for outcome in outcomes if isinstance(outcome.result, Problem)]
-        with store.trial(keep=lambda: bool(imported.number)):
-            name = _name([source.path for source in sources] or list(map(Path, files)))
-            filed = file_pages(store, begin_import(store, name), outcomes, directory)
-            imported: Imported = finish_import(store, filed.number, name, len(problems))
-        graded = update_marks(store, progress=progress)
+        name = _name([source.path for source in sources] or list(map(Path, files)))
+        return _store(store, name, outcomes, problems, progress)
+
+
+@refusing_os_errors
+def place_page(folder: Path, digest: str, code: str) -> Scanned:
+    """Reads a loose page as the one with this printed code, or attaches it to a question: K7M3PXD/Q2."""
+    with open_store(folder) as store, TemporaryDirectory() as scratch:
+        page = next((page for page in loose_pages(store) if page.digest == digest), None)
+        if page is None:
+            raise QuizgenError("That page is no longer waiting. Reload the list.")
+        source = PageSource(Path(page.file), int(page.place.removeprefix("page ")))
+        assigned = {source: find_printed_code(code, directory_of(store), load_printed(store))}
+        image = PageImage(Image.open(io.BytesIO(picture_of(store, page.picture))), black_and_white=False)
+        outcome = _reader(folder, assigned, Path(scratch)).read(source, image, digest)
+        if isinstance(outcome.result, Problem):
+            message = f"{outcome.loose} Attach it to a question instead, as in {assigned[source].sheet}/Q2."
+            raise QuizgenError(message if outcome.loose else outcome.result.message)
+        return _store(store, page.file, [outcome], [], None)
+
+
+def _store(
+    store: Store,
+    name: str,
+    outcomes: Sequence[PageOutcome],
+    refused: list[Problem],
+    progress: Progress | None,
+) -> Scanned:
+    problems = refused + [outcome.result for outcome in outcomes if isinstance(outcome.result, Problem)]
+    with store.trial(keep=lambda: bool(imported.number)):
+        filed = file_pages(store, begin_import(store, name), outcomes, directory_of(store))
+        imported: Imported = finish_import(store, filed.number, name, len(problems))
+    graded = update_marks(store, progress=progress)
     graded = replace(
         graded,
         problems=(*problems, *filed.problems, *graded.problems),
@@ -91,9 +126,17 @@ def _sources(paths: Iterable[Path]) -> tuple[list[PageSource], list[Problem]]:
     return sources, problems
 
 
-def _reader(folder: Path, assigned: Mapping[PageSource, PrintedCode]) -> PageReader:
+def _reader(folder: Path, assigned: Mapping[PageSource, PrintedCode], scratch: Path) -> PageReader:
     with open_store(folder, verify=False) as store, store.transaction(write=False):
-        return PageReader(load_printed(store), scanned_pages(store), assigned)
+        return PageReader(
+            load_printed(store), scanned_pages(store), assigned, partial(_script, folder), scratch
+        )
+
+
+def _script(folder: Path, page: PageId) -> tuple[Script, bytes]:
+    with open_store(folder, verify=False) as store:
+        script = scripts_of(store, page.sheet)[page.layout]
+        return script, picture_of(store, script.blank)
 
 
 def _about_pictures(outcomes: Sequence[PageOutcome]) -> Iterator[Problem]:

@@ -70,7 +70,9 @@ def scan_changes(submissions: Sequence[Submission], read: Iterable[Response]) ->
         response
         for response in read
         if response != scanned.get(response.label)
-        and (response.text or response.picture or response.label in scanned or response.label not in typed)
+        and (
+            response.text or response.is_pictured or response.label in scanned or response.label not in typed
+        )
     ]
 
 

@@ -20,15 +20,20 @@ class Response(msgspec.Struct, frozen=True, gc=False):  # a class has very many
     doubt: str = ""  # why the route cannot vouch for the text; any doubt sends it to review
     decimal_mark: DecimalMark | None = None  # if the file it came from settles it
     picture: bytes | None = None  # a PNG of the answer on a scanned page
+    scan: str = ""  # names the picture of a script's page, if a person must read the answer there
 
     @property
     def is_given(self) -> bool:
         return bool(self.text.strip() or self.doubt)
 
     @property
+    def is_pictured(self) -> bool:
+        return bool(self.picture or self.scan)
+
+    @property
     def digest(self) -> str:
         """Identifies what a marker is shown. It is stored, so it must stay the same for ever."""
-        shown = self.text.strip().encode(errors="replace") + b"\0" + (self.picture or b"")
+        shown = self.text.strip().encode(errors="replace") + b"\0" + (self.picture or self.scan.encode())
         return blake2b(shown, digest_size=8).hexdigest()
 
 

@@ -29,8 +29,8 @@ from quizgen.support.workers import in_parallel
 _TEMPLATE = "answer_sheets/page.typ"
 
 _FILE_NAME = "answer-sheets.pdf"
-_SHEETS_WORTH_A_PROCESS = 15
-_SHEETS_IN_A_FILE = 500  # a file is put together in memory
+SHEETS_WORTH_A_PROCESS = 15
+SHEETS_IN_A_FILE = 500  # a file is put together in memory
 
 _Order = tuple[str, Student | None, Layout, Mapping[str, str]]
 
@@ -67,7 +67,7 @@ class AnswerSheetPrinter:
         pages = [
             {
                 "caption": self._words["page"].format(page=number, pages=len(layout)),
-                "qr": _qr_svg(PageId(self._exam_id, code, layout_id(layout), number)),
+                "qr": qr_svg(PageId(self._exam_id, code, layout_id(layout), number)),
                 "fields": [asdict(field) | {"shape": shapes.index(field.shape)} for field in page],
             }
             for number, page in enumerate(layout, 1)
@@ -89,12 +89,12 @@ def _described(shape: Shape) -> dict[str, object]:
     return {name: getattr(shape, name) for name in names}
 
 
-def _qr_svg(page: PageId) -> str:
+def qr_svg(page: PageId, error: str = "Q") -> str:
     """Draws a QR code as one filled path.
 
     Segno's own SVG is made of strokes, which leave hairlines between rows.
     """
-    rows = segno.make_qr(str(page), error="Q").matrix
+    rows = segno.make_qr(str(page), error=error).matrix
     squares = "".join(f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, dark in enumerate(row) if dark)
     side = len(rows)
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {side} {side}"><path d="{squares}"/></svg>'
@@ -120,18 +120,18 @@ def export_answer_sheets(store: Store, request: ExportRequest) -> Exported:
         )
         for item in plan.overlong
     ]
-    paths = _volumes(request.file(store.folder / _FILE_NAME), math.ceil(len(orders) / _SHEETS_IN_A_FILE))
+    paths = volumes(request.file(store.folder / _FILE_NAME), math.ceil(len(orders) / SHEETS_IN_A_FILE))
     make_printer = partial(_printer, store.folder, request.look, exam_id)
-    jobs = min(request.jobs, len(orders) // _SHEETS_WORTH_A_PROCESS)
+    jobs = min(request.jobs, len(orders) // SHEETS_WORTH_A_PROCESS)
     results = tracked(in_parallel(make_printer, orders, jobs), len(orders), "Writing", request.progress)
     for path in paths:
-        volume = list(islice(results, _SHEETS_IN_A_FILE))
+        volume = list(islice(results, SHEETS_IN_A_FILE))
         notices += (notice for _, warnings in volume for notice in warnings)
         write_file(path, merge(pdf for pdf, _ in volume))
     return Exported(paths, tuple(dict.fromkeys(notices)))
 
 
-def _volumes(path: Path, count: int) -> tuple[Path, ...]:
+def volumes(path: Path, count: int) -> tuple[Path, ...]:
     if count == 1:
         return (path,)
     return tuple(path.with_stem(f"{path.stem}-{number}") for number in range(1, count + 1))

@@ -8,12 +8,23 @@ from quizgen.classfiles.matching import FROM_MOODLE, Directory
 from quizgen.marking.counting import scan_changes, scanned_answers, standing, typed_answers
 from quizgen.model.submission import Response, Submission
 from quizgen.paper.geometry import PageId
-from quizgen.paper.scan.collate import Collated, collate
+from quizgen.paper.scan.collate import Collated
 from quizgen.paper.scan.reader import PageOutcome
-from quizgen.paper.scan.types import PageReading, Scan
-from quizgen.paper.storage import last_scan_import, load_printed, put_scan, scanned_pages, scans_of
+from quizgen.paper.scan.types import LoosePage, PageReading, Scan
+from quizgen.paper.scripts.collate import collate_all
+from quizgen.paper.storage import (
+    last_scan_import,
+    load_printed,
+    loose_pages,
+    put_loose_page,
+    put_scan,
+    scanned_pages,
+    scans_of,
+    scripts_of,
+)
 from quizgen.store.database import Store
 from quizgen.store.marks import stored_overrides
+from quizgen.store.pictures import add_picture
 from quizgen.store.submissions import add_submissions, submissions_of
 from quizgen.support.errors import Problem
 from quizgen.support.text import valid_text
@@ -34,9 +45,19 @@ def file_pages(store: Store, number: int, outcomes: Sequence[PageOutcome], direc
     with store.transaction():
         layouts = load_printed(store).layouts
         for code in _put_scans(store, outcomes, directory, filed):
-            collated = collate(scans_of(store, code), layouts[code])
+            collated = collate_all(scans_of(store, code), layouts[code], scripts_of(store, code))
             _update_sheet(store, code, collated, directory.describe(code), filed)
+        waiting = {page.digest for page in loose_pages(store)}
+        for outcome in outcomes:
+            if isinstance(outcome.result, Problem) and outcome.picture and outcome.digest not in waiting:
+                where = valid_text(outcome.source.path.name), outcome.source.place
+                page = LoosePage(outcome.digest, *where, outcome.loose, _keep_picture(store, outcome))
+                put_loose_page(store, page, number)
     return filed
+
+
+def _keep_picture(store: Store, outcome: PageOutcome) -> str:
+    return add_picture(store, outcome.picture.read_bytes()) if outcome.picture else ""
 
 
 def follow_remaining_scans(store: Store, codes: Iterable[str]) -> None:
@@ -44,7 +65,13 @@ def follow_remaining_scans(store: Store, codes: Iterable[str]) -> None:
     numbers = {code: number for code in codes if (number := last_scan_import(store, code))}
     layouts = load_printed(store).layouts if numbers else {}
     for code, number in numbers.items():
-        _update_sheet(store, code, collate(scans_of(store, code), layouts[code]), code, Filed(number))
+        _update_sheet(
+            store,
+            code,
+            collate_all(scans_of(store, code), layouts[code], scripts_of(store, code)),
+            code,
+            Filed(number),
+        )
 
 
 def _put_scans(
@@ -53,7 +80,7 @@ def _put_scans(
     """Returns the codes of the sheets concerned."""
     stored = scanned_pages(store)  # asked again, as another command may have added some meanwhile
     met: dict[str, str] = {}  # where in these files each picture was first met, by digest
-    codes = []
+    scripts, codes = load_printed(store).scripts, []
     for outcome in outcomes:
         result, digest = outcome.result, outcome.digest
         if not isinstance(result, PageReading | PageId):
@@ -67,14 +94,14 @@ def _put_scans(
         twin, earlier = met.get(digest), stored.get(digest)
         met.setdefault(digest, f"{file}, {place}")
         if isinstance(result, PageReading) and earlier != page:
-            twins = (x for x in scans_of(store, page.sheet) if x.reading.page.page == page.page)
+            twins = (x for x in scans_of(store, page.sheet) if _is_twin(x.reading.page, page, scripts))
             twin = next((f"{scan.file}, {scan.place}" for scan in twins), None)
-            put_scan(store, Scan(digest, file, place, result), filed.number)
+            put_scan(store, Scan(digest, file, place, result, _keep_picture(store, outcome)), filed.number)
             stored[digest] = page
             filed.new += 1
         else:
             filed.known += 1
-        if twin:
+        if twin and page.page > 0:
             message = (
                 f"Page {page.page} of {directory.describe(page.sheet)} was scanned twice: it is also {twin}."
             )
@@ -83,12 +110,17 @@ def _put_scans(
     return [code for code in dict.fromkeys(codes) if not directory.is_set_aside(code)]
 
 
+def _is_twin(first: PageId, second: PageId, scripts: Collection[tuple[str, str]]) -> bool:
+    """Returns whether these are one page, and not the like-numbered pages of a script and an answer sheet."""
+    return first.page == second.page and len({(x.sheet, x.layout) in scripts for x in (first, second)}) == 1
+
+
 def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: Filed) -> None:
     history = standing(submissions_of(store, code))
     before, typed = scanned_answers(history), typed_answers(history)
     if collated.is_empty and not collated.missing:
         # The spare sheet of an absent student looks just like this, and absence is not a zero.
-        message = "Nothing is marked on this answer sheet. If it was handed in, check the paper."
+        message = f"Nothing is marked on this {collated.paper}. If it was handed in, check the paper."
         filed.notices.append(Problem(message if before else f"{message} No mark was given.", place=who))
         if not before:
             return
@@ -123,7 +155,7 @@ def _displaced(
     if labels := [x.label for x in new if x.label in typed and typed[x.label].text != x.text]:
         yield f"The scan replaces different answers to {', '.join(labels)}, which stay on record."
     # An override follows the text of an answer, so it would not notice new handwriting.
-    if labels := [x.label for x in new if x.label in decided and x.picture]:
+    if labels := [x.label for x in new if x.label in decided and x.is_pictured]:
         yield f"The scan shows new marks for {', '.join(labels)}, which you had already decided. Look again."
 
 
@@ -131,10 +163,10 @@ def _responses(collated: Collated) -> Iterator[tuple[str, str, Response]]:
     """Yields each answer with its file and place, and a doubt for each answer on a missing page."""
     for scan, response in collated.answers:
         yield scan.file, scan.place, response
-    for number, labels in collated.missing.items():
-        for label in labels:
-            doubt = f"Page {number} of the answer sheet has not been scanned."
-            yield "", f"missing page {number}", Response(label, "", doubt)
+    pages = {label: number for number, labels in collated.missing.items() for label in labels}
+    for label, number in pages.items():
+        doubt = f"Page {number} of the {collated.paper} has not been scanned."
+        yield "", f"missing page {number}", Response(label, "", doubt)
 
 
 def _unsettled(code: str, collated: Collated, settled: set[str]) -> Iterator[str]:

@@ -70,7 +70,14 @@ class AnsweredSheet:
     def seen(self, label: str) -> str:
         """Returns a digest of all that a teacher goes by in giving this answer a mark."""
         response, (_, part, key) = self.response(label), self.find(label)
-        facts = (response.text, response.doubt, response.picture, key.answer, key.options, str(part.marks))
+        facts = (
+            response.text,
+            response.doubt,
+            response.picture or response.scan or None,
+            key.answer,
+            key.options,
+            str(part.marks),
+        )
         return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:10]
 
     def with_values(self, override: Override) -> PartResult:

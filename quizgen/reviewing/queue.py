@@ -126,7 +126,15 @@ def _group_key(answered: AnsweredSheet, result: PartResult) -> tuple[object, ...
     """Returns what answers must share to be grouped. A letter means the same only among the same options."""
     response, (_, _, key) = answered.response(result.label), answered.find(result.label)
     options = tuple(option.text for option in key.options)
-    return result.item, result.typed, result.note, result.suggestions, response.picture, options
+    return (
+        result.item,
+        result.typed,
+        result.note,
+        result.suggestions,
+        response.picture,
+        response.scan,
+        options,
+    )
 
 
 def _add_to_case(

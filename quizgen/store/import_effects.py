@@ -34,7 +34,7 @@ class Answers:
     by_label: Mapping[str, Response]
 
     def given(self) -> dict[str, Response]:
-        return {label: x for label, x in self.by_label.items() if x.text.strip() or x.picture}
+        return {label: x for label, x in self.by_label.items() if x.text.strip() or x.is_pictured}
 
     def marked(self, store: Store) -> SheetResult:
         sheet, overrides = one_sheet(store, self.sheet), stored_overrides(store, self.sheet)

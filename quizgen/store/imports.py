@@ -40,7 +40,8 @@ def begin_import(store: Store, file: str, source: Source | None = None, series: 
 def end_import(store: Store, imported: Imported) -> Imported:
     """Records how much an import did. One that stored nothing is forgotten, and loses its number."""
     assert imported.number is not None
-    if not sheets_of_import(store, imported.number):
+    loose = store.connection.execute("SELECT 1 FROM paper_loose WHERE import_number = ?", (imported.number,))
+    if not loose.fetchone() and not sheets_of_import(store, imported.number):
         store.connection.execute("DELETE FROM imports WHERE number = ?", (imported.number,))
         return replace(imported, number=None)
     store.connection.execute(

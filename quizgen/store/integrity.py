@@ -20,6 +20,7 @@ _EXAM = ""  # the owner of rows that belong to no sheet
 # These are read for the whole class at once, so they belong to the exam.
 _CLASS_LISTS = ("set_aside", "moodle_attempts", "marks", "unrecorded")
 _TABLES = "sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+_UNSUMMED = "('checksums', 'pictures')"  # a picture is checked when it is read
 _pack = msgspec.msgpack.Encoder().encode  # the same bytes in every version of Python and of SQLite
 
 
@@ -61,7 +62,7 @@ class Checksums:
 
     @cached_property
     def tables(self) -> list[_Table]:
-        names = self._connection.execute(f"SELECT name FROM {_TABLES} AND name != 'checksums'").fetchall()
+        names = self._connection.execute(f"SELECT name FROM {_TABLES} AND name NOT IN {_UNSUMMED}").fetchall()
         tables = []
         for (name,) in names:
             columns = self._connection.execute(
@@ -91,11 +92,16 @@ class Checksums:
         self._checked.add(code)
 
     def check_all(self) -> None:
-        """Checks the whole file."""
+        """Checks the whole file, apart from its pictures."""
         if self._is_all_checked:
             return
         self.update()
-        _check_structure(self._connection)
+        has_pictures = self._connection.execute(f"SELECT 1 FROM {_TABLES} AND name = 'pictures'").fetchone()
+        if has_pictures and self._connection.execute("SELECT 1 FROM pictures").fetchone():
+            for name in ("checksums", *(table.name for table in self.tables)):
+                _check_structure(self._connection, name)
+        else:
+            _check_structure(self._connection)
         if self._sums(self.tables) != Counter(dict(self._connection.execute("SELECT * FROM checksums"))):
             raise sqlite3.DatabaseError("a checksum does not match")
         self._is_all_checked = True

@@ -296,6 +296,21 @@ class FieldRecord(Struct):
 PAGES = JsonColumn(list[list[FieldRecord]])
 
 
+# paper_scripts.places
+
+
+class PlaceRecord(Struct, array_like=True):
+    kind: Literal["box", "choice", "multiple", "part", "question", "working", "name"]
+    page: int
+    box: tuple[float, float, float, float]  # x, y, width and height
+    question: int
+    label: str
+    symbol: str
+
+
+PLACES = JsonColumn(list[PlaceRecord])
+
+
 # submissions.responses and paper_scans.responses
 
 
@@ -305,13 +320,21 @@ class ResponseRecord(Struct, omit_defaults=True, gc=False):
     doubt: str = ""
     decimal_mark: Literal[".", ","] | None = None
     picture: bytes | None = None
+    scan: str = ""
 
     @classmethod
     def of(cls, response: Response) -> Self:
-        return cls(response.label, response.text, response.doubt, response.decimal_mark, response.picture)
+        return cls(
+            response.label,
+            response.text,
+            response.doubt,
+            response.decimal_mark,
+            response.picture,
+            response.scan,
+        )
 
     def load(self) -> Response:
-        return Response(self.label, self.text, self.doubt, self.decimal_mark, self.picture)
+        return Response(self.label, self.text, self.doubt, self.decimal_mark, self.picture, self.scan)
 
 
 RESPONSES = JsonColumn(list[ResponseRecord])

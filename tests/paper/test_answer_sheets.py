@@ -125,7 +125,7 @@ def test_each_page_says_whose_it_is_and_nothing_secret(issue, tmp_path):
 
 
 def test_a_large_class_is_split_into_files(issue, monkeypatch):
-    monkeypatch.setattr("quizgen.paper.printer._SHEETS_IN_A_FILE", 2)
+    monkeypatch.setattr("quizgen.paper.printer.SHEETS_IN_A_FILE", 2)
     lengths = {}
     for path in quizgen.export(issue('"n"', copies=3), "answer-sheets").paths:
         with closing(pypdfium2.PdfDocument(path)) as document:

@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 
 from quizgen.paper.scan.corners import locate_page
 from quizgen.paper.scan.ink import measure_ink
-from quizgen.paper.scan.reader import DamagedCodeError, read_page
+from quizgen.paper.scan.reader import LoosePageError, read_page
 from quizgen.paper.scan.responses import read_responses
 from quizgen.paper.scan.types import HIDDEN_DOUBT, PrintedCode, PrintedLayouts
 from quizgen.support.errors import QuizgenError
@@ -126,7 +126,7 @@ def test_a_damaged_qr_code_is_made_good_by_the_printed_code():
     hand = filled()
     hand.cover(150, 11, 29, 20, 0.1)
     image = picture(hand, turn=180)
-    with pytest.raises(DamagedCodeError):
+    with pytest.raises(LoosePageError):
         read_page(image, PRINTED)
     # The newer layout does not fit this page, which was printed from the older one.
     wider = tuple(replace(field, shape=replace(field.shape, scale=0.8)) for field in PAGE)

@@ -199,6 +199,8 @@ def export_command(folder: Path, name: str, out: Path | None, **settings: Any) -
     print            all sheets in one PDF, padded for double-sided printing
     key              a compact answer key for the marker
     answer-sheets    sheets to fill in by hand and scan
+    scripts          the question papers, to be written on and scanned
+    spare-pages      a leaf for extra working, to go with scripts
     answers          empty answers.csv and answers.xlsx
     links            each student's private link, once the exam has been served
     json             every value and key, on standard output unless -o is given

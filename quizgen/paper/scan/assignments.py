@@ -1,5 +1,6 @@
 """Reads `--assign`, which names a page whose QR code is damaged, as in `scans.pdf:3=K7M3PXD/1`."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def read_assignments(
         try:
             if not where or not code:
                 raise QuizgenError("Write FILE:PAGE=CODE, such as scans.pdf:3=K7M3PXD/1.")
-            source, printed_code = _find_source(where, sources), _find_printed_code(code, directory, printed)
+            source, printed_code = _find_source(where, sources), find_printed_code(code, directory, printed)
             if assigned.setdefault(source, printed_code) != printed_code:
                 raise QuizgenError(f"That page is also assigned to {assigned[source]}. Give it one code.")
         except QuizgenError as error:
@@ -46,11 +47,17 @@ def _find_source(where: str, sources: Sequence[PageSource]) -> PageSource:
     return found[0]
 
 
-def _find_printed_code(text: str, directory: Directory, printed: PrintedLayouts) -> PrintedCode:
+def find_printed_code(text: str, directory: Directory, printed: PrintedLayouts) -> PrintedCode:
     typed, _, number = text.partition("/")
     sheet = directory.find(code=typed or text).code
     if sheet not in printed.layouts:
-        raise QuizgenError(f"No answer sheet was exported for {directory.describe(sheet)}. Check the code.")
+        raise QuizgenError(
+            f"No answer sheet or script was exported for {directory.describe(sheet)}. Check the code."
+        )
+    if question := re.fullmatch(r"[Qq](\d{1,4})", number.strip()):
+        if not any((sheet, layout) in printed.scripts for layout in printed.layouts[sheet]):
+            raise QuizgenError(f"No script was exported for {directory.describe(sheet)}. Check the code.")
+        return PrintedCode(sheet, -int(question[1]))
     codes = [PrintedCode(sheet, page + 1) for page in range(max(map(len, printed.layouts[sheet].values())))]
     found = [code for code in codes if number.strip() in ("", str(code.page))]
     if len(found) != 1:

@@ -16,6 +16,7 @@ class Collated:
     answers: tuple[tuple[Scan, Response], ...]  # one for each label that was scanned, with its source
     missing: Mapping[int, tuple[str, ...]]  # by page number, the labels that no scan shows
     disputed: tuple[str, ...]  # the labels on which two scans disagree
+    paper: str = "answer sheet"  # what messages call it
 
     @property
     def is_empty(self) -> bool:
@@ -36,13 +37,13 @@ def collate(scans: Sequence[Scan], layouts: Mapping[str, Layout]) -> Collated:
         elif len({response.text for _, response in found}) == 1:
             answers.append(found[0])
         else:
-            answers.append(_disputed_answer(found))
+            answers.append(disputed_answer(found))
             disputed.append(label)
     layout = layouts[scans[-1].reading.page.layout] if scans else next(iter(layouts.values()))
     return Collated(tuple(answers), dict(_missing_labels(layout, set(by_label))), tuple(disputed))
 
 
-def _disputed_answer(found: Sequence[tuple[Scan, Response]]) -> tuple[Scan, Response]:
+def disputed_answer(found: Sequence[tuple[Scan, Response]]) -> tuple[Scan, Response]:
     versions = " and ".join(
         f"{response.text or 'blank'} ({scan.file}, {scan.place})" for scan, response in found
     )

@@ -25,10 +25,11 @@ class PageSource:
 
 @dataclass(frozen=True, slots=True)
 class PrintedLayouts:
-    """All the answer sheets that were ever exported for an exam."""
+    """All the answer sheets and scripts that were ever exported for an exam."""
 
     exam: str
     layouts: Mapping[str, Mapping[str, Layout]]  # by the sheet's code, then by the layout's id, newest first
+    scripts: frozenset[tuple[str, str]] = frozenset()  # the sheet and the layout of each script
 
     def fields(self, page: PageId) -> Page:
         return self.layouts[page.sheet][page.layout][page.page - 1]
@@ -36,13 +37,13 @@ class PrintedLayouts:
 
 @dataclass(frozen=True, slots=True)
 class PrintedCode:
-    """The code at the foot of a page, such as K7M3PXD/1."""
+    """The code at the foot of a page, such as K7M3PXD/1, or K7M3PXD/Q2 for extra working on question 2."""
 
     sheet: str
-    page: int
+    page: int  # minus the question's number, for extra working
 
     def __str__(self) -> str:
-        return f"{self.sheet}/{self.page}"
+        return f"{self.sheet}/{self.page}" if self.page > 0 else f"{self.sheet}/Q{-self.page}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,7 @@ class PageReading:
 
     page: PageId
     responses: tuple[Response, ...]
+    picture: bytes | None = None  # a JPEG of a script's page, on its way to be stored
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,3 +63,15 @@ class Scan:
     file: str
     place: str
     reading: PageReading
+    picture: str = ""  # the key of the stored page, if it is part of a script
+
+
+@dataclass(frozen=True, slots=True)
+class LoosePage:
+    """A stored picture that a person must give to a student."""
+
+    digest: str
+    file: str
+    place: str
+    reason: str
+    picture: str  # its key

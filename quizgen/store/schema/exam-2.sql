@@ -98,14 +98,42 @@ CREATE TABLE paper_scans (
     place TEXT NOT NULL,
     sheet TEXT NOT NULL,
     layout TEXT NOT NULL,
-    page INTEGER NOT NULL,
+    page INTEGER NOT NULL,  -- or minus the number of the question that it is attached to
     responses TEXT NOT NULL,  -- JSON
     import_number INTEGER NOT NULL REFERENCES imports,
+    picture TEXT NOT NULL DEFAULT '',  -- its key in `pictures`, for a page of a script
     FOREIGN KEY (sheet, layout) REFERENCES paper_layouts (sheet, id)
 );
 CREATE INDEX paper_scans_by_sheet ON paper_scans (sheet);
 CREATE INDEX paper_scans_by_digest ON paper_scans (digest);
 CREATE INDEX paper_scans_by_import ON paper_scans (import_number);
+
+CREATE TABLE pictures (  -- outside the checksums: see store/pictures.py
+    key TEXT PRIMARY KEY,
+    content BLOB NOT NULL
+);
+
+CREATE TABLE paper_scripts (  -- each has a row in `paper_layouts` too, whose pages have no bubbles
+    sheet TEXT NOT NULL,
+    layout TEXT NOT NULL,
+    width REAL NOT NULL,
+    height REAL NOT NULL,
+    places TEXT NOT NULL,  -- JSON
+    blank TEXT NOT NULL,  -- the key of its PDF in `pictures`
+    PRIMARY KEY (sheet, layout),
+    FOREIGN KEY (sheet, layout) REFERENCES paper_layouts (sheet, id)
+);
+
+CREATE TABLE paper_loose (  -- pages that a person must place. One waits until `paper_scans` has its digest.
+    position INTEGER PRIMARY KEY,
+    digest TEXT NOT NULL,
+    file TEXT NOT NULL,
+    place TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    picture TEXT NOT NULL,  -- its key in `pictures`
+    import_number INTEGER NOT NULL REFERENCES imports,
+    is_dismissed INTEGER NOT NULL DEFAULT 0
+);
 
 -- Set times for an online exam. `opened` may now lie in the future.
 ALTER TABLE online_exam ADD COLUMN minutes_each INTEGER;  -- from when each student starts

@@ -93,4 +93,4 @@ def _carry_scans(connection: sqlite3.Connection, runs: list[_Run]) -> None:
                 or 0
             )
         number = by_page.get(row[2:5], by_file[file])
-        connection.execute("INSERT INTO paper_scans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, number))
+        connection.execute("INSERT INTO paper_scans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '')", (*row, number))

@@ -1,0 +1,1 @@
+"""Scripts: question papers that students write on, and that are scanned back."""

@@ -1,0 +1,169 @@
+"""Lays the picture of a script's page exactly over what was printed, and finds the ink that was added."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+import pypdfium2
+from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
+
+from quizgen.paper.geometry import Box
+from quizgen.paper.scan.corners import LocatedPage
+from quizgen.paper.scan.filters import Array, enlarge, local_max, paper_white
+from quizgen.paper.scripts.places import stretch
+
+PER_MM = 6  # pixels, about 150 dpi
+MOST_BYTES = 110_000  # of a stored page
+
+_COARSE = 3  # the search for curl looks at pixels this many times as large
+_TILE, _STEP, _SEARCH = 64, 40, 5  # in those pixels
+_SPREAD = 3  # pixels by which blur and misfit may widen print
+_MIN_INK = 20  # of 255: print on the back of the paper shows through less than this
+_STROKE = 20  # pixels of ink within 3 mm by 3 mm: more than a speck of dust, and fewer than a minus sign
+
+
+@dataclass(frozen=True, slots=True)
+class FlatPage:
+    """Darkness runs from 0, bare paper, to 255."""
+
+    seen: Array
+    printed: Array
+    near_print: Array  # the darkest print close to each pixel
+    strokes: Array  # for each square millimetre, its pixels of added ink, with dust left out
+
+    def shown(self, box: Box) -> float:
+        """Returns the share of the print in a box that can be seen. Glare, a fold or a tear lowers it."""
+        window = pixels(box)
+        printed = self.printed[window] > 50
+        if not printed.any():
+            return 1.0
+        least = np.maximum(self.printed[window][printed] // 8, 10)
+        return float((local_max(self.seen[window], _SPREAD)[printed] > least).mean())
+
+
+def pixels(box: Box, per_mm: int = PER_MM) -> tuple[slice, slice]:
+    def span(start: float, length: float) -> slice:
+        return slice(max(0, round(start * per_mm)), max(0, round((start + length) * per_mm)))
+
+    return span(box.y, box.height), span(box.x, box.width)
+
+
+def as_script(located: LocatedPage, size: tuple[float, float]) -> LocatedPage:
+    """Returns the same picture, measured from the corner of a script's page."""
+    (across, left), (down, top) = stretch(size)
+    to_page = np.array([[across, 0, left], [0, down, top], [0, 0, 1]])
+    return LocatedPage(located.image, located.perspective @ np.linalg.inv(to_page))
+
+
+def printed_page(pdf: bytes, number: int, size: tuple[float, float]) -> Image.Image:
+    with pypdfium2.PdfDocument(pdf) as document:
+        page: Image.Image = document[number - 1].render(PER_MM * 25.4 / 72, grayscale=True).to_pil()
+        return page.crop((0, 0, int(size[0]) * PER_MM, int(size[1]) * PER_MM))
+
+
+def flatten(located: LocatedPage, blank: Image.Image) -> FlatPage:
+    """`located` is measured from the corner of the page, and `blank` is that page as it was printed."""
+    seen = darkness(_uncurled(located, blank))
+    printed = 255 - np.asarray(blank)
+    near_print = local_max(printed, _SPREAD)
+    return FlatPage(seen, printed, near_print, strokes(seen, near_print))
+
+
+def darkness(picture: Image.Image) -> Array:
+    """Returns how much darker each pixel is than the paper round it."""
+    white = enlarge(paper_white(picture, 6, 4), 6, picture.size, Image.Resampling.BILINEAR)
+    light = np.asarray(picture, dtype=np.float32)
+    light *= 255
+    light /= np.maximum(white, 1)
+    dark: Array = 255 - np.minimum(light, 255, out=light).astype(np.uint8)
+    return dark
+
+
+def strokes(seen: Array, near_print: Array) -> Array:
+    """Counts the pixels in each square millimetre that print does not explain."""
+    smooth = np.pad(seen, ((0, 1), (0, 1))).astype(np.uint16)
+    smooth = smooth[1:] + smooth[:-1]
+    smooth = smooth[:, 1:] + smooth[:, :-1]  # four pixels, which halves the noise
+    sample = smooth[::7, ::7][near_print[::7, ::7] == 0]
+    low, middle = np.percentile(sample, (16, 50)) if sample.size else (0, 0)
+    limit = round(middle + max(4 * _MIN_INK, 4.5 * (middle - low)))
+    ink = smooth > limit + 6 * near_print.astype(np.uint16)
+    cells = Image.fromarray(ink.view(np.uint8) * np.uint8(PER_MM**2)).reduce(PER_MM)
+    counts = np.asarray(cells).astype(np.int32)
+    nearby = sliding_window_view(np.pad(counts, 1), (3, 3)).sum(axis=(2, 3))
+    kept: Array = counts * (local_max(nearby, 1) >= _STROKE)
+    return kept
+
+
+def compact(seen: Array) -> bytes:
+    """Returns a JPEG of the page, on evenly white paper. Only a very full page loses quality to fit."""
+    picture = Image.fromarray(seen).point([255 - max(0, round((x - 8) * 255 / 247)) for x in range(256)])
+    for quality in (45, 30, 20, 12, 6):
+        file = io.BytesIO()
+        picture.save(file, "JPEG", quality=quality, optimize=True)
+        if file.tell() <= MOST_BYTES:
+            break
+    return file.getvalue()
+
+
+def _uncurled(located: LocatedPage, blank: Image.Image) -> Image.Image:
+    shifts = _shifts(located, blank) * _COARSE
+    rows, columns = shifts.shape[:2]
+    # The mesh has a knot in the middle of each tile, and its border moves with the nearest.
+    xs, ys = (
+        np.array([0, *((np.arange(count) * _STEP + _STEP // 2) * _COARSE), length])
+        for count, length in ((columns, blank.width), (rows, blank.height))
+    )
+    knots = np.stack(np.meshgrid(xs, ys), axis=-1) + np.pad(shifts, ((1, 1), (1, 1), (0, 0)), mode="edge")
+    points = np.dstack([knots / PER_MM, np.ones(knots.shape[:2])]) @ located.perspective.T
+    points = points[..., :2] / points[..., 2:]
+    mesh = [
+        (
+            (xs[x], ys[y], xs[x + 1], ys[y + 1]),
+            points[[y, y + 1, y + 1, y], [x, x, x + 1, x + 1]].ravel().tolist(),
+        )
+        for y in range(rows + 1)
+        for x in range(columns + 1)
+    ]
+    return located.image.transform(
+        blank.size, Image.Transform.MESH, mesh, Image.Resampling.BILINEAR, fillcolor=255
+    )
+
+
+def _shifts(located: LocatedPage, blank: Image.Image) -> Array:
+    """Returns the (x, y) by which the print in each tile lies away from where the corner marks put it."""
+    halved = LocatedPage(located.image.reduce(2), np.diag([0.5, 0.5, 1]) @ located.perspective)
+    view = halved.view(Box(0, 0, blank.width / PER_MM, blank.height / PER_MM), PER_MM / _COARSE)
+    seen, printed = (_tiles(picture) for picture in (view, blank.reduce(_COARSE)))
+    inner = np.zeros((_TILE, _TILE), np.float32)
+    inner[_SEARCH:-_SEARCH, _SEARCH:-_SEARCH] = 1  # so that no shift wraps round
+    printed = printed * inner
+    match = np.fft.irfft2(np.fft.rfft2(seen) * np.fft.rfft2(printed).conj())
+    reach = np.arange(-_SEARCH, _SEARCH + 1)
+    match = match[:, :, reach[:, None], reach]
+    # Sparse print counts as much as dense. A tile with none, or with only lines, follows its neighbours.
+    match /= (printed**2).sum(axis=(2, 3))[..., None, None] + 20_000
+    down, across = (0.2 ** np.abs(np.arange(n)[:, None] - np.arange(n)) for n in match.shape[:2])
+    match = np.einsum("ia,jb,abyx->ijyx", down, across, match, optimize=True)
+    y, x = np.divmod(match[..., 1:-1, 1:-1].reshape(*match.shape[:2], -1).argmax(axis=2), 2 * _SEARCH - 1)
+    row, column = np.indices(y.shape)
+
+    def refined(dy: int, dx: int) -> Array:
+        before, peak, after = (match[row, column, y + 1 + k * dy, x + 1 + k * dx] for k in (-1, 0, 1))
+        offset: Array = ((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-9)).clip(-1, 1)
+        return offset
+
+    shifts: Array = np.dstack([x + refined(0, 1), y + refined(1, 0)]) + 1 - _SEARCH
+    return shifts
+
+
+def _tiles(picture: Image.Image) -> Array:
+    """Returns overlapping squares in which thin lines stand out, and broad shade does not."""
+    grey = np.asarray(picture, dtype=np.float32)
+    padded = np.pad(grey, 2, mode="edge")
+    lines = (padded[4:, 2:-2] + padded[:-4, 2:-2] + padded[2:-2, 4:] + padded[2:-2, :-4]) / 4 - grey
+    margin = (_TILE - _STEP) // 2
+    framed = np.pad(lines.clip(-40, 40), (margin, margin + _STEP // 2 - 1))
+    tiles: Array = sliding_window_view(framed, (_TILE, _TILE))[::_STEP, ::_STEP]
+    return tiles
