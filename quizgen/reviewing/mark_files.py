@@ -14,6 +14,7 @@ from quizgen.classfiles.tables.output import Cell, add_worksheet, csv_bytes, wor
 from quizgen.classfiles.tables.table import Mangled, Row, Table
 from quizgen.documents.explanations import plain_key, plain_rubric
 from quizgen.generation.render import write_question, write_solution
+from quizgen.model.exam import as_printed
 from quizgen.model.submission import HandMark
 from quizgen.reviewing.answered_sheet import AnsweredSheet
 from quizgen.reviewing.hand_marking import (
@@ -88,7 +89,7 @@ def _row(store: Store, answer: Markable) -> list[Cell]:
     now = "absent" if answer.is_absent else "waits" if result.marks is None else rounded_decimal(result.marks)
     typed = result.typed[:_LONGEST_CELL] + "…" * (len(result.typed) > _LONGEST_CELL)
     return [
-        *(answer.student.id if answer.student else "", answer.sheet, answer.label, typed),
+        *(as_printed(answer.student)[1], answer.sheet, answer.label, typed),
         *(rubric, mark, comment, rounded_decimal(result.out_of), now),
         *("\n".join(plain_rubric(key)), plain_key(key, part), result.item.name, answer.version),
     ]

@@ -164,3 +164,15 @@ def test_the_rosters_own_numbers_are_used(run):
 def test_a_number_that_is_a_classmates_id_is_refused(run):
     roster = "Student ID,name,Candidate number\n10001,Ada Quill,10002\n10002,Bo Tarn,77001\n"
     assert "mixed up" in generate(run, "candidate_numbers = true\n" + ONE, roster=roster, status=1)
+
+
+def test_a_marker_sees_only_the_number(run):
+    generate(run, 'candidate_numbers = true\n[[questions]]\nask = "Why?"\nmarks = 3')
+    number = rows("exam/candidates.csv")[0]["candidate number"]
+    Path("in.csv").write_text(f"candidate number,Q1a\n{number},Because.\n", encoding="utf-8")
+    quizgen.grade("exam", "in.csv")
+    run("mark", "exam", "-o", "marking.csv")
+    assert rows("marking.csv")[0]["student"] == number
+    Path("marked.csv").write_text(f"student,part,mark\n{number},Q1a,2\n", encoding="utf-8")
+    run("mark", "exam", "marked.csv")
+    assert rows("exam/results/marks.csv")[0]["total"] == "2"
