@@ -48,8 +48,7 @@ def _read_image(name: str, folder: Path, place: str) -> bytes:
     def refuse(cause: str) -> QuizgenError:
         return QuizgenError(f"the picture '{name}' {cause}", place=place)
 
-    # Checked before the disk is touched, since on Windows even resolving //host/share reaches the network.
-    if re.search(r"^/|[:\\\x00]", name) or not is_inside(path := folder / name, folder):
+    if (path := path_inside(name, folder)) is None:
         raise refuse("is outside the question's folder. Copy it there, and write its path with /.")
     suffix = PurePosixPath(name).suffix.lower()
     if suffix not in _SIGNATURES:
@@ -66,6 +65,14 @@ def _read_image(name: str, folder: Path, place: str) -> bytes:
     if suffix != ".svg" and _pixels(data, suffix) > MAX_PIXELS:
         raise refuse(f"has more than {MAX_PIXELS // 10**6} million pixels. Shrink it.")
     return data
+
+
+def path_inside(name: str, folder: Path) -> Path | None:
+    """Returns the path of a file that a question names, or None if it leads out of the question's folder."""
+    # Checked before the disk is touched, since on Windows even resolving //host/share reaches the network.
+    if re.search(r"^/|[:\\\x00]", name) or not is_inside(folder / name, folder):
+        return None
+    return folder / name
 
 
 def is_inside(path: Path, folder: Path) -> bool:

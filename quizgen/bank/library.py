@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizgen.bank.data_files import read_data_files
 from quizgen.bank.images import is_inside, read_images
 from quizgen.bank.question_file import MAX_QUESTION_BYTES, parse_question, split_file
 from quizgen.bank.text.checks import check_texts
@@ -37,9 +38,8 @@ def load_question(path: Path) -> Question:
     check_id(path)
     with in_file(path):
         text = read_text(path, MAX_QUESTION_BYTES)
-        question = parse_question(
-            Source(valid_text(path.stem), valid_text(str(path)), text, read_images(text, path.parent))
-        )
+        files = read_images(text, path.parent), read_data_files(split_file(text)[0].data, path.parent)
+        question = parse_question(Source(valid_text(path.stem), valid_text(str(path)), text, *files))
         check_texts(question)
     return question
 

@@ -1,19 +1,22 @@
 """Turns the text of a question file into a Question."""
 
+import ast
 import keyword
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 
 from quizgen.bank.counts import counts_of, is_whole
+from quizgen.bank.data_files import USAGE, data_rows
 from quizgen.bank.part_table import formula, read_part
 from quizgen.bank.settings import Settings
 from quizgen.bank.toml import Table, in_file, literals, parse_toml, read_table
 from quizgen.bank.units import with_units, words_in
-from quizgen.formula.evaluate import CONSTANT_NAMES
+from quizgen.formula.evaluate import CONSTANT_NAMES, function_name
 from quizgen.formula.parse import Formula, Graph
 from quizgen.formula.values import Value
 from quizgen.model.question import Example, LogBase, Question, Source, Text
@@ -100,13 +103,15 @@ def parse_question(source: Source, check: bool = True) -> Question:
         if check:
             _check_definitions(front, {name for part in parts for name in part.variables})
         graph = Graph(draws | named | {part.name: part.answer for part in parts if part.answer})
+        rows = data_rows(front.data, source.data_files, Path(source.file).parent)
         question = Question(
             source=source,
             title=front.title,
             topic=front.topic,
             difficulty=front.difficulty,
             stories={name: literals(table, f"stories.{name}") for name, table in front.stories.items()},
-            data=literals(front.data, "data"),
+            data=literals({name: x for name, x in front.data.items() if name not in rows}, "data"),
+            data_rows=rows,
             draws=tuple(name for name in graph.order if name in draws),
             graph=graph,
             symbols=front.symbols,
@@ -120,6 +125,7 @@ def parse_question(source: Source, check: bool = True) -> Question:
             needs=frozenset(front.needs),
         )
         if check:
+            _check_data_files(question)
             _check_uses(question)
             _check_order_of_parts(question)
             _check_examples(question)
@@ -196,7 +202,7 @@ def _all_formulas(question: Question) -> Iterator[Formula]:
 def _check_uses(question: Question) -> None:
     known = names_in(question)
     for located_formula in _all_formulas(question):
-        for name in sorted(located_formula.names - known):
+        for name in sorted(located_formula.names - known - question.data_rows.keys()):
             raise QuizgenError(
                 f"'{name}' is not defined. {suggest(name, known)}", place=located_formula.place
             )
@@ -207,6 +213,27 @@ def _check_uses(question: Question) -> None:
             )
     for name in question.symbols.keys() - known:
         raise QuizgenError(f"'{name}' is not defined. {suggest(name, known)}", place=f"symbols.{name}")
+
+
+def _check_data_files(question: Question) -> None:
+    """Reads each file through, and allows no use of it but to draw rows."""
+    for rows in question.data_rows.values():
+        len(rows)
+    for located_formula in _all_formulas(question):
+        nodes = list(ast.walk(located_formula.tree))
+        calls = (x for x in nodes if isinstance(x, ast.Call) and function_name(x) in ("sample", "choice"))
+        pools = [call.args[0] for call in calls if call.args]
+        for node in (x for x in nodes if isinstance(x, ast.Name) and x.id in located_formula.names):
+            value = question.data.get(node.id)
+            if node in pools and type(value) in (str, dict) and re.search(r"(?i)\.[ct]sv", str(value)):
+                raise QuizgenError(f"name the file and its columns, as in {USAGE}.", place=f"data.{node.id}")
+            if node not in pools and node.id in question.data_rows:
+                raise QuizgenError(only_drawn(node.id), place=located_formula.place)
+
+
+def only_drawn(name: str) -> str:
+    """Returns what to say of any other use of a data file."""
+    return f"'{name}' is a whole file. Take some rows under [draw], as in sample({name}, 10), and use those."
 
 
 def _check_order_of_parts(question: Question) -> None:

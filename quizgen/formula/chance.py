@@ -64,16 +64,21 @@ def decimal(stream: Stream, low: Value, high: Value, step: Value) -> Value:
     return rational(start + stride * stream.below((end - start) // stride + 1))
 
 
+def _pool(items: Value) -> Sequence[Value]:
+    """Returns a list, or the rows of a data file, which are too many to be one."""
+    return items if isinstance(items, Sequence) and type(items) is not str else need_list(items)
+
+
 def choice(stream: Stream, items: Value) -> Value:
-    """One item of a list. Repeat an item to make it likelier."""
-    return items[stream.below(len(need_list(items)))]
+    """One item of a list, or one row of a data file. Repeat an item to make it likelier."""
+    return items[stream.below(len(_pool(items)))]
 
 
 def sample(stream: Stream, items: Value, count: Value) -> Value:
-    """Several items from different places of a list, in random order."""
-    if not 0 <= need_whole(count) <= len(need_list(items)):
+    """Several items from different places of a list or a data file, in random order."""
+    if not 0 <= need_whole(count) <= len(_pool(items)):
         raise FormulaError(f"{count} items cannot be taken from a list of {len(items)}.")
-    return stream.sample(items, count)
+    return stream.sample(items, min(count, MAX_ITEMS + 1))  # one past the limit is enough to be refused
 
 
 def shuffle(stream: Stream, items: Value) -> Value:

@@ -15,6 +15,9 @@ _SETTINGS = ("tolerance", "follow_through")
 
 def corrected_question(question: Question, source: Source) -> Question:
     """Returns the corrected question, keeping the exam's settings unless the correction changes them."""
+    for name in source.data_files.keys() - question.source.data_files.keys():
+        raise QuizgenError(f"the sheets were not drawn from '{name}'. Put the file's name back.", source.file)
+    source = replace(source, data_files=question.source.data_files)  # the exam keeps its data
     # Both were checked when their files were read, and may since have been stored.
     written, corrected = parse_question(question.source, check=False), parse_question(source, check=False)
     before, after = ([f"{x.name} ({x.kind})" for x in version.parts] for version in (written, corrected))

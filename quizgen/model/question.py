@@ -1,6 +1,6 @@
 """A question, as loaded from its file."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -134,6 +134,7 @@ class Source:
     file: str  # for messages
     text: str
     images: Mapping[str, bytes]
+    data_files: Mapping[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -158,6 +159,7 @@ class Question:
     without: tuple[str, ...] = ()  # what the exam's course has not covered
     omitted: Mapping[int, Part] = field(default_factory=dict)  # not in `parts`; by their place in the file
     space: int | None = None  # lines of room to work, if the exam says
+    data_rows: Mapping[str, Sequence[Value]] = field(default_factory=dict)  # of CSV files, for draws only
 
     @property
     def all_parts(self) -> tuple[Part, ...]:
@@ -183,7 +185,7 @@ class Question:
         self, values: Mapping[str, Value], stream: Stream | None = None, with_variables: bool = True
     ) -> Scope:
         """Returns everything that follows from the values. Any draw that they lack comes from the stream."""
-        known = {**self.data, **values}
+        known = {**self.data, **(self.data_rows if stream else {}), **values}
         for name, value in (("without", self.without), ("omitted", self.omitted_names)):
             if name not in self.graph.formulas:  # a question's own name comes first
                 known.setdefault(name, value)

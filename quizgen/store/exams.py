@@ -103,6 +103,19 @@ def _save_source(connection: sqlite3.Connection, source: Source) -> None:
     connection.executemany(
         "INSERT OR IGNORE INTO images VALUES (?, ?, ?)", [(digest, *image) for image in source.images.items()]
     )
+    for content in source.data_files.values():
+        connection.execute("INSERT OR IGNORE INTO data_files VALUES (?, ?)", (_file_digest(content), content))
+
+
+def _file_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _load_file(connection: sqlite3.Connection, digest: str) -> bytes:
+    row = connection.execute("SELECT content FROM data_files WHERE digest = ?", (digest,)).fetchone()
+    if not row:
+        raise sqlite3.DatabaseError("a question's data is missing")
+    return bytes(row[0])
 
 
 def _question_record(question: Question) -> QuestionRecord:
@@ -114,7 +127,8 @@ def _question_record(question: Question) -> QuestionRecord:
         rubric = tuple(map(RubricRecord.of, part.rubric))
         parts.append(PartRecord(part.marks, *settings, *amendments, part.rules, rubric))
     fit = (question.omitted_names, question.without, question.space)
-    return QuestionRecord(_digest(question.source), tuple(parts), *fit)
+    files = {name: _file_digest(content) for name, content in question.source.data_files.items()}
+    return QuestionRecord(_digest(question.source), tuple(parts), *fit, files)
 
 
 def _load_question(connection: sqlite3.Connection, stored: QuestionRecord) -> Question:
@@ -122,7 +136,8 @@ def _load_question(connection: sqlite3.Connection, stored: QuestionRecord) -> Qu
         "SELECT question, text FROM sources WHERE digest = ?", (stored.source,)
     ).fetchone()
     images = dict(connection.execute("SELECT name, data FROM images WHERE source = ?", (stored.source,)))
-    source = row and Source(row[0], f"{row[0]}.md (the exam's copy)", row[1], images)
+    files = {name: _load_file(connection, digest) for name, digest in stored.data_files.items()}
+    source = row and Source(row[0], f"{row[0]}.md (the exam's copy)", row[1], images, files)
     if not source or _digest(source) != stored.source:
         raise sqlite3.DatabaseError("a question is missing or has been altered")
     question = narrowed(parse_question(source, check=False), stored.without, stored.omitted)

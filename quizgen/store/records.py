@@ -190,6 +190,7 @@ class QuestionRecord(Struct, omit_defaults=True):
     omitted: tuple[str, ...] = ()
     without: tuple[str, ...] = ()
     space: int | None = None
+    data_files: dict[str, str] = {}  # the digest of each, by its name
 
 
 class EntryRecord(Struct):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from quizgen.bank.question_file import names_in
+from quizgen.bank.question_file import names_in, only_drawn
 from quizgen.bank.text.page import TEXT_FUNCTIONS
 from quizgen.bank.text.sandbox import FIELD, compile_text, error_at
 from quizgen.model.question import Question, Text
@@ -32,6 +32,8 @@ def check_texts(question: Question) -> None:
             continue
         compiled = compile_text(text)
         for name, line in compiled.names.items():
+            if name in question.data_rows:
+                raise error_at(text, line, only_drawn(name))
             if name not in known and f"set {name}" not in text.source:
                 raise error_at(text, line, f"'{name}' is not defined. {suggest(name, known)}")
             if text in on_sheet and name in keys:

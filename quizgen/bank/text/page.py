@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from jinja2 import Undefined, UndefinedError
 
 from quizgen.bank.images import IMAGE, MAX_IMAGES, media_type
+from quizgen.bank.text.cells import Cells
 from quizgen.bank.text.helpers import HELPERS, need_places
 from quizgen.bank.text.labels import pruned, relettered
 from quizgen.bank.text.sandbox import FIELD, RUN, compile_text, error_at
@@ -42,6 +43,7 @@ class Page:
     def __init__(self, question: Question, scope: Scope) -> None:
         self.question = question
         self.scope = scope
+        self._cells = Cells(question, scope)
         self.pictures: dict[str, Figure | Image] = {}
         self._depth = self._length = self._dollars = self._images_shown = 0
 
@@ -83,7 +85,7 @@ class Page:
         lines = self._working.steps(name, rounding, bool(formula), places is None and name in used)
         if places is not None:
             self._working.numbers.note(self.scope[name], places)
-        return "".join(f"\n\n$$\n{line}\n$$" for line in lines) + "\n\n"
+        return "".join(f"\n\n$$\n{self._cells.in_maths(line)}\n$$" for line in lines) + "\n\n"
 
     @cached_property
     def _working(self) -> Working:
@@ -121,7 +123,7 @@ class Page:
             raise error if error.place else error_at(text, line, str(error)) from None
 
     def _show(self, value: Value) -> str:
-        shown = plain(value)
+        shown = plain(self._cells.as_text(value))
         if "<<" not in shown and "<%" not in shown:
             return shown
         # A story's words may hold fields of their own.
@@ -180,11 +182,15 @@ class Page:
             if name in FIGURES:
                 self.scope.budget.spend(_STEPS_PER_FIGURE)
                 self.scope.budget.check_time()
-                return self._figure(FIGURES[name](*_as_rational(arguments), **_as_rational(options)))
+                figure = FIGURES[name](*_as_rational(arguments), **_as_rational(options))
+                return self._cells.trust(self._figure(figure))
+            if name != "steps":
+                arguments = self._cells.as_text(arguments)
+                options = {key: self._cells.as_text(value) for key, value in options.items()}
             result = self.scope.budget.charge_for(function(*arguments, **options))
             if name in ("fixed", "equals"):
                 self._note(*arguments, **options)
-            return result
+            return self._cells.trust(result)
         except ValueError as error:
             raise FormulaError(f"in {name}(): {error}") from None
         except TypeError:

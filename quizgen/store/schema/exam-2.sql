@@ -177,3 +177,8 @@ CREATE TABLE second_samples (  -- how many answers to a part are marked twice
     size INTEGER NOT NULL,
     PRIMARY KEY (entry, question, part)
 ) WITHOUT ROWID;
+
+CREATE TABLE data_files (  -- the CSV files that questions draw rows from, once however many use them
+    digest TEXT PRIMARY KEY,
+    content BLOB NOT NULL
+);
