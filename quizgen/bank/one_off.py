@@ -1,14 +1,12 @@
 """A question that is written straight into an exam file: one part, and nothing drawn."""
 
-import json
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 from quizgen.bank.images import read_images
 from quizgen.bank.question_file import MAX_QUESTION_BYTES, parse_question
 from quizgen.bank.text.checks import check_texts
-from quizgen.bank.toml import Table, in_file
+from quizgen.bank.toml import Table, in_file, write_toml
 from quizgen.model.question import Question, Source
 from quizgen.support.errors import QuizgenError
 from quizgen.support.text import valid_text
@@ -23,8 +21,7 @@ def one_off(entry: Table, number: int, place: str, exam_file: Path) -> Question:
     if not isinstance(question_id, str) or not re.fullmatch(r"\w[\w-]*", question_id):
         raise QuizgenError("use only letters, digits, - and _, in quotes.", place=f"{place}.id")
     front = {"title": part.pop("title", "Written answer"), "topic": part.pop("topic", "other")}
-    lines = (f"{key} = {_toml(value)}\n" for key, value in {**front, "parts": {_PART: part}}.items())
-    text = f"+++\n{''.join(lines)}+++\n"
+    text = f"+++\n{write_toml({**front, 'parts': {_PART: part}})}+++\n"
     if len(text.encode()) > MAX_QUESTION_BYTES:
         raise QuizgenError(f"this is longer than {MAX_QUESTION_BYTES:,} bytes. Shorten it.", place=place)
     try:
@@ -38,13 +35,3 @@ def one_off(entry: Table, number: int, place: str, exam_file: Path) -> Question:
         within = re.sub(rf"^(parts\.{_PART}\.?|line \d+)", "", error.problem.place)
         raise QuizgenError(error.problem.message, place=f"{place}.{within}".rstrip(".")) from None
     return question
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, Mapping):
-        return f"{{ {', '.join(f'{_toml(key)} = {_toml(item)}' for key, item in value.items())} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    if isinstance(value, str | bool):
-        return json.dumps(value, ensure_ascii=False)  # JSON's escapes are also TOML's
-    return str(value).replace("Infinity", "inf").replace("NaN", "nan")

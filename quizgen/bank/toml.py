@@ -1,5 +1,6 @@
 """Reads the TOML of question files and exam files, with errors that say where and what to do."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -83,6 +84,23 @@ def parse_toml(text: str, check: bool = True) -> Table:
     except (RecursionError, ValueError, ArithmeticError):
         raise QuizgenError(_TOO_DEEP) from None
     return table
+
+
+def write_toml(table: Mapping[str, object]) -> str:
+    """Returns TOML with a line for each key."""
+    keys = (key if re.fullmatch(r"[A-Za-z_]+", key) else inline(key) for key in table)
+    return "".join(f"{key} = {inline(x)}\n" for key, x in zip(keys, table.values(), strict=True))
+
+
+def inline(value: object) -> str:
+    """Returns a value as TOML on one line."""
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(f'{inline(key)} = {inline(item)}' for key, item in value.items())} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(inline, value))}]"
+    if isinstance(value, str | bool):
+        return json.dumps(value, ensure_ascii=False)  # JSON's escapes are also TOML's
+    return str(value).replace("Infinity", "inf").replace("NaN", "nan")
 
 
 def _cure(text: str, cause: str, place: str) -> str:

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 from quizgen.formula.chance import Stream
 from quizgen.formula.parse import Formula
-from quizgen.formula.values import MAX_STEPS, Value
+from quizgen.formula.values import MAX_STEPS, FormulaError, Value
 from quizgen.generation.candidate import Candidate, Fault, free_values
 from quizgen.generation.invariants import require_invariants, value_limits
+from quizgen.generation.pins import advising_on
 from quizgen.kinds import is_all_written
 from quizgen.marking.follow_through import numeric_kind
 from quizgen.model.question import Question
@@ -19,6 +20,7 @@ from quizgen.support.errors import Problem, QuizgenError
 
 MAX_REDRAWS = 2_000
 MAX_PINNED_REDRAWS = 200
+_MAX_MISFITS = 100
 MAX_WASTED_STEPS = 10 * MAX_STEPS
 MAX_WASTED_SECONDS = 10
 
@@ -67,7 +69,8 @@ class DistinctVariants:
                 "has too few variants for this class, so some sheets share one. Widen its [draw] ranges."
             )
             warnings = () if is_all_written(self.question) else (Problem(message, self.question.id),)
-        require_invariants(drawn.variant, self.pinned)
+        with advising_on(self.question, self.pinned):
+            require_invariants(drawn.variant, self.pinned)
         self.used.add(drawn.fingerprint)
         return Drawn(drawn.variant, drawn.fingerprint, drawn.warnings + warnings)
 
@@ -75,12 +78,13 @@ class DistinctVariants:
 def draw(question: Question, pinned: Mapping[str, Value], stream: Stream) -> Drawn:
     """Returns a usable variant whose invariants hold."""
     drawn = _draw_untested(question, pinned, stream)
-    require_invariants(drawn.variant, pinned)
+    with advising_on(question, pinned):
+        require_invariants(drawn.variant, pinned)
     return drawn
 
 
 def _draw_untested(question: Question, pinned: Mapping[str, Value], stream: Stream) -> Drawn:
-    with question.blamed(pinned):
+    with advising_on(question, pinned), question.blamed(pinned):
         variant, faults = _best_variant(question, pinned, stream)
     cure = "with the values that are set. Change them if that matters."
     warnings = tuple(Problem(f"{fault.message} {cure}", question.id, fault.place) for fault in faults)
@@ -93,13 +97,23 @@ def _best_variant(
     """Returns the first faultless variant or, if pinned values allow none, the least faulty one."""
     rejections: Counter[Fault] = Counter()
     best: tuple[Variant, list[Fault]] | None = None
-    wasted = tries = 0
+    wasted = tries = misfits = 0
+    started = time.thread_time() if pinned else 0
     deadline: float | None = None
     limits = value_limits(question, pinned) if pinned else []
     while tries < (MAX_PINNED_REDRAWS if best else MAX_REDRAWS) and wasted < MAX_WASTED_STEPS:
         tries += 1
-        candidate = Candidate(question, pinned, stream)
-        variant, faults = _examine(candidate, bool(pinned), limits)
+        try:
+            candidate = Candidate(question, pinned, stream)
+            variant, faults = _examine(candidate, bool(pinned), limits)
+        except FormulaError:
+            # A set list may be of another length than one that is drawn to go with it.
+            misfits += 1
+            if pinned and misfits < _MAX_MISFITS and time.thread_time() < started + MAX_WASTED_SECONDS:
+                continue
+            if best:
+                break
+            raise
         if variant and all(fault.is_pinned for fault in faults):
             return variant, faults
         if variant and pinned and (best is None or len(faults) < len(best[1])):
@@ -113,6 +127,7 @@ def _best_variant(
     if best:
         return best
     fault, count = rejections.most_common(1)[0]
+    _raise_if_past_a_limit(fault, question)
     raise QuizgenError(
         f"no usable variant in {tries:,} draws: in {count:,} of them {fault.message}. "
         f"{'Change the values that are set.' if pinned else 'Widen the [draw] ranges, or loosen that rule.'}",
@@ -143,5 +158,12 @@ def _examine(
 def _raise_if_pins_are_wrong(faults: list[Fault], question: Question) -> None:
     for fault in faults:
         if fault.kind == "wrong" and fault.is_pinned:
+            _raise_if_past_a_limit(fault, question)
             message = f"{fault.message} with the values that are set. Correct them."
             raise QuizgenError(message, question.source.file, fault.place)
+
+
+def _raise_if_past_a_limit(fault: Fault, question: Question) -> None:
+    for rule in (x for x in question.invariants if x.place == fault.place):
+        message = f"this question needs '{rule.source}', which does not hold with the values that are set."
+        raise QuizgenError(f"{message} Correct them.", question.source.file, fault.place)

@@ -19,10 +19,16 @@ def require_invariants(variant: Variant, pinned: Collection[str] = ()) -> None:
     question = variant.question
     with question.blamed(pinned):
         rule = next(broken_invariants(question, question.scope(variant.values), question.invariants), None)
-    if rule:
-        cure = "the values that are set, or else the" if pinned else "the"
+    if rule and pinned:
         raise QuizgenError(
-            f"'{rule.source}' does not hold, so a key may be wrong. Correct {cure} key or the invariant. "
+            f"the check on a key does not hold with the values set for {', '.join(pinned)}. "
+            "Correct them, or else the key.",
+            question.source.file,
+            rule.place,
+        )
+    if rule:
+        raise QuizgenError(
+            f"'{rule.source}' does not hold, so a key may be wrong. Correct the key or the invariant. "
             f"{for_example(variant.values)}".strip(),
             question.source.file,
             rule.place,
