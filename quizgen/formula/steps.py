@@ -61,7 +61,12 @@ class Working:
         if terms.text != forms[-1][0].text:
             forms.append((terms, not worked.has_rounded))
         if type(value) is tuple:
-            return self._list_lines(left, forms, value, places, is_carried)
+            heads = (
+                [_line(left.text, [(forms.pop(0)[0].text, True)])]
+                if in_symbols and forms[0][0].is_array
+                else []
+            )
+            return [*heads, *self._list_lines(left, forms, value, places, is_carried)]
         stages = [(form.text, is_exact) for form, is_exact in forms]
         quotient = self._quotient(tree, numeric.has_decimals)
         in_decimals = numeric.has_decimals or worked.has_decimals
@@ -110,6 +115,10 @@ class Working:
         ]
         whole = [(form.text, is_exact) for form, is_exact in forms if form.items is None and not lines]
         text, is_exact = self._decimals(value, places)
+        if _is_matrix(value, any(form.is_array for form, _ in forms)):
+            cells = (" & ".join(self._decimals(entry, places)[0] for entry in row) for row in value)
+            text = "\\begin{pmatrix} " + " \\\\ ".join(cells) + " \\end{pmatrix}"
+            return [*lines, _line(left.text, [*whole, (text, is_exact)])]
         pieces = text.split(", ")
         if len(pieces) <= _ITEMS_IN_A_ROW or "\\text" in text:
             return [*lines, _line(left.text, [*whole, (text, is_exact)])]
@@ -125,6 +134,14 @@ class Working:
             return latex(value), True
         items = [self._decimals(item, places) for item in value]
         return f"({', '.join(text for text, _ in items)})", all(is_exact for _, is_exact in items)
+
+
+def _is_matrix(value: Value, is_array: bool) -> bool:
+    """Returns whether a list is rows of numbers. Pairs are points, unless matrix arithmetic made them."""
+    if not all(type(row) is tuple and all(map(is_numeric, row)) for row in value):
+        return False
+    widths = set(map(len, value))
+    return len(widths) == 1 and (is_array or min(widths) > 2)
 
 
 def _items(

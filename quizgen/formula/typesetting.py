@@ -4,10 +4,14 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import partial
 
 from quizgen import solver
 from quizgen.formula.arithmetic import calculate
+from quizgen.formula.arrays import entries, pair_entries, rows_by_columns
+from quizgen.formula.calls import call
 from quizgen.formula.evaluate import Scope, bind, function_name
+from quizgen.formula.functions import ENTRY_BY_ENTRY, ON_EACH_ENTRY
 from quizgen.formula.parse import SIGNS
 from quizgen.formula.printing import latex, name_latex
 from quizgen.formula.shown import ShownNumbers, has_symbols, is_numeric
@@ -42,6 +46,7 @@ class Tex:
     text: str
     precedence: Precedence = Precedence.ATOM
     items: tuple["Tex", ...] | None = None  # of a list
+    is_array: bool = False  # the result of vector arithmetic, whose symbols are written as a whole: Wx + b
 
     def bracketed_below(self, least: Precedence) -> str:
         return self.text if self.precedence >= least else _bracket(self.text)
@@ -80,6 +85,15 @@ def _sum(terms: Sequence[Tex], subtracts: bool = False) -> Tex:
 
 def _fraction(above: Tex, below: Tex) -> Tex:
     return Tex(f"\\frac{{{above.text}}}{{{below.text}}}", Precedence.FRACTION)
+
+
+def _side_by_side(factors: Sequence[Tex], sign: str) -> Tex:
+    return Tex(f" {sign} ".join(x.bracketed_below(Precedence.PRODUCT) for x in factors), Precedence.PRODUCT)
+
+
+def _from_entries(array: Value) -> Tex:
+    """Returns nested tuples of pieces as one piece."""
+    return _list([_from_entries(item) for item in array]) if type(array) is tuple else array
 
 
 class Typesetter:
@@ -167,12 +181,86 @@ class Typesetter:
                 return items[position] if items and type(position) is int else None
             case ast.Call():
                 name = function_name(node)
+                if name in (*ENTRY_BY_ENTRY, "matmul", "norm"):
+                    return self._array_call(name, node, local)
                 terms = self._worked_terms(name, node.args, local)
                 if terms is None:
                     return self._call(name, [self._node(item, local) for item in node.args])
                 total = _sum(terms, subtracts=True)
                 return _fraction(total, Tex(str(len(terms)))) if name == "mean" else total
         return None
+
+    def _array_call(self, name: str, node: ast.Call, local: _Locals) -> Tex | None:
+        """Typesets arithmetic on vectors and matrices, with the working of each entry."""
+        values = [self._scope.value_of(argument, local.values) for argument in node.args]
+        wholes = [self._operand(argument, local) for argument in node.args]
+        if any(entry is UNDEFINED for entry in entries(tuple(values))):
+            return None
+        arrays = [self._entries(*pair) for pair in zip(wholes, values, strict=True)]
+        if name == "norm":
+            return self._norm(entries(arrays[0]), entries(values[0]), values[1:] == [1])
+        if name == "matmul":
+            worked = self._matrix_product(wholes, values)
+            whole: Tex | None = _side_by_side(wholes, "\\,")
+        else:
+            worked = pair_entries(partial(self.binary, ENTRY_BY_ENTRY[name]), *arrays)
+            whole = self.binary(ENTRY_BY_ENTRY[name], *wholes)
+            if name == "multiply" and all(type(value) is tuple for value in values):
+                whole = _side_by_side(wholes, "\\odot")
+        return self._array(whole, _from_entries(worked))
+
+    def _array(self, whole: Tex | None, by_entry: Tex) -> Tex:
+        if by_entry.items is None:
+            return by_entry
+        shown = whole if whole and self._symbols is not None else by_entry
+        return replace(shown, items=by_entry.items, is_array=True)
+
+    def _on_each_entry(self, name: str, items: Tex, rest: list[Tex]) -> Tex | None:
+        if (whole := self._call(name, [replace(items, items=None), *rest])) is None:
+            return None
+        return self._array(whole, _list([self._call(name, [x, *rest]) or x for x in items.items or ()]))
+
+    def _operand(self, node: ast.expr, local: _Locals) -> Tex:
+        if self._symbols is not None and isinstance(node, ast.Call) and function_name(node) == "transpose":
+            return Tex(f"{{{self._node(node.args[0], local).bracketed_below(Precedence.ATOM)}}}^{{\\top}}")
+        return self._node(node, local)
+
+    def _entries(self, shown: Tex, value: Value) -> Value:
+        """Returns the pieces of a list as nested tuples. One that was not written out gives its values."""
+        if type(value) is not tuple:
+            return shown
+        items = shown.items or self.value(value).items or ()
+        return tuple(self._entries(*pair) for pair in zip(items, value, strict=True))
+
+    def _matrix_product(self, wholes: Sequence[Tex], values: Sequence[Value]) -> Value:
+        def written(row: Sequence[Tex], column: Sequence[Tex]) -> Tex:
+            return _sum([self._product(pair) for pair in zip(row, column, strict=True)])
+
+        def worked(row: Value, column: Value) -> Tex:
+            terms = (calculate("*", a, b, self._scope.budget) for a, b in zip(row, column, strict=True))
+            return _sum([self.value(term, as_decimal=True) for term in terms], subtracts=True)
+
+        self._scope.budget.spend(sum(len(entries(value)) for value in values))
+        if self._works_terms:
+            return rows_by_columns(worked, *values)
+        # The working of a factor would be repeated in every entry.
+        factors = (
+            self.value(value) if x.is_array and self._symbols is None else x
+            for x, value in zip(wholes, values, strict=True)
+        )
+        return rows_by_columns(written, *map(self._entries, factors, values))
+
+    def _norm(self, shown: Sequence[Tex], values: Sequence[Value], is_manhattan: bool) -> Tex:
+        if self._works_terms:
+            name, budget = "abs" if is_manhattan else "multiply", self._scope.budget
+            sizes = (call(name, [x] if is_manhattan else [x, x], budget, None) for x in values)
+            terms: list[Tex | None] = [self.value(size, as_decimal=True) for size in sizes]
+        else:
+            terms = [
+                self._call("abs", [x]) if is_manhattan else self.binary("**", x, Tex("2")) for x in shown
+            ]
+        total = _sum([term for term in terms if term])
+        return total if is_manhattan else Tex(f"\\sqrt{{{total.text}}}")
 
     def _worked_terms(self, name: str, arguments: list[ast.expr], local: _Locals) -> Sequence[Tex] | None:
         """Returns the terms that a call adds up, as decimals, or None to leave it as it is written."""
@@ -226,6 +314,8 @@ class Typesetter:
 
     def _call(self, name: str, arguments: list[Tex]) -> Tex | None:
         match name, arguments:
+            case _, [Tex(items=tuple()) as x, *rest] if name in ON_EACH_ENTRY:
+                return self._on_each_entry(name, x, rest)
             case "exp", [x]:
                 return Tex(f"e^{{{x.text}}}", Precedence.FRACTION)
             case "sqrt", [x]:
@@ -236,6 +326,8 @@ class Typesetter:
                 return Tex(_NAMED[name] + _bracket(x.text), Precedence.FRACTION)
             case _, [x] if name in _FENCES:
                 return Tex(f"\\left{_FENCES[name][0]}{x.text}\\right{_FENCES[name][1]}")
+            case "relu", [x]:
+                return Tex(f"\\max{_bracket(f'0, {x.text}')}")
             case "factorial", [n]:
                 return Tex(f"{n.bracketed_below(Precedence.ATOM)}!", Precedence.FRACTION)
             case "binomial", [n, k]:

@@ -9,6 +9,7 @@ from quizgen.formula.printing import json_value
 from quizgen.formula.rounded import RoundedScope
 from quizgen.formula.values import UNDEFINED, FormulaError, from_literal
 from tests.formula.test_language import value
+from tests.formula.test_steps import working
 
 SHAPES = [(), (1,), (2,), (3,), (1, 1), (1, 3), (2, 1), (2, 3), (3, 2), (3, 3), (2, 2, 3)]
 
@@ -94,3 +95,47 @@ def test_a_student_may_round_within_a_matrix_product():
     formula = parse_formula("matmul([[1, 1]], log2([3, 5]))")
     rounded = RoundedScope(Scope({}, {}), lambda step: round(step.value, 1), {})
     assert rounded.result(formula) == (Fraction(39, 10),)
+
+
+@pytest.mark.parametrize(
+    ("source", "lines"),
+    [
+        (
+            "relu(add(matmul([w, x], x), 1))",
+            [
+                r"y = \max(0, (w, x) \, x + 1)",
+                r"y_{1} = \max(0, 1 \times 2 + (-3) \times 4 + 1) = \max(0, 2 - 12 + 1) = 0",
+                r"y_{2} = \max(0, 2 \times 2 + 4 \times 4 + 1) = \max(0, 4 + 16 + 1) = 21",
+                "y = (0, 21)",
+            ],
+        ),
+        (
+            "norm(subtract(w, x), 1)",
+            [
+                r"y = \left|w_{1} - x_{1}\right| + \left|w_{2} - x_{2}\right| "
+                r"= \left|1 - 2\right| + \left|-3 - 4\right| = 1 + 7 = 8"
+            ],
+        ),
+        (
+            "norm(x)",
+            [r"y = \sqrt{x_{1}^{2} + x_{2}^{2}} = \sqrt{2^{2} + 4^{2}} = \sqrt{4 + 16} \approx 4.472"],
+        ),
+        (
+            "multiply(w, add(x, 1))",
+            [
+                r"y = w \odot (x + 1)",
+                r"y_{1} = 1 \times (2 + 1) = 3",
+                r"y_{2} = (-3) \times (4 + 1) = -15",
+                "y = (3, -15)",
+            ],
+        ),
+    ],
+)
+def test_working_gives_the_whole_and_then_each_entry(source, lines):
+    assert working(source).split("\n") == lines
+
+
+def test_a_matrix_ends_as_a_grid():
+    assert working("matmul([w, x], transpose([w, x]))").endswith(
+        r"y = \begin{pmatrix} 10 & -10 \\ -10 & 20 \end{pmatrix}"
+    )
