@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from quizgen.authoring import cues, soundness, spread
+from quizgen.authoring.loading import load_with_faults
 from quizgen.authoring.samples import Finding, Sample, rejection_findings, sample
 from quizgen.authoring.sensitivity import sensitivity_findings
-from quizgen.bank.library import load_question
 from quizgen.formula.chance import Stream
 from quizgen.generation.draw import fingerprint
 from quizgen.kinds import has_written_part, is_all_written
@@ -28,14 +28,19 @@ class Checked:
 def _check_file(path: Path, draws: int) -> Checked:
     findings: list[Finding] = []
     found = Sample()
+    question = None
     try:
-        question = load_question(path)
-        with question.blamed():
-            findings += [*soundness.wording_findings(question), *soundness.example_findings(question)]
-            found = sample(question, draws, Stream("check", question.id))
-            findings += _sample_findings(question, found)
+        question, findings = load_with_faults(path)
+        if question:
+            findings += soundness.wording_findings(question)
+            with question.blamed():
+                findings += soundness.example_findings(question)
+                found = sample(question, draws, Stream("check", question.id))
+                findings += _sample_findings(question, found)
     except QuizgenError as error:
         findings.append(Finding(error.problem.place, error.problem.message))
+        findings += soundness.formula_findings(question) if question else ()
+    findings = _without_repeats(findings)
     problems = [(Problem(x.message.strip(), str(path), x.place), x.is_fault) for x in findings]
     return Checked(
         id=path.stem,
@@ -45,6 +50,17 @@ def _check_file(path: Path, draws: int) -> Checked:
         distinct=len({fingerprint(variant, {}) for variant in found.variants}),
         acceptance=found.acceptance if found.attempts else 0,
     )
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """Drops a fault that was found again on a variant, which only adds the variant's values."""
+    kept: list[Finding] = []
+    for finding in findings:
+        if not any(
+            x.place == finding.place and finding.message.startswith(x.message) for x in kept if x.is_fault
+        ):
+            kept.append(finding)
+    return kept
 
 
 def _sample_findings(question: Question, found: Sample) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from quizgen.formula.arithmetic import approximate, equal
 from quizgen.formula.chance import Stream
 from quizgen.formula.parse import Formula
 from quizgen.formula.printing import exact_text
-from quizgen.formula.values import Value, is_irrational, is_number
+from quizgen.formula.values import FormulaError, Value, is_irrational, is_number
 from quizgen.generation.candidate import Candidate
 from quizgen.generation.invariants import for_example
 from quizgen.generation.render import write_question, write_solution
@@ -27,6 +27,7 @@ from quizgen.support.errors import QuizgenError
 from quizgen.support.numbers import marks_number, round_half_away
 
 _TYPESET_VARIANTS = 4
+_TRIES = 50
 
 
 def example_findings(question: Question) -> Iterator[Finding]:
@@ -37,6 +38,25 @@ def example_findings(question: Question) -> Iterator[Finding]:
             if not _agrees(actual, expected, formula):
                 message = f"expected {exact_text(expected)}, but the formula gives {exact_text(actual)}."
                 yield Finding(formula.place, f"{message} Correct the one that is wrong.")
+
+
+def formula_findings(question: Question) -> Iterator[Finding]:
+    """Works out each formula by itself for one draw, so that one that fails does not hide the next."""
+    stream = Stream("check", question.id)
+    try:
+        candidates = (Candidate(question, {}, stream) for _ in range(_TRIES))
+        usable = next((x for x in candidates if not any(x.unmet_requirements())), None)
+    except FormulaError:
+        return
+    if usable is None:
+        return
+    answers = (mistake.answer for part in question.parts for mistake in part.mistakes)
+    named = (formula for name, formula in question.graph.formulas.items() if name not in question.draws)
+    for formula in (*named, *answers):
+        try:
+            question.scope(usable.values).evaluate(formula)
+        except FormulaError as error:
+            yield Finding(error.place, str(error))
 
 
 def _agrees(actual: Value, expected: Value, written: Formula) -> bool:

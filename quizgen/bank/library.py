@@ -37,11 +37,16 @@ def check_id(path: Path) -> None:
 def load_question(path: Path) -> Question:
     check_id(path)
     with in_file(path):
-        text = read_text(path, MAX_QUESTION_BYTES)
-        files = read_images(text, path.parent), read_data_files(split_file(text)[0].data, path.parent)
-        question = parse_question(Source(valid_text(path.stem), valid_text(str(path)), text, *files))
+        question = question_from(read_text(path, MAX_QUESTION_BYTES), path)
         check_texts(question)
     return question
+
+
+def question_from(text: str, path: Path) -> Question:
+    """Returns the question that a file holds, with its pictures and data, and its texts not yet checked."""
+    with in_file(path):
+        files = read_images(text, path.parent), read_data_files(split_file(text)[0].data, path.parent)
+        return parse_question(Source(valid_text(path.stem), valid_text(str(path)), text, *files))
 
 
 class Library:

@@ -25,7 +25,7 @@ from quizgen.support.errors import QuizgenError, suggest
 MAX_PARTS = 26  # a letter each
 MAX_QUESTION_BYTES = 100_000
 
-_FENCE = re.compile(r"^\+\+\+[ \t]*$", re.MULTILINE)
+FENCE = re.compile(r"^\+\+\+[ \t]*$", re.MULTILINE)
 _SPACE = r"(?:[^\S\n]|[\u200b\ufeff])"  # as pasted from a web page, too
 _SOLUTION = re.compile(rf"^##{_SPACE}+Solution{_SPACE}*$", re.MULTILINE | re.IGNORECASE)
 # A heading of this kind that went unrecognised would print the solution on every sheet.
@@ -63,8 +63,8 @@ class _ExampleTable(msgspec.Struct):
 @lru_cache(maxsize=256)
 def split_file(text: str, check: bool = True) -> tuple[FrontMatter, Text, Text]:
     """Returns the front matter, the body and the solution."""
-    opening = _FENCE.search(text)
-    closing = opening and _FENCE.search(text, opening.end())
+    opening = FENCE.search(text)
+    closing = opening and FENCE.search(text, opening.end())
     if not opening or not closing or text[: opening.start()].strip():
         raise QuizgenError(
             "a question file begins with TOML between two lines of +++. `quizgen new` writes one."
@@ -125,10 +125,10 @@ def parse_question(source: Source, check: bool = True) -> Question:
             needs=frozenset(front.needs),
         )
         if check:
-            _check_data_files(question)
             _check_uses(question)
             _check_order_of_parts(question)
             _check_examples(question)
+            _check_data_files(question)
     return question
 
 

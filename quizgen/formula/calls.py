@@ -2,7 +2,8 @@
 
 import importlib
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from difflib import get_close_matches
 
 from quizgen import solver
 from quizgen.formula.chance import RANDOM_FUNCTIONS, Stream
@@ -21,6 +22,18 @@ def find_function(name: str) -> Callable[..., Value]:
         importlib.import_module(f"quizgen.solver.{solver.FUNCTIONS[name]}"), name
     )
     return function
+
+
+def no_such_function(name: str, known: Collection[str]) -> str:
+    """Returns the message for an unknown function, with the nearest names."""
+    typed = name[:100].lower()
+    # `f1` is nothing like `f1_score` letter for letter, but is one of its words.
+    related = (x for x in sorted(known) if typed in x.split("_") or x in typed.split("_"))
+    nearest = list(dict.fromkeys([*get_close_matches(typed, sorted(known), cutoff=0.75), *related]))
+    nearest = nearest[:3] or get_close_matches(typed, sorted(known), cutoff=0.5)
+    offer = " or ".join(f"'{x}'" for x in nearest)
+    cure = f"Did you mean {offer}?" if nearest else "The manual's page on functions lists them all."
+    return f"there is no function '{name}'. {cure}"
 
 
 def usage(name: str, function: Callable[..., Value]) -> str:

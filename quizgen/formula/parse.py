@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from graphlib import CycleError, TopologicalSorter
 
-from quizgen.formula.calls import FUNCTION_NAMES
+from quizgen.formula.calls import FUNCTION_NAMES, no_such_function
 from quizgen.formula.chance import RANDOM_FUNCTIONS
 from quizgen.formula.values import TOO_LARGE, FormulaError, Value, from_decimal, rational
-from quizgen.support.errors import suggest
 
 MAX_LENGTH = 4_000
 MAX_NESTING = 60
@@ -95,7 +94,7 @@ class _Checker:
                 self.names |= {node.id} - local
             case ast.Call(func=ast.Name(id=name), keywords=[]):
                 if name not in FUNCTION_NAMES:
-                    raise FormulaError(f"there is no function '{name}'. {suggest(name, FUNCTION_NAMES)}")
+                    raise FormulaError(no_such_function(name, FUNCTION_NAMES))
                 self.is_random |= name in RANDOM_FUNCTIONS
                 children = list(node.args)
             case ast.Call():

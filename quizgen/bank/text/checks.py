@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from quizgen.bank.question_file import names_in, only_drawn
 from quizgen.bank.text.page import TEXT_FUNCTIONS
 from quizgen.bank.text.sandbox import FIELD, compile_text, error_at
+from quizgen.formula.calls import no_such_function
+from quizgen.formula.values import FormulaError
 from quizgen.model.question import Question, Text
 from quizgen.support.errors import suggest
 
@@ -24,26 +26,35 @@ def solution_texts(question: Question) -> Iterator[Text]:
 
 
 def check_texts(question: Question) -> None:
+    for fault in text_faults(question):
+        raise fault
+
+
+def text_faults(question: Question) -> Iterator[FormulaError]:
     known = names_in(question)
     keys = {part.name for part in question.parts}
     on_sheet = set(sheet_texts(question))
     for text in (*sheet_texts(question), *solution_texts(question)):
         if not FIELD.search(text.source):
             continue
-        compiled = compile_text(text)
+        try:
+            compiled = compile_text(text)
+        except FormulaError as fault:
+            yield fault
+            continue
         for name, line in compiled.names.items():
             if name in question.data_rows:
-                raise error_at(text, line, only_drawn(name))
-            if name not in known and f"set {name}" not in text.source:
-                raise error_at(text, line, f"'{name}' is not defined. {suggest(name, known)}")
+                yield error_at(text, line, only_drawn(name))
+            elif name not in known and f"set {name}" not in text.source:
+                yield error_at(text, line, f"'{name}' is not defined. {suggest(name, known)}")
             if text in on_sheet and name in keys:
-                raise error_at(
+                yield error_at(
                     text, line, f"'{name}' is a key, and would be on the sheet. Move it under ## Solution."
                 )
         for name, line in compiled.calls:
             if name not in TEXT_FUNCTIONS:
-                raise error_at(text, line, f"there is no function '{name}'. {suggest(name, TEXT_FUNCTIONS)}")
+                yield error_at(text, line, no_such_function(name, TEXT_FUNCTIONS))
             if text in on_sheet and name == "steps":
-                raise error_at(
+                yield error_at(
                     text, line, "steps() would show a key on the sheet. Move it under ## Solution."
                 )

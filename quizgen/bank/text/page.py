@@ -171,7 +171,7 @@ class Page:
 
     def _call(self, name: str, /, *arguments: Value, **options: Value) -> Value:
         if name not in TEXT_FUNCTIONS:
-            raise FormulaError(f"there is no function '{name}'. {suggest(name, TEXT_FUNCTIONS)}")
+            raise FormulaError(calls.no_such_function(name, TEXT_FUNCTIONS))
         function = self.steps if name == "steps" else HELPERS.get(name) or FIGURES.get(name)
         if function is None:
             if options:
