@@ -42,6 +42,9 @@ def _print_part(part: ExplainedPart) -> None:
     click.echo(f"{_MARGIN}Verdict:    {verdict}, {score_text(result)}")
     say(f"{_MARGIN}Answer:     {indent(part.answer, _MARGIN + ' ' * 12).lstrip()}")
     reason = f"Decided by hand: {result.override.reason}" if result.override else ""
-    for index, text in enumerate(filter(None, (*part.why, result.note, reason))):
-        say(f"{_MARGIN}{'' if index else 'Why:':<12}{indent(text, _MARGIN + ' ' * 12).lstrip()}")
+    comment = result.hand_mark.comment if result.hand_mark else ""
+    sections = {"Rubric:": part.rubric, "Why:": (*part.why, result.note, reason), "Comment:": (comment,)}
+    for heading, texts in sections.items():
+        for index, text in enumerate(filter(None, texts)):
+            say(f"{_MARGIN}{'' if index else heading:<12}{indent(text, _MARGIN + ' ' * 12).lstrip()}")
     say()

@@ -6,15 +6,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, starmap
 from pathlib import PurePosixPath
 
+from quizgen.documents.explanations import items_to_show
 from quizgen.documents.formats import Format
 from quizgen.documents.hints import marks_phrase, part_hint, signed_marks, tolerance_sentence
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.markup import to_plain
 from quizgen.documents.pictures import data_address, media_type, picture_bytes
 from quizgen.documents.views import (
+    ItemState,
     KeyView,
     MistakeView,
     OptionView,
@@ -29,7 +31,7 @@ from quizgen.documents.views import (
 )
 from quizgen.documents.wording import Wording
 from quizgen.figures.figure import Figure, Image
-from quizgen.generation.texts import KeyText, PartText, QuestionText, SolutionText
+from quizgen.generation.texts import KeyText, PartText, Pictures, QuestionText, RubricText, SolutionText
 from quizgen.model.exam import Exam, Paper, Student, as_printed
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import OPTION_LETTERS, Key, Sheet
@@ -59,6 +61,10 @@ class Composer:
 
     def _blocks(self, markdown: str) -> str:
         return self.form.safe(self.form.writer.write(markdown, self._address))
+
+    def know(self, pictures: Pictures) -> None:
+        """Lets the texts that follow show these pictures."""
+        self._known.update(pictures)
 
     def _address(self, name: str) -> str:
         if name not in self._addresses:
@@ -141,7 +147,7 @@ class Composer:
         return self._questions[question.number]
 
     def _question(self, question: QuestionText) -> QuestionView:
-        self._known.update(question.pictures)
+        self.know(question.pictures)
         calculated = sum(part.marks for part in question.parts if part.is_calculated)
         working_lines = min(int(calculated) + 1, 10) if calculated and question.space is None else 0
         return QuestionView(
@@ -199,7 +205,7 @@ class Composer:
     ) -> SolutionView:
         """With `results`, by label, a student's own mistakes take the place of the likely ones."""
         view = self.question(question)
-        self._known.update(solution.pictures)
+        self.know(solution.pictures)
         with _blaming(f"the solution of '{question.title}'"):
             return SolutionView(
                 question=view,
@@ -234,11 +240,22 @@ class Composer:
             for shown, option, why in zip(part.options, key.options, reasons, strict=True)
         )
         long = len(to_plain(text.answer)) > (20 if self._exam.paper.large_print else 40)
-        rubric = tuple(
-            RubricView(x.name, self.inline(x.text), self.text(signed_marks(x.marks))) for x in text.rubric
-        )
-        shown = self._result(result, text, part.slot.type == "prose") if result else None
+        is_prose = part.slot.type == "prose"
+        if result:
+            rubric = tuple(starmap(self._item, items_to_show(result, text, is_prose)))
+        else:
+            rubric = self.rubric(text) if is_prose else ()
+        shown = self._result(result, text, is_prose) if result else None
         return KeyView(part, self.inline(text.answer), long, options, shown, rubric)
+
+    def rubric(self, key: KeyText) -> tuple[RubricView, ...]:
+        return tuple(self._item(item, "") for item in key.rubric)
+
+    def _item(self, item: RubricText, state: ItemState) -> RubricView:
+        outcome = self.text(state and self._wording["feedback"][state])
+        return RubricView(
+            item.name, self.inline(item.text), self.text(signed_marks(item.marks)), state, outcome
+        )
 
     def _result(self, result: PartResult, text: KeyText, is_prose: bool) -> ResultView:
         words = self._wording["feedback"]
@@ -247,6 +264,8 @@ class Composer:
         note = result.note_phrase.text(self._wording) if result.note_phrase else result.note
         # The reason for an override, and for a review, is written for the teacher.
         notes = [] if result.verdict == "review" else [note, words["teacher"] if result.override else ""]
+        if result.hand_mark and result.hand_mark.comment:  # as notes, which a teacher's own layouts show too
+            notes += words["comment"].format(comment=result.hand_mark.comment).splitlines()
         outcome = self._wording["verdict"][result.verdict] if result.out_of else words["not_counted"]
         typed = result.typed.strip()
         is_cut = is_prose and len(typed) > _BRIEF

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from quizgen.documents.hints import signed_marks
 from quizgen.documents.markup import to_plain
+from quizgen.documents.views import ItemState
 from quizgen.generation.render import write_question, write_solution
-from quizgen.generation.texts import KeyText, PartText, QuestionText
+from quizgen.generation.texts import KeyText, PartText, QuestionText, RubricText
+from quizgen.marking.by_hand import ticked_items
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import OPTION_LETTERS, Sheet
 from quizgen.model.slots import as_one
@@ -22,6 +24,7 @@ class ExplainedPart:
     ask: str
     answer: str
     why: tuple[str, ...]  # what went wrong
+    rubric: tuple[str, ...] = ()  # each item, after whether it was earned
 
 
 def plain_key(key: KeyText, part: PartText) -> str:
@@ -38,6 +41,18 @@ def plain_rubric(key: KeyText) -> list[str]:
     return [f"{x.name} ({signed_marks(x.marks)}): {to_plain(x.text).strip()}" for x in key.rubric]
 
 
+def items_to_show(result: PartResult, key: KeyText, is_prose: bool) -> list[tuple[RubricText, ItemState]]:
+    """Returns the rubric as a student sees it. Without ticks, only a written part shows one."""
+    if (ticked := ticked_items(result)) is None:
+        return [(item, "") for item in key.rubric if is_prose]
+    shows_missed = is_prose or result.marks != result.out_of
+    return [
+        (x, "missed" if x.name not in ticked else "earned" if x.marks > 0 else "applied")
+        for x in key.rubric
+        if x.name in ticked or (x.marks > 0 and shows_missed)
+    ]
+
+
 def plain_question(question: QuestionText, part: PartText) -> str:
     options = (
         f"{letter}. {to_plain(x).strip()}" for letter, x in zip(OPTION_LETTERS, part.options, strict=False)
@@ -52,8 +67,12 @@ def _parts(sheet: Sheet, marked: SheetResult) -> Iterator[ExplainedPart]:
         for part, key in zip(question.parts, write_solution(placed).keys, strict=True):
             result = results[part.label]
             why = tuple(to_plain(text).strip() for text in _why(result, key) if text)
-            why += tuple(plain_rubric(key)) if result.marks is None else ()  # to mark oneself by
-            yield ExplainedPart(result, question.title, to_plain(part.ask).strip(), plain_key(key, part), why)
+            rubric = tuple(
+                f"{state} {signed_marks(item.marks)}: {to_plain(item.text).strip()}".lstrip()
+                for item, state in items_to_show(result, key, as_one(part.slots).type == "prose")
+            )
+            ask = to_plain(part.ask).strip()
+            yield ExplainedPart(result, question.title, ask, plain_key(key, part), why, rubric)
 
 
 def _why(result: PartResult, key: KeyText) -> Iterator[str]:

@@ -5,9 +5,12 @@ A sheet's views are made from `QuestionText` alone, so no template of a sheet ca
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from quizgen.model.results import Verdict
 from quizgen.model.slots import Slot
+
+ItemState = Literal["", "earned", "missed", "applied"]  # empty unless a marker has ticked the items
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +104,8 @@ class RubricView:
     name: str
     text: str
     marks: str  # with its sign, such as "+1"
+    state: ItemState = ""
+    outcome: str = ""  # the state in words
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,6 +42,13 @@ def is_overridden(result: PartResult) -> bool:
     return override is not None and override.marks is not None and override.typed == result.typed
 
 
+def ticked_items(result: PartResult) -> tuple[str, ...] | None:
+    """Returns the names of the ticked items, if a marker ticked them and that marking counts."""
+    mark = result.hand_mark
+    has_counted = mark and result.out_of and result.marks is not None and not is_overridden(result)
+    return mark.rubric if mark and has_counted else None
+
+
 def ticked_marks(part: Part, names: Collection[str], by_rules: Fraction | None) -> Fraction | None:
     """Adds the ticked items to the rules' mark. A written answer starts from 0, or from full marks
     if its rubric can only take marks away."""

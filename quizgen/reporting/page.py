@@ -9,6 +9,7 @@ from string import ascii_lowercase
 
 from markupsafe import Markup
 
+from quizgen.documents.hints import signed_marks
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.markup import to_html
 from quizgen.documents.pictures import data_address, media_type, picture_bytes
@@ -100,6 +101,11 @@ class Excerpts:
         key, pictures = self._solution(place)
         feedback = next((known.feedback for known in key.mistakes if known.name == mistake), "")
         return self._html(feedback, pictures)
+
+    def rubric_item(self, place: AnswerLocation, name: str) -> Markup:
+        key, pictures = self._solution(place)
+        item = next(item for item in key.rubric if item.name == name)
+        return self._html(f"**{signed_marks(item.marks)}** {item.text}", pictures)
 
     def key(self, place: AnswerLocation) -> str:
         return self._solution(place)[0].plain

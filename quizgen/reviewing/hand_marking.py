@@ -181,7 +181,7 @@ def _item_names(part: Part, written: Iterable[str]) -> tuple[str, ...]:
     ticked = set()
     for word in written:
         if not (name := spellings.get(word) or spellings.get(word.lower())):
-            cure = suggest(word, names) if names else "It has no rubric, so give a mark."
+            cure = suggest(word, names) if names else "Give a mark instead."
             raise QuizgenError(f"this part has no rubric item '{word[:40]}'. {cure}")
         ticked.add(name)
     return tuple(name for name in names if name in ticked)

@@ -139,8 +139,8 @@ def store_mark_file(store: Store, path: Path, marker: str) -> StoredMarks:
                 newcomers += [directory.describe(code)] * (before.is_absent and not after.is_absent)
                 notices += (Problem(f"{whose}: {x}", file, row.place) for x in _doubts(store, after))
     if newcomers:
-        message = "gave no answers, but now have a total, in which parts without a mark count as blank."
-        notices.append(Problem(f"{first_few(newcomers, 10)} {message}", file))
+        message = "These had no answers, and now have a total. Their parts without a mark count as blank:"
+        notices.append(Problem(f"{message} {first_few(newcomers, 10)}.", file))
     return StoredMarks(stored, tuple(problems), tuple(notices))
 
 
@@ -239,5 +239,5 @@ def _doubts(store: Store, answer: Markable) -> Iterator[str]:
         ticked = next(
             x for x in replace(answered, hand_marks=ticks).marked().parts if x.label == answer.label
         )
-        if ticked.marks not in (None, given):
-            yield f"the mark {marks_number(given)} counts, though the items come to another."
+        if ticked.marks is not None and ticked.marks != given:
+            yield f"the mark {marks_number(given)} counts, not the items' {marks_number(ticked.marks)}."

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from typing import Any
 
 import msgspec
 from flask import Blueprint, Response, abort, request
@@ -9,7 +10,7 @@ from werkzeug.wrappers import Response as BaseResponse
 
 from quizgen.documents.printer import Printer
 from quizgen.model.results import SheetResult
-from quizgen.online import student_actions
+from quizgen.online import queries, student_actions
 from quizgen.online.storage import Typed
 from quizgen.online.student_actions import Reading, Visit, read_answers
 from quizgen.web.site import (
@@ -79,7 +80,7 @@ def sheet(secret: str) -> Response:
     visit = _load_visit(secret)
     if visit.state == "released" and (result := on_engine_thread(_released_result, current_exam(), secret)):
         solutions = on_engine_thread(solution_views, current_site(), visit.exam, visit.sheet, result)
-        return _sheet_page("feedback", visit, total=result, solutions=solutions)
+        return _sheet_page("feedback", visit, total=result, solutions=solutions, **_queries(visit))
     if visit.state == "ready":
         return _sheet_page("start", visit)
     if not visit.may_see_questions:
@@ -93,6 +94,22 @@ def sheet(secret: str) -> Response:
         stamp=visit.next_stamp,
         from_elsewhere=visit.from_elsewhere,
     )
+
+
+def _queries(visit: Visit) -> dict[str, Any]:
+    with current_exam().store() as store:
+        asked = queries.queries_of(store, visit.sheet.code)
+    by_label = {label: [x for x in asked if x.label == label] for label in visit.labels}
+    return {"queries": by_label, "may_query": queries.may_query, "longest_query": queries.MAX_QUERY}
+
+
+@pages.post("/sheet/<secret>/queries")
+def query(secret: str) -> BaseResponse:
+    label, text = request.form.get("part", ""), request.form.get("text", "")
+    if on_engine_thread(_released_result, current_exam(), secret) is None:
+        abort(404, "There is no feedback for this sheet yet.")
+    current_exam().writer.run(lambda store: queries.ask(store, secret, label, text))
+    return redirect_to(".sheet", secret=secret, _anchor=label)
 
 
 def _released_result(exam: ServedExam, secret: str) -> SheetResult | None:

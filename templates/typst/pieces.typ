@@ -47,6 +47,9 @@
 {% endfor %}
 )
 {% endif %}
+{% if key.rubric %}
+{{ rubric(key, words) }}
+{% endif %}
 {% if key.result %}
 {{ response(key.result, words) }}
 {% endif %}
@@ -71,11 +74,12 @@
 {% macro rubric(key, words) %}
 #block(above: 0.9em, below: 0.6em, sticky: true, small[{{ words.solutions.rubric }}:])
 {% for item in key.rubric %}
-#labelled(strong[{{ item.marks }}], width: 2.8em, above: 0.7em, breakable: false)[{{ item.text }}]
+#labelled(strong[{{ item.marks }}], width: 2.8em, above: 0.7em, breakable: false)[{% if item.state %}#verdict-text("{{ 'correct' if item.state == 'earned' else 'wrong' }}")[{{ item.outcome }}:] {% endif %}{{ item.text }}]
 {% endfor %}
 {% endmacro %}
 
 {% macro response(result, words) %}
+{% set is_long = result.lines or result.notes | length > 6 or result.notes | join | length > 700 %}
 #response("{{ result.verdict }}")[
 #verdict-text("{{ result.verdict }}")[{{ result.outcome }}] ({{ result.marks }}).
 {% if result.typed %}
@@ -88,7 +92,7 @@
 
 *{{ words.feedback.mistake }}:* {{ result.mistake }}
 {% endif %}
-{% for note in result.notes %}
+{% for note in result.notes if not is_long %}
 
 {{ note }}
 {% endfor %}
@@ -102,4 +106,8 @@
 {% endfor %}
 ]
 {% endif %}
+{% for note in result.notes if is_long %}
+
+{{ note }}
+{% endfor %}
 {% endmacro %}

@@ -18,6 +18,7 @@ from quizgen.reporting.statistics.items import (
 )
 from quizgen.reporting.statistics.key_check import KeyCheck, check_keys
 from quizgen.reporting.statistics.reliability import Reliability, measure_reliability
+from quizgen.reporting.statistics.rubrics import RubricCounts, count_rubrics
 from quizgen.reporting.statistics.scores import Withheld, tabulate
 
 
@@ -35,6 +36,7 @@ class Summary:
     mistakes: tuple[MistakeCount, ...]
     keys: KeyCheck
     advice: Advice
+    rubrics: tuple[RubricCounts, ...]
 
 
 def summarise(exam: Exam, results: Sequence[SheetResult]) -> Summary:
@@ -54,4 +56,5 @@ def summarise(exam: Exam, results: Sequence[SheetResult]) -> Summary:
         mistakes=mistakes,
         keys=keys,
         advice=advise(parts, topics, mistakes, keys.suspects),
+        rubrics=count_rubrics(exam, results),
     )

@@ -182,3 +182,14 @@ CREATE TABLE data_files (  -- the CSV files that questions draw rows from, once 
     digest TEXT PRIMARY KEY,
     content BLOB NOT NULL
 );
+
+CREATE TABLE online_queries (  -- from students about their marks. Times are seconds since 1970.
+    id INTEGER PRIMARY KEY,
+    sheet TEXT NOT NULL REFERENCES sheets (code),
+    label TEXT NOT NULL,
+    text TEXT NOT NULL,
+    asked REAL NOT NULL,
+    reply TEXT NOT NULL,
+    replied REAL
+);
+CREATE INDEX online_queries_by_sheet ON online_queries (sheet);

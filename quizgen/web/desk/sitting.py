@@ -6,6 +6,7 @@ from werkzeug.wrappers import Response as BaseResponse
 from quizgen.api.review import pending_groups, unmarked_answers
 from quizgen.online import controls, timing
 from quizgen.online.links import links_csv
+from quizgen.online.queries import open_count
 from quizgen.support.files import refusing_os_errors
 from quizgen.web.desk.auth import desk_page, pages
 from quizgen.web.site import current_exam, download, on_engine_thread, redirect_to, whole_number
@@ -29,9 +30,10 @@ def _minutes() -> int | None:
 @pages.get("/")
 def overview() -> Response:
     with current_exam().store() as store:
-        rows = controls.attendance(store)
+        rows, queries = controls.attendance(store), open_count(store)
     return desk_page(
         "overview",
+        queries=queries,
         rows=rows,
         state=timing.exam_state(g.sitting, timing.clock()),
         closes=g.sitting.closes,
