@@ -1,7 +1,7 @@
 """Keeps the letters in a question's text, such as (b), right when an exam omits some of its parts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
 
 from quizgen.model.question import Part, Question
@@ -68,12 +68,15 @@ def _is_step(question: Question, omitted: Part) -> bool:
     """Whether a later part uses its answer, or a value that is first worked out on the way to it."""
     if omitted.needs.intersection(question.without):
         return False
-    graph, at = question.graph, question.all_parts.index(omitted)
-    earlier, later = (
-        graph.dependencies(formula for x in parts if x in question.parts for formula in x.formulas)
-        for parts in (question.all_parts[:at], question.all_parts[at:])
-    )
-    own = graph.dependencies(omitted.formulas, stop_at=question.draws) & graph.formulas.keys()
-    return omitted.name in later or bool(
-        own & later - earlier - {x.name for x in question.parts} - {*question.draws}
-    )
+
+    def used_by(parts: Iterable[Part]) -> frozenset[str]:
+        return question.graph.dependencies((x for part in parts for x in part.formulas), question.draws)
+
+    at, draws = question.all_parts.index(omitted), set(question.draws)
+    earlier = [x for x in question.all_parts[:at] if x in question.parts]
+    later = [x for x in question.all_parts[at:] if x in question.parts]
+    own = (used_by([omitted]) | {omitted.name}) & question.graph.formulas.keys()
+    steps = own - used_by(earlier) - {x.name for x in earlier} - draws
+    # A verdict on the same numbers has no working of its own, and is explained from what went before.
+    verdicts = used_by(x for x in later if x.statements)
+    return bool(steps & used_by(later) or own & draws & verdicts)
