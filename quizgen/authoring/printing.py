@@ -24,6 +24,8 @@ _SLIPS = {
     r"\^<<|\w_<<": "put braces round the field, as in x^{<< n >>}, or only its first digit is raised.",
     r"\{\{ [\w.]+ \}\}|\{% \w+": "fields are written << value >> and <% tag %>, not with braces.",
 }
+# A data file's cell may well hold these. They look like an author's stray LaTeX once printed.
+_ESCAPED_MATHS = re.compile(r"\\\\(?=[a-zA-Z]{2})|(?<=[\^_])\\\{|\\\$(?=\\\$)")
 _DEFINITION = re.compile(r"(?:([^:=]*):)?([^=]*)=(.*?)(?:, (?:for|where) .*|\.)?")
 
 
@@ -109,7 +111,7 @@ def markup_findings(question: Question, text: QuestionText, solution: SolutionTe
     for place, markdowns in texts.items():
         try:
             for markdown in markdowns:
-                check_markup(markdown)
+                check_markup(_ESCAPED_MATHS.sub(" ", markdown) if question.data_rows else markdown)
         except QuizgenError as error:
             yield Finding(place, error.problem.message)
 

@@ -120,12 +120,16 @@ class DataRows(Sequence[Value]):
         return rows
 
     def _position(self, column: str, header: list[str]) -> int:
-        if column not in header:
-            message = f"the first row must name the columns, and has no '{column}'. {suggest(column, header)}"
-            raise QuizgenError(message, self._file)
-        if header.count(column) > 1:
+        found = [at for at, name in enumerate(header) if name == column]
+        found = found or [at for at, name in enumerate(header) if name.casefold() == column.casefold()]
+        if not found:
+            cure = suggest(column, filter(None, header))
+            raise QuizgenError(
+                f"the first row must name the columns, and has no '{column}'. {cure}", self._file
+            )
+        if len(found) > 1:
             raise QuizgenError(f"two columns are named '{column}'. Rename one.", self._file)
-        return header.index(column)
+        return found[0]
 
     def _bad_cells(self, number: int, cells: list[str]) -> Iterator[tuple[str, str]]:
         for column, cell in zip(self._columns, cells, strict=True):

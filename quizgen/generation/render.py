@@ -1,5 +1,7 @@
 """Fills in the text of an issued question, and of its solution."""
 
+from dataclasses import replace
+
 from quizgen.bank.text.page import Page
 from quizgen.generation.texts import KeyText, MistakeText, PartText, QuestionText, RubricText, SolutionText
 from quizgen.kinds import KINDS
@@ -83,6 +85,9 @@ def _key(label: str, part: Part, key: Key, page: Page) -> KeyText:
         for option, reason in zip(key.options, reasons, strict=True)
         if option.statement is not None and option.mistake and not option.correct
     ]
+    if part.answer and type(page.scope[part.name]) is str:  # a term may come from a data file
+        answer = page.cells.as_text(answer)
+        mistakes = [replace(x, answer=page.cells.as_text(x.answer)) for x in mistakes]
     if part.model_answer:
         answer = page.render(part.model_answer)
     rubric = tuple(RubricText(x.name, page.render(x.text), x.credit * part.marks) for x in part.rubric)

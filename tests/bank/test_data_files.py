@@ -51,7 +51,7 @@ def test_each_draw_is_other_rows_of_the_file_and_the_key_follows_from_them():
         'BMI,guess,note\n1e-05,-2,"007, a"',
         "\ufeffBMI;guess;note\r\n\r\n.00001;-2.0;007, a\r\n;;\r\n",
         "id\tnote\tguess\tBMI\r\t007, a\t-2\t0.00001\r",
-        'BMI, guess, note\n1E-5, -2, "007,\n a"\n',
+        'bmi, Guess, note\n1E-5, -2, "007,\n a"\n',
     ],
 )
 def test_numbers_are_exact_and_texts_stay_as_written(content):
@@ -135,6 +135,17 @@ def test_a_cell_is_printed_as_it_stands(cell):
     html = MarkdownIt().enable("table").render(quizgen.solve("q", banks=["bank"]).markdown)
     for shown in ("<p>{}</p>", '">{}</td>', "<p>Is {}</p>"):
         assert shown.format(escape(cell)) in html
+
+
+def test_cells_that_look_like_latex_are_issued_as_text_even_as_a_key():
+    cell = "C:\\Users $$ a^{b} _{c} *d*"
+    path = write(f"{HEADER}1,2,{cell}", draw="sample(people, 1)", body="<< rows[0].note >>")
+    term = '[parts.t]\nask = "?"\nkind = "term"\nanswer = "rows[0].note"\n[parts.x]'
+    path.write_text(path.read_text("utf-8").replace("[parts.x]", term), encoding="utf-8")
+    Path("exam.toml").write_text('title = "T"\nbank = "bank"\n[[questions]]\nid = "q"', encoding="utf-8")
+    quizgen.generate("exam.toml", "out", copies=1, formats=["html"])
+    (solutions,) = Path("out/solutions").glob("*.html")
+    assert solutions.read_text(encoding="utf-8").count(cell) == 2
 
 
 def test_the_exam_keeps_one_copy_and_marks_without_reading_it(run, monkeypatch):

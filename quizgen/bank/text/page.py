@@ -43,7 +43,7 @@ class Page:
     def __init__(self, question: Question, scope: Scope) -> None:
         self.question = question
         self.scope = scope
-        self._cells = Cells(question, scope)
+        self.cells = Cells(question, scope)
         self.pictures: dict[str, Figure | Image] = {}
         self._depth = self._length = self._dollars = self._images_shown = 0
 
@@ -85,7 +85,7 @@ class Page:
         lines = self._working.steps(name, rounding, bool(formula), places is None and name in used)
         if places is not None:
             self._working.numbers.note(self.scope[name], places)
-        return "".join(f"\n\n$$\n{self._cells.in_maths(line)}\n$$" for line in lines) + "\n\n"
+        return "".join(f"\n\n$$\n{self.cells.in_maths(line)}\n$$" for line in lines) + "\n\n"
 
     @cached_property
     def _working(self) -> Working:
@@ -123,7 +123,7 @@ class Page:
             raise error if error.place else error_at(text, line, str(error)) from None
 
     def _show(self, value: Value) -> str:
-        shown = plain(self._cells.as_text(value))
+        shown = plain(self.cells.as_text(value))
         if "<<" not in shown and "<%" not in shown:
             return shown
         # A story's words may hold fields of their own.
@@ -183,14 +183,14 @@ class Page:
                 self.scope.budget.spend(_STEPS_PER_FIGURE)
                 self.scope.budget.check_time()
                 figure = FIGURES[name](*_as_rational(arguments), **_as_rational(options))
-                return self._cells.trust(self._figure(figure))
+                return self.cells.trust(self._figure(figure))
             if name != "steps":
-                arguments = self._cells.as_text(arguments)
-                options = {key: self._cells.as_text(value) for key, value in options.items()}
+                arguments = self.cells.as_text(arguments)
+                options = {key: self.cells.as_text(value) for key, value in options.items()}
             result = self.scope.budget.charge_for(function(*arguments, **options))
             if name in ("fixed", "equals"):
                 self._note(*arguments, **options)
-            return self._cells.trust(result)
+            return self.cells.trust(result)
         except ValueError as error:
             raise FormulaError(f"in {name}(): {error}") from None
         except TypeError:
