@@ -83,7 +83,7 @@ def _one_student(
     if revision:
         printed.append(printer.practice(revision, formats))
     if result.pending:
-        message = "the feedback is provisional. Run `quizgen review`, then write it again."
+        message = "the feedback is provisional. Run `quizgen review` or `quizgen mark`, then write it again."
         printed.append(Printed({}, (Problem(message, place=who(sheet)),)))
     return Printed.together(printed)
 

@@ -235,8 +235,8 @@ def _treatment(pending: str | None, waiting: Sequence[Student], folder: Path) ->
     if pending is None and waiting:
         raise QuizgenError(
             f"these marks are not final, as answers await review: {_names(waiting)}. Decide them with "
-            f"`quizgen review {folder}`, or add --pending skip (leave those students out), zero or full "
-            "(what those answers earn)."
+            f"`quizgen review {folder}` (written ones with `quizgen mark`), or add --pending skip (leave "
+            "those students out), zero or full (what those answers earn)."
         )
     return PENDING.get(pending or "", "")
 

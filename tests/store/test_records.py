@@ -12,7 +12,7 @@ import pytest
 from quizgen.marking.accepting import Extra
 from quizgen.marking.amendments import Amendment, NewTolerance
 from quizgen.model.exam import Paper
-from quizgen.model.question import Source, Tolerance
+from quizgen.model.question import RubricItem, Source, Text, Tolerance
 from quizgen.model.results import Item
 from quizgen.model.sheet import Answer, Key, Option
 from quizgen.model.submission import Response
@@ -53,11 +53,15 @@ PINNED = [
             Source("f1-score", "f1-score.md", "text", {"a.png": b"png"}),
             EXTRA,
             (("A", Fraction(70)),),
+            (RubricItem("method", Text("Shown", "here"), HALF),),
+            ("old",),
         ),
         """{"action": "accept", "items": [{"entry": 1, "question": "f1-score", "part": "recall"}],
         "tolerance": {"places": 2, "figures": 4, "absolute": "1/2", "relative": "1/10"},
         "source": {"id": "f1-score", "file": "f1-score.md", "text": "text", "images": {"a.png": "cG5n"}},
-        "extra": {"formula": "a / b", "statement": 1, "only_for": "recall"}, "boundaries": [["A", "70"]]}""",
+        "extra": {"formula": "a / b", "statement": 1, "only_for": "recall"}, "boundaries": [["A", "70"]],
+        "rubric": [{"name": "method", "text": "Shown", "place": "here", "credit": "1/2"}],
+        "removed": ["old"]}""",
     ),
     (
         records.ResponseRecord,
