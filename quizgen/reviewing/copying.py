@@ -132,7 +132,7 @@ def _strongest(student: int, questions: list[list[_Clue]]) -> _Case | None:
 def _is_weighty(case: _Case) -> bool:
     """Returns whether a case outweighs the number of pairs. A class's best case may still be slight."""
     sheets = reduce(and_, (fit.holders for fit in case.fits)).bit_count()
-    margin = min(max(sheets / 400, 1), 5)  # a large class has more slips that agree
+    margin = min(max(sheets / 700, 1), 3)  # a large class has more slips that agree
     return case.weight >= _weight(margin * sheets**2)
 
 
