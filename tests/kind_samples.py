@@ -49,7 +49,8 @@ class RemarkKind(TermKind):
     slot = Slot("prose", lines=3)
 
 
-THROWAWAY = {"ticket": TicketKind(), "span": SpanKind(), "remark": RemarkKind()}
+# "curve" is the list kind again, so that a plot has a sample of its own.
+THROWAWAY = {"curve": ListKind(), "ticket": TicketKind(), "span": SpanKind(), "remark": RemarkKind()}
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,14 @@ SAMPLES = {
         lambda a, b: f"{a} | {b}; {a + b} | {b - a}",
         lambda a, b: f"{b} | {a}; {b - a} | {a + b}",
         "[[b, a], [b - a, a + b]]",
+        lambda typed, shown: re.findall(r"\d+", typed),
+    ),
+    "curve": Sample(
+        'answer = "[[a // 25 * 25, b // 25 * 25]]"\nplot.x = { label = "Across", range = [0, 1000], steps = 40 }\n'
+        'plot.y = { label = "Up", range = [0, 1000], steps = 40 }',
+        lambda a, b: f"({a // 25 * 25}, {b // 25 * 25})",
+        lambda a, b: f"({b}, {a})",
+        "[[b, a]]",
         lambda typed, shown: re.findall(r"\d+", typed),
     ),
     "choice": Sample(

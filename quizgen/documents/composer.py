@@ -1,5 +1,6 @@
 """Writes one sheet's texts in one format, and gathers the pictures that they use."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from functools import lru_cache
 from itertools import groupby, starmap
 from pathlib import PurePosixPath
 
+from quizgen.documents import drawn
 from quizgen.documents.explanations import items_to_show
 from quizgen.documents.formats import Format
 from quizgen.documents.hints import marks_phrase, part_hint, signed_marks, tolerance_sentence
@@ -22,12 +24,14 @@ from quizgen.documents.views import (
     OptionView,
     PaperView,
     PartView,
+    PlotView,
     QuestionView,
     ReasonView,
     ResultView,
     RubricView,
     SectionView,
     SolutionView,
+    TableView,
 )
 from quizgen.documents.wording import Wording
 from quizgen.figures.figure import Figure, Image
@@ -35,7 +39,7 @@ from quizgen.generation.texts import KeyText, PartText, Pictures, QuestionText, 
 from quizgen.model.exam import Exam, Paper, Student, as_printed
 from quizgen.model.results import PartResult, SheetResult
 from quizgen.model.sheet import OPTION_LETTERS, Key, Sheet
-from quizgen.model.slots import as_one, in_rows
+from quizgen.model.slots import Plot, Slot, as_one, in_rows
 from quizgen.support.errors import QuizgenError
 from quizgen.support.numbers import marks_number
 
@@ -155,18 +159,23 @@ class Composer:
             title=self.inline(question.title),
             marks=self.text(marks_phrase(question.marks, self._wording)),
             body=self._blocks(question.body),
-            parts=tuple(map(self._part, question.parts)),
+            parts=tuple(map(self._part, question.parts, (None, *question.parts))),
             working_lines=working_lines,
-            long=bool(question.pictures) or self._exam.paper.large_print or _lines(question) > _SAFE_LINES,
+            long=bool(question.pictures)
+            or any(len(x.slots) > 1 or x.slots[0].plot for x in question.parts)
+            or self._exam.paper.large_print
+            or _lines(question) > _SAFE_LINES,
             space=question.space or 0,
         )
 
-    def _part(self, part: PartText) -> PartView:
+    def _part(self, part: PartText, before: PartText | None) -> PartView:
         pictures = any(option.startswith("![") for option in part.options)
         longest = max((len(to_plain(option)) for option in part.options), default=0)
         longest *= 2 if self._exam.paper.large_print else 1
         slots = [
-            replace(x, label=self.text(x.label), unit=self.text(x.unit)) if x.label or x.unit else x
+            replace(x, label=self.text(drawn.slot_label(x)), unit=self.text(x.unit))
+            if x.label or x.unit or x.headings
+            else x
             for x in part.slots
         ]
         return PartView(
@@ -181,7 +190,28 @@ class Composer:
             slot=as_one(slots),
             grid=tuple(map(tuple, in_rows(slots))) if len(slots) > 1 else (),
             rounded=part.tolerance is not None,
+            table=self._table(part.slots),
+            plot=self._plot(part.slots[0].plot, before.slots[0].plot if before else None),
         )
+
+    def _table(self, slots: Sequence[Slot]) -> TableView | None:
+        if not slots[0].headings:
+            return None
+        rows = [x.headings[0] for x in slots if x.headings and not x.column]
+        columns = [x.headings[1] for x in slots if x.headings and not x.row]
+        sides = (tuple(map(self.inline, side)) if any(side) else () for side in (rows, columns))
+        return TableView(next(sides), next(sides), self._blocks(drawn.table_markdown(slots)))
+
+    def _plot(self, plot: Plot | None, before: Plot | None) -> PlotView | None:
+        if plot is None:
+            return None
+        is_shared = bool(plot.shared and before and (before.x, before.y) == (plot.x, plot.y))
+        return PlotView(self._figure(drawn.blank_grid(plot)), drawn.plot_json(plot), is_shared)
+
+    def _figure(self, figure: Figure) -> str:
+        name = f"{hashlib.sha256(repr(figure.layout).encode()).hexdigest()[:16]}.svg"
+        self._known[name] = figure
+        return self._blocks(f"![{drawn.escaped(figure.alt)}]({name})")
 
     def solutions(
         self,
@@ -210,8 +240,10 @@ class Composer:
             return SolutionView(
                 question=view,
                 keys=tuple(
-                    self._key(part, text, key, results.get(part.label))
-                    for part, text, key in zip(view.parts, solution.keys, keys, strict=True)
+                    self._drawn(self._key(part, text, key, results.get(part.label)), x, text, key, results)
+                    for x, part, text, key in zip(
+                        question.parts, view.parts, solution.keys, keys, strict=True
+                    )
                 ),
                 working=self._blocks(solution.working),
                 mistakes=() if results else tuple(self._mistakes(solution)),
@@ -256,6 +288,20 @@ class Composer:
         return RubricView(
             item.name, self.inline(item.text), self.text(signed_marks(item.marks)), state, outcome
         )
+
+    def _drawn(
+        self, view: KeyView, part: PartText, text: KeyText, key: Key, results: Mapping[str, PartResult]
+    ) -> KeyView:
+        """Adds the key of a table or a plot as it would be filled in, and the student's answer likewise."""
+        result = results.get(part.label)
+        if plot := part.slots[0].plot:
+            points = list(zip(key.answer.numbers[::2], key.answer.numbers[1::2], strict=True))
+            return replace(view, drawn=self._figure(drawn.answered_grid(plot, points, result, self._wording)))
+        if not text.cells:
+            return view
+        if result and view.result and (cells := drawn.marked_cells(part.slots, result)):
+            view = replace(view, result=replace(view.result, cells=self._blocks(cells), read_as=""))
+        return replace(view, drawn=self._blocks(drawn.table_markdown(part.slots, text.cells)))
 
     def _result(self, result: PartResult, text: KeyText, is_prose: bool) -> ResultView:
         words = self._wording["feedback"]

@@ -42,6 +42,22 @@ class OptionView:
 
 
 @dataclass(frozen=True, slots=True)
+class TableView:
+    """The headings of a part's `grid`. A table of one row or one column may lack one side's."""
+
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    blank: str  # the whole table, with a line to write on in each cell
+
+
+@dataclass(frozen=True, slots=True)
+class PlotView:
+    picture: str  # the empty grid
+    json: str  # for drawn.js; not written in the template's format
+    shared: bool  # the part before has the same grid
+
+
+@dataclass(frozen=True, slots=True)
 class PartView:
     label: str
     kind: str
@@ -54,6 +70,8 @@ class PartView:
     slot: Slot  # takes the whole answer
     grid: tuple[tuple[Slot, ...], ...]  # rows of labelled slots to draw in its place, if there are several
     rounded: bool  # a rounding rule applies
+    table: TableView | None = None
+    plot: PlotView | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +115,7 @@ class ResultView:
     notes: tuple[str, ...]
     brief: str = ""  # the start of `typed`, for a table
     lines: tuple[str, ...] = ()  # `typed` line by line, if it is prose
+    cells: str = ""  # `typed` as a table, with each cell ticked or crossed
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +135,7 @@ class KeyView:
     options: tuple[ReasonView, ...]
     result: ResultView | None  # in feedback only
     rubric: tuple[RubricView, ...] = ()
+    drawn: str = ""  # the answer as a table, or on its grid with the student's over it
 
 
 @dataclass(frozen=True, slots=True)

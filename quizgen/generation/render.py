@@ -91,4 +91,6 @@ def _key(label: str, part: Part, key: Key, page: Page) -> KeyText:
     if part.model_answer:
         answer = page.render(part.model_answer)
     rubric = tuple(RubricText(x.name, page.render(x.text), x.credit * part.marks) for x in part.rubric)
-    return KeyText(label, answer, plain, reasons, tuple(mistakes), rubric)
+    return KeyText(
+        label, answer, plain, reasons, tuple(mistakes), rubric, kind.display_cells(key.answer, part)
+    )

@@ -63,6 +63,7 @@ class KeyText:
     reasons: tuple[str, ...]  # why each option is right or wrong; may be empty strings
     mistakes: tuple[MistakeText, ...]
     rubric: tuple[RubricText, ...] = ()
+    cells: tuple[str, ...] = ()  # the answer in each slot of a table
 
 
 @dataclass(frozen=True, slots=True)

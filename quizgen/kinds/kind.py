@@ -99,6 +99,10 @@ class PartKind(ABC, Generic[R]):
         """In Markdown, and as short as a student would have written it."""
         return self.display(answer, scope.evaluate(formula), part)[0]
 
+    def display_cells(self, answer: Answer, part: Part) -> tuple[str, ...]:
+        """The answer in each slot, in Markdown, if the slots have headings."""
+        return ()
+
     def complete(self, part: Part, given: Collection[str]) -> Part:
         """Returns the part with this kind's defaults, or refuses it. `given` are the keys in its file."""
         if part.answer is None:

@@ -146,10 +146,10 @@ class ListKind(NumericKind[Numbers]):
         return flat if answer.width == 1 else in_groups(flat, answer.width)
 
     def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
-        rest = (*([Phrase("hint", "by_item")] if part.own.partial else []), *super().hint(part, key))
+        shares = [Phrase("hint", "by_corner" if _is_curve(part) else "by_item")] if part.own.partial else []
+        rest = (*shares, *super().hint(part, key))
         if plot := part.own.plot:
-            shared = [Phrase("hint", "same_grid")] if plot.shared else []
-            return Phrase("hint", "curve" if plot.joined else "place"), *shared, *rest
+            return Phrase("hint", "curve" if plot.joined else "place"), *rest
         rest = Phrase("hint", "ordered" if part.own.ordered else "unordered"), *rest
         if (width := key.answer.width) == 1:
             return Phrase("hint", "numbers", with_comma=Phrase("hint", "numbers_with_commas")), *rest

@@ -131,10 +131,13 @@ class TableKind(NumericKind[Grid]):
         matrix = r" \\ ".join(" & ".join(row) for row in rows)
         return rf"$\begin{{bmatrix}} {matrix} \end{{bmatrix}}$", "; ".join(" ".join(row) for row in rows)
 
+    def display_cells(self, answer: Answer, part: Part) -> tuple[str, ...]:
+        return tuple(short(number, part).replace("-", "−") for number in answer.numbers)
+
     def slots(self, part: Part, key: Key) -> tuple[Slot, ...]:
         height = _shape(part)[0]
         return tuple(
-            Slot("number", "cell", ", ".join(filter(None, (left, top))), row, column, headings=(left, top))
+            Slot("number", "cell", row=row, column=column, headings=(left, top))
             for row, left in enumerate(key.labels[:height])
             for column, top in enumerate(key.labels[height:])
         )

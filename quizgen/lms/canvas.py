@@ -239,6 +239,8 @@ class _QtiWriter:
     def _which(self, page: PartPage, position: int) -> str:
         """Returns what to give in place of a whole list or a formula."""
         words, width = self.pages.words, page.key.answer.width
+        if page.form.slots[position].headings:
+            return words["one_cell"].format(cell=self.pages.label(page, position))
         if (label := self.pages.label(page, position)) or len(page.boxes) <= 1:
             return label
         if width == 1:

@@ -19,7 +19,7 @@ _MESSAGES = {
     "follow_through": "{system} gives no follow-through credit in",
     "alone": "Canvas draws numbers for each part by itself, so there is no follow-through in",
     "list_by_box": "Moodle marks each number by itself, so a partly wrong list earns something in",
-    "list_sampled": "Canvas has one box, so it asks for one number of each of these lists",
+    "list_sampled": "Canvas has one box, so it asks for one number of each of these lists and tables",
     "list_unclear": "Variants on which no one number shows up every named mistake are left out of",
     "list_as_text": "These lists are compared as text, so students are asked for increasing order",
     "formula": "{system} cannot mark a formula, so it marks the formula's value at a stated point in",

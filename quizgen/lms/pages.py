@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from quizgen.documents.composer import Composer
+from quizgen.documents.drawn import slot_label
 from quizgen.documents.formats import Format
 from quizgen.documents.hints import rounding_hint, say
 from quizgen.documents.layouts import Layouts
@@ -114,7 +115,7 @@ class Pages:
         """Returns what to give in one of a part's boxes, if the part's own words do not say."""
         box = page.boxes[position] if page.boxes else None
         ask = box.ask if isinstance(box, NumberBox) else None
-        return say([ask], self.wording) or page.form.slots[position].label
+        return say([ask], self.wording) or slot_label(page.form.slots[position])
 
 
 def without_pictures(html: str) -> str:

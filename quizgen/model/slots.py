@@ -49,6 +49,16 @@ class Plot:
     diagonal: bool = False
     shared: bool = False  # whether it is the grid of the part before
 
+    def in_order(self, points: Sequence[Point]) -> list[Point]:
+        """Returns the points, with those that are given, in the order in which they are joined."""
+        xs = self.x.stops
+
+        def place(point: Point) -> tuple[Fraction, ...]:
+            x, y = point  # 0.33 and 1/3 are one above the other
+            return min(xs, key=lambda stop: abs(stop - x)), -y if self.falls else y, x
+
+        return sorted({*points, *self.given}, key=place)
+
 
 @dataclass(frozen=True, slots=True)
 class Slot:

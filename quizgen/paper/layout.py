@@ -12,13 +12,14 @@ from quizgen.kinds.tolerance import accepts
 from quizgen.model.question import Part
 from quizgen.model.results import Item
 from quizgen.model.sheet import Key, Sheet
-from quizgen.model.slots import Slot, as_one
+from quizgen.model.slots import Slot, as_one, in_rows
 from quizgen.paper.geometry import ANSWERS, Field, Layout, Shape
 from quizgen.support.numbers import round_half_away
 
 # The columns that a grid may have, besides the sign. With few steps, a wider grid tells little.
 COLUMNS = (7, 9, 12)
 _TOO_LONG = COLUMNS[-1] + 1
+_FEW_CELLS = 4
 _LARGE_PRINT = 1.3
 _GAP_ACROSS, _GAP_DOWN = 3.5, 2.8
 
@@ -34,9 +35,14 @@ def plan_shapes(sheets: Iterable[Sheet], large_print: bool = False) -> Plan:
     parts: dict[Item, Part] = {}
     slots: dict[Item, Slot] = {}
     sizes: dict[Item, set[int]] = defaultdict(set)
+    roomy: set[Item] = set()  # tables and lists of points that the usual box is too small for
     for sheet in sheets:
         for _, item, part, key in _parts(sheet):
-            parts[item], slots[item] = part, as_one(KINDS[part.kind].slots(part, key))
+            own = KINDS[part.kind].slots(part, key)
+            parts[item], slots[item] = part, as_one(own)
+            if len(own) > _FEW_CELLS or own[0].plot:
+                slots[item] = Slot("prose", lines=len(in_rows(own)))
+                roomy.add(item)
             sizes[item].add(_size_needed(slots[item], part, key))
     # A key that is too long keeps its grid, as a box would give its size away. One with no decimal cannot.
     grids = [
@@ -56,7 +62,7 @@ def plan_shapes(sheets: Iterable[Sheet], large_print: bool = False) -> Plan:
             options = Shape("multiple" if slot.several else "choice", max(sizes[item]), scale=scale)
             if options.width <= ANSWERS.width:
                 return options
-        is_long = KINDS[parts[item].kind].is_marked_by_hand
+        is_long = KINDS[parts[item].kind].is_marked_by_hand or item in roomy
         return Shape("written", max(slot.lines, 2) if is_long else 0, scale=scale)
 
     return Plan(

@@ -41,17 +41,14 @@ def read_grid(text: str, context: Context, height: int, width: int) -> Blank | U
     # Numbers in one run can only be meant row by row, but rows of another length may be its columns.
     is_one_run = 1 in (height, width) or len(_rows_of(_inside(text.strip()))) == 1
     if isinstance(flat, Numbers) and len(flat.items) == height * width and is_one_run:
-        return Grid(tuple(Number(x, str(x)) for (x,) in flat.items), flat.shown)
+        texts = [str(x) if x.denominator < 1000 else f"{float(x):.10g}" for (x,) in flat.items]
+        return Grid(
+            tuple(Number(x, text) for (x,), text in zip(flat.items, texts, strict=True)),
+            _joined(texts, width),
+        )
     if isinstance(flat, Unsure) and 1 in (height, width):
         return flat
     return Unsure(f"The table needs {height} × {width} numbers, row by row, as in 1 2; 3 4.")
-
-
-def cell_texts(text: str, context: Context, height: int, width: int) -> Rows | None:
-    """Returns what was typed in each cell, if that is clear."""
-    layouts = _layouts(text, context, height, width) if len(text) <= _LONGEST else []
-    readable = (rows for rows in layouts if isinstance(_grid(rows, context), Grid))
-    return next(readable, layouts[0] if layouts else None)
 
 
 def _layouts(text: str, context: Context, height: int, width: int) -> list[Rows]:
@@ -63,13 +60,15 @@ def _layouts(text: str, context: Context, height: int, width: int) -> list[Rows]
         cut = [row.split("|") for row in re.split(r"[;\n]+", text.rstrip(";"))]
         if [len(row) for row in cut] == [width] * height and _inside(text) == text:
             return [[[cell.strip() for cell in row] for row in cut]]
+        if [len(row) for row in cut] == [height * width]:
+            return [[[x.strip() for x in cut[0][at : at + width]] for at in range(0, height * width, width)]]
     text = _CALL.sub("", _NAMED.sub("", text))
     found = []
     for whole in dict.fromkeys((_inside(_inside(text)), _inside(text), text)):
         for between in _ROWS:
             rows = [row for row in _split(between, whole.rstrip(";, ")) if row]
             for separator in _CELLS if len(rows) == height else ():
-                if separator.pattern == "," and context.decimal_mark == ",":
+                if separator.pattern == "," and context.decimal_mark == "," and _inside(rows[0]) == rows[0]:
                     continue
                 cells = [_split(separator, _inside(row.rstrip(",")).strip("| ")) for row in rows]
                 if all(len(row) == width for row in cells) and cells not in found:
@@ -97,17 +96,20 @@ def _inside(text: str) -> str:
 
 
 def _grid(rows: Rows, context: Context) -> Grid | Unsure:
-    def written(texts: list[str]) -> str:
-        width = len(rows[0])
-        return "; ".join(" | ".join(texts[at : at + width]) for at in range(0, len(texts), width))
-
+    width = len(rows[0])
     texts = [text or "_" for row in rows for text in row]
     cells: list[Number | None] = []
     for at, text in enumerate(texts):
         cell = read_number(text, context)
         if isinstance(cell, Unsure):
-            repairs = tuple(written([*texts[:at], other, *texts[at + 1 :]]) for other in cell.suggestions)
+            repairs = tuple(
+                _joined([*texts[:at], other, *texts[at + 1 :]], width) for other in cell.suggestions
+            )
             is_last = not any(isinstance(read_number(x, context), Unsure) for x in texts[at + 1 :])
             return Unsure(f"“{text[:30]}” in the table: {cell.reason}", repairs if is_last else ())
         cells.append(None if isinstance(cell, Blank) else cell)
-    return Grid(tuple(cells), written([cell.shown if cell else "_" for cell in cells]))
+    return Grid(tuple(cells), _joined([cell.shown if cell else "_" for cell in cells], width))
+
+
+def _joined(texts: list[str], width: int) -> str:
+    return "; ".join(" | ".join(texts[at : at + width]) for at in range(0, len(texts), width))

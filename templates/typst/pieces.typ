@@ -24,7 +24,18 @@
 {{ question.body }}
 
 {% for key in solution.keys %}
-{% if key.part.slot.type == "prose" %}
+{% if key.drawn %}
+#labelled(strong[{{ key.part.label }}], above: 1.15em)[{{ key.part.ask }}
+
+{{ key.drawn }}
+{% if key.part.plot %}
+#block(fill: tint, inset: 0.5em, above: 0.7em)[{{ key.answer }}]
+{% endif %}
+{% if key.result %}
+{{ response(key.result, words) }}
+{% endif %}
+]
+{% elif key.part.slot.type == "prose" %}
 #labelled(strong[{{ key.part.label }}], above: 1.15em)[{{ key.part.ask }}
 {% if key.answer %}
 #block(width: 100%, fill: tint, inset: 0.65em, above: 0.7em)[*{{ words.solutions.model_answer }}:* {{ key.answer }}
@@ -83,10 +94,14 @@
 #response("{{ result.verdict }}")[
 #verdict-text("{{ result.verdict }}")[{{ result.outcome }}] ({{ result.marks }}).
 {% if result.typed %}
-#h(0.5em) #small[{{ words.feedback.typed }}:]{% if not result.lines %} #typed[{{ result.typed }}]{% endif +%}
+#h(0.5em) #small[{{ words.feedback.typed }}:]{% if not (result.lines or result.cells) %} #typed[{{ result.typed }}]{% endif +%}
 {% endif %}
 {% if result.read_as %}
 #h(0.5em) #small[{{ words.feedback.read_as }}:] #typed[{{ result.read_as }}]
+{% endif %}
+{% if result.cells %}
+
+{{ result.cells }}
 {% endif %}
 {% if result.mistake %}
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from quizgen.classfiles.headings import columns_by_role, is_of_marks, label_in, role_of
 from quizgen.classfiles.matching import Directory
 from quizgen.classfiles.shapes.collector import Collector, Intake, no_such_part, resolve, response
+from quizgen.classfiles.shapes.grids import Position, cell_in, grid_response
 from quizgen.classfiles.shapes.identity import Identity
 from quizgen.classfiles.tables.table import Row, Table, excerpt
 from quizgen.model.submission import Response
@@ -19,6 +20,15 @@ _Columns = tuple[Row, list[int], int]  # the header, the columns of the part, an
 class _AnswerGroup:
     place: str  # of its first row
     responses: dict[str, Response] = field(default_factory=dict)
+    cells: dict[str, dict[Position, str]] = field(default_factory=dict)  # of tables, by label
+
+    def has(self, label: str, cell: Position | None) -> bool:
+        return cell in self.cells[label] if cell and label in self.cells else label in self.responses
+
+    def add(self, label: str, cell: Position | None, text: str) -> None:
+        if cell:
+            self.cells.setdefault(label, {})[cell] = text
+        self.responses[label] = grid_response(label, self.cells[label]) if cell else response(label, text)
 
 
 def read_long(table: Table, directory: Directory) -> Intake | None:
@@ -50,9 +60,10 @@ def read_long(table: Table, directory: Directory) -> Intake | None:
         written = _label(part)
         if label := resolve(written, directory.labels(code)):
             earlier = attempts.setdefault((code, identity.time(row)), [])
-            if not earlier or label in earlier[-1].responses:  # a part given again starts another submission
+            cell = next(filter(None, map(cell_in, part)), None)
+            if not earlier or earlier[-1].has(label, cell):  # a part given again starts another submission
                 earlier.append(_AnswerGroup(table.place(row)))
-            earlier[-1].responses[label] = response(label, text)
+            earlier[-1].add(label, cell, text)
         elif written in directory.all_labels:
             collector.refuse_stray(table.place(row), code, written, text)
         else:

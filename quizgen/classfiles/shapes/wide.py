@@ -12,10 +12,10 @@ from quizgen.classfiles.shapes.collector import (
     Collector,
     Intake,
     no_such_part,
-    one_response,
     resolve,
     response,
 )
+from quizgen.classfiles.shapes.grids import cell_in, with_cells
 from quizgen.classfiles.shapes.identity import Identity, heads_students
 from quizgen.classfiles.tables.table import Row, Table, excerpt
 from quizgen.support.text import count
@@ -48,11 +48,10 @@ def read_wide(table: Table, directory: Directory) -> Intake | None:
             )
         labels, responses = directory.labels(code), []
         for label, ats in columns.items():
-            answer = (
-                response(label, row.cell(ats[0]))
-                if len(ats) == 1
-                else one_response(label, map(row.cell, ats))
-            )
+            if len(ats) == 1:
+                answer = response(label, row.cell(ats[0]))
+            else:
+                answer = with_cells(label, [(header.cells[at], row.cell(at)) for at in ats])
             if label in labels:
                 responses.append(answer)
             else:
@@ -117,7 +116,7 @@ def _answer_columns(
     for distance, at, text in found:
         if (label := resolve(text, directory.all_labels)) is None:
             collector.refuse(place, f"The column {no_such_part(header.cells[at], directory.all_labels)}")
-        elif distances.setdefault(label, distance) == distance:
+        elif cell_in(header.cells[at]) or distances.setdefault(label, distance) == distance:
             columns.setdefault(label, []).append(at)
         else:
             chosen = excerpt(header.cells[columns[label][0]])

@@ -170,7 +170,7 @@ class _MoodleWriter:
             self.caveats.note_part(
                 question, part_page.part, part_page.form, part_page.boxes, "follow_through"
             )
-            if len(part_page.boxes) > 1:
+            if len(part_page.boxes) > 1 and not part_page.form.slots[0].headings:
                 self.caveats.add("list_by_box", question, part_page.part)
             if _has_costlier_tick(part_page):
                 self.caveats.add("lone_wrong", question, part_page.part)

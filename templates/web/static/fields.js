@@ -47,6 +47,7 @@ export class Field {
 
   set text(text) {
     if (this.box) this.box.value = text;
+    this.box?.dispatchEvent(new Event("rewritten")); // for drawn.js
     for (const option of this.options) option.checked = text.split(",").includes(option.value);
     this.line?.replaceChildren();
     if (this.box?.type === "textarea") this.fit();
