@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 _MOST_ITEMS = 30
 _SEPARATORS = (", ", ",", " ", "; ", ";")
+_VALUE = re.compile(r"(?<=[0-9]) [=≈] -?[0-9.]+")  # which would bury a curve's many fractions
 _JOINED = re.compile(r"\*| \+ ")  # as the reader shows 19x19x16 and 1+2+3
 
 
@@ -71,7 +72,7 @@ class ListKind(NumericKind[Numbers]):
     def read(self, text: str, part: Part, key: Key, context: Context) -> Blank | Unsure | Numbers:
         reading = read_numbers(text, context, key.answer.width, part.ask.source)
         if isinstance(reading, Numbers) and _is_curve(part):
-            return Numbers(curves.as_drawn(reading.items, part), reading.shown)
+            return Numbers(curves.as_drawn(reading.items, part), _VALUE.sub("", reading.shown))
         return reading
 
     def accepts(self, reading: Numbers, answer: Answer, part: Part) -> bool:

@@ -9,6 +9,7 @@ import quizgen
 from quizgen.authoring.cues import cue_findings
 from quizgen.authoring.samples import sample
 from quizgen.formula.chance import Stream
+from quizgen.kinds import KINDS
 from tests.bank.oracle import COVERED, LIBRARY, is_computed
 
 QUESTIONS = [LIBRARY.question(summary.id) for summary in LIBRARY.summaries()]
@@ -68,4 +69,4 @@ def test_the_bank_gives_no_credit_for_a_mistake():
 
 def test_the_bank_has_three_levels_and_every_kind_of_part():
     assert {question.difficulty for question in QUESTIONS} == {1, 2, 3}
-    assert len({part.kind for question in QUESTIONS for part in question.parts}) == 8
+    assert len({part.kind for question in QUESTIONS for part in question.parts}) == len(KINDS)

@@ -54,7 +54,9 @@ def test_spellings(typed):
     assert verdicts(TABLE, typed) == ["correct"]
 
 
-@pytest.mark.parametrize("typed", ["5 7 11", "5 7 11; 15", "5 7; 11 15; 1 2", "5 | x; 11 | 15", "5", "5 " * 999])
+@pytest.mark.parametrize(
+    "typed", ["5 7 11", "5 7 11; 15", "5 7; 11 15; 1 2", "5 | x; 11 | 15", "5", "5 " * 999]
+)
 def test_what_does_not_fit_goes_to_review(typed):
     assert verdicts(TABLE, typed) == ["review"]
 
@@ -133,5 +135,7 @@ def test_faults_in_the_file(keys, message):
     ],
 )
 def test_a_partial_list(ordered, typed, share):
-    front = f'[parts.z]\nkind = "list"\nask = "?"\nanswer = "[1, 2, 3, 4]"\npartial = true\nordered = {ordered}'
+    front = (
+        f'[parts.z]\nkind = "list"\nask = "?"\nanswer = "[1, 2, 3, 4]"\npartial = true\nordered = {ordered}'
+    )
     assert mark(place(make_question(front)), typed)[0].marks == share

@@ -268,3 +268,48 @@ def test_a_written_answer_grows_saves_itself_and_is_never_cut(person, tmp_path, 
         saved(student)
         assert_usable(student)
         assert marked(folder, ZOE)["Q1b"].typed == text + "Done."
+
+
+def test_a_table_and_a_curve_are_saved_as_they_are_filled_in(person, tmp_path, data):
+    exam_file = tmp_path / "drawn.toml"
+    exam_file.write_text(
+        'title = "Drawn"\n[[questions]]\nid = "confusion-fill-matrix"\n'
+        "set.cases = [[1, 1], [1, 1], [1, 0], [0, 1], [0, 1], [0, 0], [0, 0], [0, 0]]\n"
+        '[[questions]]\nid = "roc-draw"\nset = { labels = [1, 0, 1, 0], scores = [0.9, 0.8, 0.7, 0.6] }\n'
+    )
+    roster = data / "class-files" / "roster.csv"
+    folder = quizgen.generate(exam_file, tmp_path / "exam", roster=roster, formats=()).folder
+    with server_process(folder) as (_, desk):
+        open_exam(person, desk)
+        page = person(links(folder)[SAM]["link"], viewport=PHONE, has_touch=True)
+        page.get_by_text("Fill in the confusion matrix.").click()
+        page.keyboard.type("2\n1\n\n3\n")
+        expect(page.locator("#Q1a-box")).to_have_value("2 | 1; _ | 3")
+        expect(page.locator("#Q1b-box")).to_be_focused()
+
+        grid, box = page.locator("#Q2a svg"), page.locator("#Q2a-box")
+        grid.scroll_into_view_if_needed()
+        frame = page.locator("#Q2a .frame").bounding_box()
+
+        def at(x, y):
+            return frame["x"] + x * frame["width"], frame["y"] + (1 - y) * frame["height"]
+
+        page.touchscreen.tap(*at(0.03, 0.46))
+        expect(box).to_have_value("(0, 1/2)")
+        page.mouse.click(*at(1, 0))
+        page.mouse.down()
+        page.mouse.move(*at(0.5, 0.5))
+        page.mouse.up()
+        expect(box).to_have_value("(0, 1/2), (1/2, 1/2)")
+        grid.press("ArrowUp")
+        grid.press("Space")
+        press(page, "Clear")
+        press(page, "Undo")
+        expect(box).to_have_value("(0, 1/2), (1/2, 1/2), (1/2, 1)")
+        saved(page)
+        assert_usable(page)
+        page.reload()
+        expect(page.locator("#Q2a .point")).to_have_count(3)
+        assert [x.input_value() for x in page.locator("#Q1a td input").all()] == ["2", "1", "", "3"]
+    (result,) = (x for x in quizgen.grade(folder).students if x.student.id == SAM)
+    assert {x.label: x.marks for x in result.parts if x.typed} == {"Q1a": 1.5, "Q2a": 3}
