@@ -102,7 +102,8 @@ SAMPLES = {
         lambda typed, shown: re.findall(r"\d+", typed),
     ),
     "curve": Sample(
-        'answer = "[[a // 25 * 25, b // 25 * 25]]"\nplot.x = { label = "Across", range = [0, 1000], steps = 40 }\n'
+        'answer = "[[a // 25 * 25, b // 25 * 25]]"\n'
+        'plot.x = { label = "Across", range = [0, 1000], steps = 40 }\n'
         'plot.y = { label = "Up", range = [0, 1000], steps = 40 }',
         lambda a, b: f"({a // 25 * 25}, {b // 25 * 25})",
         lambda a, b: f"({b}, {a})",

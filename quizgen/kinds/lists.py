@@ -102,6 +102,9 @@ class ListKind(NumericKind[Numbers]):
             yield from curves.flaws(_items(key.answer), part, key)
         yield from super().flaws(part, key)
 
+    def is_one_number(self, part: Part, key: Key) -> bool:
+        return False
+
     def slots(self, part: Part, key: Key) -> tuple[Slot, ...]:
         if part.own.plot:
             return (replace(self.slot, plot=curves.plot_of(part, key)),)

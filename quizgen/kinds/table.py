@@ -134,6 +134,9 @@ class TableKind(NumericKind[Grid]):
     def display_cells(self, answer: Answer, part: Part) -> tuple[str, ...]:
         return tuple(short(number, part).replace("-", "−") for number in answer.numbers)
 
+    def is_one_number(self, part: Part, key: Key) -> bool:
+        return False
+
     def slots(self, part: Part, key: Key) -> tuple[Slot, ...]:
         height = _shape(part)[0]
         return tuple(

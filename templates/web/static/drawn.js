@@ -92,7 +92,7 @@ function axes({ x, y, diagonal }) {
 function setUpPlot(holder, box, otherBox) {
   const plot = JSON.parse(holder.dataset.plot);
   const svg = holder.querySelector("svg");
-  const layer = shape("g", {});
+  const layer = shape("g", { "pointer-events": "none" }); // a click is lost if what was pressed is redrawn
   const stops = [plot.x.stops, plot.y.stops];
   const history = [];
   let cursor = null; // the point that keys and buttons act on

@@ -5,7 +5,12 @@ import pytest
 import quizgen
 from tests.questions import question_text
 
-PART = 'kind = "table"\nask = "?"\nanswer = "[[5, 7], [5, 0.5]]"\nrows = ["A", "B"]\ncolumns = ["C", "D"]\nmarks = 4'
+PART = """kind = "table"
+ask = "?"
+answer = "[[5, 7], [5, 0.5]]"
+rows = ["A", "B"]
+columns = ["C", "D"]
+marks = 4"""
 
 
 @pytest.fixture
