@@ -32,6 +32,9 @@ _SUBJECTS = {
     "multiclass": "Several classes",
     "bayes": "Naive Bayes",
     "trees": "Decision trees",
+    "distances": "Similarity, neighbours and clusters",
+    "regression": "Linear regression",
+    "networks": "Neural networks",
 }
 
 

@@ -81,6 +81,17 @@ _MODULES = {
         "gini_gain",
         "gain_ratio",
     ),
+    "distances": (
+        "cosine_similarity",
+        "jaccard_similarity",
+        "distance",
+        "nearest_points",
+        "k_means_step",
+        "inertia",
+        "merge_heights",
+    ),
+    "regression": ("mean_squared_error", "least_squares"),
+    "networks": ("convolve", "max_pool", "attention_weights"),
 }
 
 # Each function's name, and the module of this package that holds it.
