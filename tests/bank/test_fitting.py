@@ -19,6 +19,7 @@ MENTIONS = {
     "hmm": r"\bhmm\b|hidden markov|viterbi",
     "gradient": r"gradient|backprop",
     "regularisation": r"regulari[sz]|\bridge|\blasso|weight decay",
+    "convolution": r"convolution|max.pool",
     "gini": r"\bgini",
 }
 
@@ -36,7 +37,7 @@ def test_the_bank_uses_only_the_words_that_are_tested_and_documented(data):
     found = LIBRARY.summaries()
     used = {word for x in found for word in (*x.needs, *x.partly_needs)} - {x.topic for x in found}
     manual = (data.parents[1] / "docs/questions.md").read_text(encoding="utf-8")
-    assert used - {"neural-networks", "language-models"} == MENTIONS.keys()
+    assert used == MENTIONS.keys()
     assert all(f"| `{word}` |" in manual for word in MENTIONS)
 
 
