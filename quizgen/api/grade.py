@@ -9,7 +9,7 @@ from pathlib import Path
 from quizgen.api.copying import copying_notices
 from quizgen.classfiles.class_file import SHAPES, read_class_file
 from quizgen.classfiles.grids import refuse_marks_by_cells
-from quizgen.classfiles.importing import import_rows, rows_by_sheet
+from quizgen.classfiles.importing import awaiting_marks, import_rows, rows_by_sheet
 from quizgen.classfiles.marks import write_marks_file
 from quizgen.classfiles.matching import Directory, directory_of
 from quizgen.classfiles.read_options import ReadOptions
@@ -135,6 +135,7 @@ def store_intake(
     source = Source.of(path, store.folder)
     name = valid_text(path.name)
     rows, refused = rows_by_sheet(store, directory, intake.submissions)
+    rows = rows if intake.is_form else awaiting_marks(store, rows)
     series = find_series(store, source, rows)
     number = begin_import(store, name, source, series)
     problems = [*intake.problems, *refused]

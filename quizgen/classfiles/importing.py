@@ -5,13 +5,16 @@ same change nothing, whatever has come in since. Rows that differ replace the ol
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from quizgen.classfiles.matching import FROM_MOODLE, Directory
 from quizgen.classfiles.versions import Rows, edits, renamed_row, repeated_import, stored_by
+from quizgen.kinds import KINDS, has_written_part
 from quizgen.marking.counting import standing
-from quizgen.model.submission import Received, Submission
+from quizgen.model.submission import ON_PAPER, Received, Response, Submission
 from quizgen.store.database import Store
 from quizgen.store.moodle import attempt_codes, set_aside_codes
+from quizgen.store.sheets import one_sheet, questions_by_place
 from quizgen.store.submissions import add_submissions, submissions_of, withdraw
 from quizgen.support.errors import Problem
 
@@ -31,6 +34,23 @@ def rows_by_sheet(
             message = f"{directory.describe(submission.sheet)} has a Moodle attempt. {FROM_MOODLE}"
             problems.append(Problem(message, submission.file, submission.place))
     return rows, problems
+
+
+def awaiting_marks(store: Store, rows: Rows) -> Rows:
+    """Returns a teacher's rows with each empty written part waiting for its mark, as it may be on paper."""
+    if not any(map(has_written_part, questions_by_place(store.exam).values())):
+        return rows
+
+    def completed(row: Submission) -> Submission:
+        if row.is_whole or row.is_empty:
+            return row
+        responses = {response.label: response for response in row.responses}
+        for label, part, _ in one_sheet(store, row.sheet).parts():
+            if KINDS[part.kind].is_marked_by_hand and (label not in responses or responses[label].is_blank):
+                responses[label] = Response(label, "", ON_PAPER)
+        return replace(row, responses=tuple(responses.values()))
+
+    return {code: list(map(completed, own)) for code, own in rows.items()}
 
 
 def import_rows(

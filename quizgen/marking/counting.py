@@ -44,6 +44,8 @@ def answers_that_count(submissions: Iterable[Submission]) -> dict[str, Response]
                     answers[label] = response
                     if not submission.is_whole:
                         lasting[label] = response
+                elif response.doubt and answers.get(label, response).is_blank:
+                    answers[label] = response  # it is on paper
                 else:
                     answers[label] = (lasting if submission.is_whole else answers).get(label, response)
     return answers

@@ -12,6 +12,10 @@ from quizgen.model.exam import DecimalMark
 Route = Literal["file", "moodle", "web", "scan"]
 
 
+# The doubt on a written part that a teacher left empty. It waits for a mark, but displaces no answer.
+ON_PAPER = "The answer is on the script."
+
+
 class Response(msgspec.Struct, frozen=True, gc=False):  # a class has very many
     """One answer, exactly as it was given."""
 
@@ -24,7 +28,11 @@ class Response(msgspec.Struct, frozen=True, gc=False):  # a class has very many
 
     @property
     def is_given(self) -> bool:
-        return bool(self.text.strip() or self.doubt)
+        return bool(self.text.strip()) or self.doubt not in ("", ON_PAPER)
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.text.strip() or self.doubt)
 
     @property
     def is_pictured(self) -> bool:

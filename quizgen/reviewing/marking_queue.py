@@ -104,7 +104,7 @@ class MarkingQueue:
             self._sort()
         marked = (self.answers[code] for code in self._shuffled if size)
         eligible = [
-            x.sheet for x in marked if (self.is_written and x.response.is_given) or x.result.hand_mark
+            x.sheet for x in marked if (self.is_written and not x.response.is_blank) or x.result.hand_mark
         ]
         self.sample = set(eligible[:size])
 

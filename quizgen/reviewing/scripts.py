@@ -9,7 +9,7 @@ from quizgen.classfiles.matching import FROM_MOODLE
 from quizgen.kinds import KINDS
 from quizgen.model.question import Part
 from quizgen.model.results import SheetResult
-from quizgen.model.submission import Response, Submission
+from quizgen.model.submission import ON_PAPER, Response, Submission
 from quizgen.reviewing.hand_marking import Markable, answers_on, one_answer, save_mark
 from quizgen.store.database import Store
 from quizgen.store.import_effects import finish_import
@@ -23,7 +23,6 @@ from quizgen.support.numbers import marks_number
 
 _SOURCE = "typed at the desk"
 _NONE = "-"  # as an answer, a blank; as items, none earned
-_ON_PAPER = "The answer is on the script."  # a doubt, so that it waits for a mark and is no blank
 
 
 class RefusedPartError(QuizgenError):
@@ -87,9 +86,9 @@ def store_script(store: Store, code: str, typed: Mapping[str, Boxes]) -> SheetRe
             raise RefusedPartError(f"this is a Moodle attempt. {FROM_MOODLE}", place=responses[0].label)
         if changed and code not in attempt_codes(store):
             responses += [
-                Response(label, "", _ON_PAPER)
+                Response(label, "", ON_PAPER)
                 for label, part in parts.items()
-                if KINDS[part.kind].is_marked_by_hand and not one_answer(store, code, label).response.is_given
+                if KINDS[part.kind].is_marked_by_hand and one_answer(store, code, label).response.is_blank
             ]
         _store_answers(store, code, responses)
         for label, boxes in changed.items():

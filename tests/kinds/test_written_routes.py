@@ -121,8 +121,18 @@ def essays(folder, **options):
     return root.findall("question[@type='essay']")
 
 
+@pytest.mark.parametrize("numbers_first", [True, False])
+def test_a_cell_that_the_teacher_left_empty_waits_and_displaces_nothing(folder, numbers_first):
+    files = {"numbers.csv": "student,Q1a\nann,0.96\n", "words.csv": "student,Q1b,Q2a\nann,It misses them.,\n"}
+    for name in files if numbers_first else reversed(files):
+        (path := folder.parent / name).write_text(files[name], encoding="utf-8")
+        (ann,) = quizgen.grade(folder, path).students
+        assert (ann.pending, unmarked_answers(folder)) == (2, 2)
+    assert [part.typed for part in ann.parts] == ["0.96", "It misses them.", ""]
+
+
 def test_totals_are_provisional_until_every_answer_is_marked(folder):
-    ann, bob = grade(folder, ("ann", "0.96", PROSE, "x" * 12_000), ("bob", "0.5 or 1", "", "-")).students
+    ann, bob = grade(folder, ("ann", "0.96", PROSE, "x" * 12_000), ("bob", "0.5 or 1", "-", "-")).students
     assert [x.typed for x in ann.parts[1:]] == [PROSE, "x" * 12_000]
     assert (ann.total, ann.pending, bob.pending) == (2, 2, 1)
     assert ([x.typed for x in pending_groups(folder)], unmarked_answers(folder)) == (["0.5 or 1"], 2)

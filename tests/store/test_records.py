@@ -100,6 +100,8 @@ STORED_TYPES = [Answer, Option, Key, Tolerance, NewTolerance, Extra, Paper, Item
 @pytest.mark.parametrize("kind", [*STORED_TYPES, Response, Shape, Field], ids=lambda kind: kind.__name__)
 def test_no_field_is_left_out_of_its_record(kind):
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else kind.__struct_fields__
+    # A correction keeps the exam's own data files, so a stored one has none.
+    fields = [field for field in fields if getattr(field, "name", field) != "data_files"]
     assert len(fields) == len(getattr(records, f"{kind.__name__}Record").__struct_fields__)
 
 

@@ -85,7 +85,7 @@ def part_summary(store: Store, part: str) -> BaseResponse:
     for answer in answers:
         progress.add(answer.result)
     ticks = {x.sheet: (x.result.hand_mark and x.result.hand_mark.rubric) or () for x in answers}
-    listed = [x for x in answers if x.response.is_given or x.result.hand_mark or selection.every_sheet]
+    listed = [x for x in answers if not x.response.is_blank or x.result.hand_mark or selection.every_sheet]
     ticked = request.args.get("item", "")
     return marking_page(
         "summary",
