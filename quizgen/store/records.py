@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, Generic, Literal, Self, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from quizgen.marking.accepting import Extra
 from quizgen.marking.amendments import Amendment, NewTolerance
@@ -142,21 +142,23 @@ class PaperRecord(Struct):
     large_print: bool = False
     formula_sheet: bool = False
     practice: bool = False
-    sections: tuple[SectionRecord, ...] = ()
-    candidate_numbers: bool | str = False
+    # These are left out unless they are used, so that a format-1 exam is stored again as it was.
+    sections: tuple[SectionRecord, ...] | UnsetType = UNSET
+    candidate_numbers: bool | str | UnsetType = UNSET
 
     @classmethod
     def of(cls, paper: Paper) -> Self:
         texts = (paper.title, paper.course, paper.date, paper.time_allowed, paper.instructions)
         look = (paper.size, paper.large_print, paper.formula_sheet, paper.practice)
         sections = tuple(SectionRecord(x.title, x.instructions, x.first_entry) for x in paper.sections)
-        return cls(*texts, *look, sections, paper.candidate_numbers)
+        return cls(*texts, *look, sections or UNSET, paper.candidate_numbers or UNSET)
 
     def load(self) -> Paper:
         texts = (self.title, self.course, self.date, self.time_allowed, self.instructions)
         look = (self.size, self.large_print, self.formula_sheet, self.practice)
-        sections = tuple(Section(x.title, x.instructions, x.first_entry) for x in self.sections)
-        return Paper(*texts, *look, sections, self.candidate_numbers)
+        stored = () if self.sections is UNSET else self.sections
+        sections = tuple(Section(x.title, x.instructions, x.first_entry) for x in stored)
+        return Paper(*texts, *look, sections, self.candidate_numbers is not UNSET and self.candidate_numbers)
 
 
 class RubricRecord(Struct):
