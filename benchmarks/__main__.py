@@ -9,7 +9,18 @@ import click
 import psutil
 
 import quizgen
-from benchmarks import changes, copying, documents, exports, grading, honest, scanning, scripts, serving
+from benchmarks import (
+    changes,
+    copying,
+    documents,
+    exports,
+    grading,
+    honest,
+    marking,
+    scanning,
+    scripts,
+    serving,
+)
 
 USUAL: dict[str, Callable[[Path], None]] = {
     "startup": documents.startup,
@@ -24,6 +35,7 @@ USUAL: dict[str, Callable[[Path], None]] = {
     "scan": scanning.scan,
     "scripts": scripts.scripts,
     "serve": serving.serve,
+    "marking": marking.marking,
 }
 SLOW: dict[str, Callable[[Path], None]] = {
     "scale-pdf": partial(grading.scale, formats="pdf"),

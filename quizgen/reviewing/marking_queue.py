@@ -245,7 +245,10 @@ class MarkingQueue:
         self._saves[marker] += [saved] if saved else []
 
     def last_save(self, marker: str) -> list[Turn]:
-        return self._saves[marker][-1] if self._saves[marker] else []
+        """Returns the answers of the latest save as they now stand, unless they have been marked again."""
+        saved = self._saves[marker][-1] if self._saves[marker] else []
+        now = (Turn(self.answers.get(x.answer.sheet, x.answer), x.is_second) for x in saved)
+        return [new if new.marking == old.marking else old for old, new in zip(saved, now, strict=True)]
 
     def undo(self, store: Store, marker: str) -> Turn:
         """Takes back this marker's latest save, and returns the answer that it was made on."""

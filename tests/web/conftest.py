@@ -46,3 +46,23 @@ def every_kind_exam(tmp_path, data):
     return quizgen.generate(
         exam_file, tmp_path / "kinds", roster=roster, banks=banks, seed=1, formats=()
     ).folder
+
+
+@pytest.fixture
+def person(browser):
+    """Opens a page in a browser profile of its own. A script error or a blocked resource fails the test."""
+    contexts, faults = [], []
+
+    def person(address, **options):
+        contexts.append(context := browser.new_context(**options))
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        context.on("dialog", lambda dialog: dialog.accept())
+        page = context.new_page()
+        page.goto(address)
+        return page
+
+    yield person
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -4,7 +4,6 @@ import re
 from datetime import datetime, timedelta, timezone
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.sync_api import expect
 
 import quizgen
@@ -13,26 +12,6 @@ from tests.web.hall import SAM, ZOE, links, marked, server_process
 PHONE = {"width": 360, "height": 740}
 NEPAL = {"timezone_id": "Asia/Kathmandu", "locale": "en-GB"}
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def person(browser):
-    """Opens a page in a browser profile of its own. A script error or a blocked resource fails the test."""
-    contexts, faults = [], []
-
-    def person(address, **options):
-        contexts.append(context := browser.new_context(**options))
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        context.on("dialog", lambda dialog: dialog.accept())
-        page = context.new_page()
-        page.goto(address)
-        return page
-
-    yield person
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 def press(page, name):

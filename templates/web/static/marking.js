@@ -57,14 +57,14 @@ function keepDraft() {
 function prepare() {
   const form = byId("decision");
   (main.querySelector("[autofocus]") ?? form)?.focus({ preventScroll: Boolean(form) });
+  for (const id of ["full", "back", "comments"]) byId(id)?.removeAttribute("hidden");
+  byId("back")?.toggleAttribute("disabled", !history.state?.depth);
   if (!form) return;
   const draft = drafts.get(draftName(form));
   if (draft) {
     for (const box of ticks(form)) box.checked = draft.getAll(box.name).includes(box.value);
     for (const name of ["marks", "comment"]) form[name].value = draft.get(name);
   }
-  for (const id of ["full", "back", "comments"]) byId(id)?.removeAttribute("hidden");
-  byId("back").disabled = !history.state?.depth;
   offerComments();
   showTotal();
 }
@@ -100,6 +100,7 @@ function press(control) {
   if (control.matches("textarea, input:not([type=checkbox])")) {
     control.focus();
     if (control.matches("input")) control.select();
+    else control.setSelectionRange(control.value.length, control.value.length);
   } else control.click();
 }
 
@@ -156,6 +157,7 @@ function start() {
     showTotal();
   });
   main.addEventListener("input", ({ target }) => {
+    byId("preview")?.remove(); // it no longer shows what the form says
     if (target.form?.id !== "decision") return;
     if (target.id === "comment") offerComments();
     if (ticks(target.form).includes(target)) {
