@@ -198,8 +198,8 @@ def _load(store: Store, code: str) -> AnsweredSheet:
 
 
 def _markable(store: Store, answered: AnsweredSheet, label: str) -> Markable:
-    answered.find(label)
-    marked = answered.marked()
+    question, _, _ = answered.find(label)  # marking the others too would double the time of a save
+    marked = replace(answered, sheet=replace(answered.sheet, questions=(question,))).marked()
     return answers_on(store, marked, [part for part in marked.parts if part.label == label])[0]
 
 

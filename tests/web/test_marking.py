@@ -10,7 +10,7 @@ import quizgen
 from quizgen.documents.options import PrintOptions
 from quizgen.reviewing import marking_queue
 from quizgen.web import server
-from tests.web.hall import Hall, words
+from tests.web.hall import ZOE, Hall, words
 from tests.web.markers import PART, POINTS, invite, make_class, results, teacher
 
 PINNED = 'id = "why-not-accuracy"\nset = { positives = 50, negatives = 950 }'
@@ -259,3 +259,13 @@ def test_markup_stays_text(sat):
     pages += [me.client.get(path) for path in (me.home, f"{me.address}/answers", f"{me.address}/rubric")]
     for page in pages:
         assert page.status_code == 200 and "&lt;img src=x&gt;" in page.text and "<img src=x" not in page.text
+
+
+def test_every_kind_of_part_can_be_given_a_mark(every_kind_exam, place):
+    with server.exam(place, every_kind_exam, PrintOptions(), print) as running:
+        me = teacher(Hall(every_kind_exam, running, []))
+        for part in re.findall(r'href="/desk/marking/([^/"]+)"', me.client.get(me.home).text):
+            me.open(part, sheet=ZOE)
+            assert me.save(marks="50%").status_code == 200
+    (zoe,) = quizgen.grade(every_kind_exam).students
+    assert zoe.total == zoe.out_of / 2

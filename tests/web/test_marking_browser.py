@@ -108,7 +108,7 @@ def test_two_markers_mark_a_class_while_the_rubric_changes(person, tmp_path, dat
         keys(teacher, "ArrowLeft")
         expect(teacher.get_by_text("Marked by Teacher")).to_be_visible()
         keys(teacher, "l")
-        expect(teacher.get_by_text("Every answer is marked")).to_be_visible()
+        expect(teacher.get_by_role("heading", name="Every answer is marked")).to_be_visible()
         assert_usable(teacher)
 
     worth = {"1": Fraction(1, 2), "2": 1, "3": 1, "4": Fraction(-1, 2)}

@@ -107,7 +107,8 @@ function press(control) {
 // Returns whether the key was used.
 function useKey({ key, target, shiftKey, repeat }) {
   const form = byId("decision");
-  const isTyping = target.matches("textarea, input:not([type=checkbox])");
+  const isLetterAfterMark = target === form?.marks && /^[a-z]$/i.test(key); // a mark has no letters
+  const isTyping = target.matches("textarea, input:not([type=checkbox])") && !isLetterAfterMark;
   if (key === "Enter" && !shiftKey && !target.matches("a, button, summary") && (target.form ?? form)) {
     if (!repeat) (target.form ?? form).requestSubmit();
     return true;
