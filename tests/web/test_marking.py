@@ -178,6 +178,10 @@ def test_any_part_takes_method_marks_and_a_comment(sat):
     assert me.sheet is None and marks(hall, "Q1a") == {first: 0.5, second: 0}
     parts = results(hall.folder, "Q1a")
     assert parts[first].hand_mark.comment == "Right method." and parts[second].hand_mark is None
+    rubric_form(me, [("", "Counts the healthy.", "0.25")], apply=1)
+    me.open("why-not-accuracy.accuracy", sheet=second)
+    me.save(me.form.boxes["1"])
+    assert marks(hall, "Q1a")[second] == 0.25
 
 
 def test_a_paper_script_is_found_by_its_code_and_reaches_marks_csv(sat):

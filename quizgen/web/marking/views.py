@@ -67,12 +67,14 @@ def answer_view(store: Store, answer: Markable, twins: list[Markable]) -> Answer
         hand_marks={answer.label: unticked},
     ).marked()
     composer, results = composer_for(current_site(), store.exam), {x.label: x for x in by_rules.parts}
-    solution = composer.solution(write_question(placed), write_solution(placed), placed.variant.keys, results)
+    texts = write_solution(placed)
+    solution = composer.solution(write_question(placed), texts, placed.variant.keys, results)
     shown = {}
-    for key in solution.keys:
+    for key, text in zip(solution.keys, texts.keys, strict=True):
+        whole = replace(key, rubric=composer.rubric(text))  # a student's view leaves some items out
         picture = answered.response(key.part.label).picture
         address = data_address(picture, "image/png") if picture else ""
-        shown[key.part.label] = PartShown(key, results[key.part.label], address)
+        shown[key.part.label] = PartShown(whole, results[key.part.label], address)
     own, worth = shown.pop(answer.label), [item.credit * part.marks for item in part.rubric]
     return AnswerView(solution, own, [*shown.values()], worth, *_twins(store, composer, placed, part, twins))
 
