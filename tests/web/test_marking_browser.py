@@ -7,6 +7,7 @@ from fractions import Fraction
 from playwright.sync_api import expect
 
 import quizgen
+from quizgen.api.review import history
 from tests.web.hall import server_process
 from tests.web.markers import PART, POINTS, make_class, results
 from tests.web.test_browser import assert_usable
@@ -128,11 +129,11 @@ def test_two_markers_mark_a_class_while_the_rubric_changes(person, tmp_path, dat
     for student in students:
         code, (name, answer, _) = student.sheet, given[student.sheet]
         assert (parts[code].typed, parts[code].hand_mark.marker) == (answer, name)
-        events = quizgen.history(folder, code, "Q1b").events
+        events = history(folder, code, "Q1b").events
         assert events[-1].after.total == expected[code]
         assert any("Bo" in event.summary for event in events) == (name == "Bo")
-        (page,) = (x.read_text("utf-8") for x in written.glob(f"{student.student.id}*.html"))
-        assert re.search(rf"\b{float(expected[code]):g} (out of|of|/) 4\b", page)
+        page = (written / f"{code}.html").read_text("utf-8")
+        assert f"Your result: {float(expected[code]):g} out of 4" in page
         assert ("Say &lt;b&gt;who&lt;/b&gt; is missed." in page) == (POINTS["missed"] not in answer)
 
 
