@@ -27,24 +27,27 @@
 #for _ in range({{ part.slot.lines }}) { labelled([], above: 0pt, below: 0pt, breakable: false, box(width: 1fr, height: 2.2em, stroke: (bottom: 0.4pt + luma(110)))) }
 #v(0.8em)
 {% elif part.table or part.plot %}
-#labelled(strong[{{ part.label }}], above: 1.7em, breakable: false, [{{ part.ask }} #small(style: "italic")[{{ part.hint }}{{ " " ~ words.drawn.same_grid if part.plot and part.plot.shared }}] #box(small[\[{{ part.marks }}\]])
+#labelled(strong[{{ part.label }}], above: 1.7em, breakable: false, [{{ part.ask }} #small(style: "italic")[{{ part.hint }}] #box(small[\[{{ part.marks }}\]])
 {% if part.table %}
 {% set side, top, width = part.table.rows | length > 0, part.table.columns | length > 0, part.grid[0] | length %}
 #align(end, table(
   columns: ({{ "auto, " if side }}{{ ("1fr, " if width > 4 else "6.5em, ") * width }}),
   align: (x, _) => horizon + if x < {{ side | int }} { end } else { center },
-  inset: (x: 0.45em, y: 0.35em),
-  stroke: (x, y) => if x >= {{ side | int }} and y >= {{ top | int }} { 0.6pt + luma(60) },
+  inset: (x, y) => if x >= {{ side | int }} and y >= {{ top | int }} { 0.2em } else { 0.35em },
+  stroke: none,
 {% if top %}
   {{ "[], " if side }}{% for heading in part.table.columns %}text(size: 0.9em)[{{ heading }}], {% endfor +%}
 {% endif %}
 {% for row in part.grid %}
-  {% if side %}text(size: 0.9em)[{{ part.table.rows[loop.index0] }}], {% endif %}{{ "box(height: 1.6em), " * width }}
+  {% if side %}text(size: 0.9em)[{{ part.table.rows[loop.index0] }}], {% endif %}{{ "answer-box(100%), " * width }}
 {% endfor %}
 ))
-{% elif not part.plot.shared %}
+{% else %}
 
-{{ part.plot.picture }}
+{# A script is read part by part, so there each curve has a grid of its own. #}
+#context if {{ "true" if part.plot.shared else "false" }} and query(<script-place>) == () { small(style: "italic")[{{ words.drawn.same_grid }}] } else [
+#box(width: 100%)[{{ part.plot.picture }}]<answer>
+]
 {% endif %}
 ])
 {% elif part.grid %}

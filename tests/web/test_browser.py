@@ -282,7 +282,7 @@ def test_a_table_and_a_curve_are_saved_as_they_are_filled_in(person, tmp_path, d
         expect(box).to_have_value("(0, 1/2), (1/2, 1/2)")
         grid.press("ArrowUp")
         grid.press("Space")
-        press(page, "Clear")
+        page.get_by_role("button", name="Clear", exact=True).click()
         press(page, "Undo")
         expect(box).to_have_value("(0, 1/2), (1/2, 1/2), (1/2, 1)")
         saved(page)
