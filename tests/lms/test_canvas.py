@@ -89,7 +89,7 @@ def test_the_number_asked_of_a_list_tells_its_key_from_its_mistakes(whole_bank):
             continue
         at = int(re.search(r"Give only (?:the number in position|coordinate) (\d+)", item.html)[1]) - 1
         assert score(item, key.answer.numbers[at], 3) == 1
-        if any(score(item, x.numbers[at], 3) for x in key.mistakes.values()):
+        if any(score(item, x.numbers[at], 3) for x in key.mistakes.values() if at < len(x.numbers)):
             assert f".{part.name}" in notices.partition("cannot tell a named mistake")[2], item.title
 
 

@@ -103,7 +103,10 @@ def test_a_list_has_full_marks_for_its_key_and_never_for_a_mistake(whole_bank):
             typed = [decimal(x, part.tolerance.places_for(x)) for x in answer.numbers]
             if len(fields) == 1:
                 typed = [", ".join(map(str, sorted(answer.numbers)))]
-            is_right = all(field.credit(x) == 1 for field, x in zip(fields, typed, strict=True))
+            # A mistake can have more or fewer numbers than there are boxes.
+            is_right = len(typed) == len(fields) and all(
+                field.credit(x) == 1 for field, x in zip(fields, typed, strict=True)
+            )
             assert is_right == (answer is key.answer)
 
 
