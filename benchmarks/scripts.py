@@ -9,6 +9,7 @@ import math
 import shutil
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -115,11 +116,11 @@ def tally(folder: Path, written: list[Written]) -> tuple[Counter[str], list[str]
 
 
 def _shows(picture: bytes | None, ink: Array) -> bool:
-    """Returns whether a picture is dark, to within half a millimetre, nearly wherever the student wrote."""
+    """Returns whether a picture has the very strokes that the student wrote, within 1.5 mm of their place."""
     if picture is None:
         return False
-    dark = local_max(255 - np.asarray(Image.open(io.BytesIO(picture))), 3) > 12
-    return bool(dark[tuple(np.minimum(ink, np.array(dark.shape) - 1).T)].mean() > 0.9)
+    dark = np.pad(local_max(255 - np.asarray(Image.open(io.BytesIO(picture))), 1) > 12, 12)
+    return any(dark[tuple((ink + 12 + shift).T)].mean() > 0.9 for shift in product(range(-9, 10), repeat=2))
 
 
 def scripts(scratch: Path) -> None:

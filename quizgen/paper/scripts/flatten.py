@@ -10,16 +10,17 @@ from PIL import Image
 
 from quizgen.paper.geometry import Box
 from quizgen.paper.scan.corners import LocatedPage
-from quizgen.paper.scan.filters import Array, enlarge, local_max, paper_white
+from quizgen.paper.scan.filters import Array, enlarge, local_max, local_mean, paper_white
 from quizgen.paper.scripts.places import stretch
 
 PER_MM = 6  # pixels, about 150 dpi
 MOST_BYTES = 110_000  # of a stored page
 
 _COARSE = 3  # the search for curl looks at pixels this many times as large
-_TILE, _STEP, _SEARCH = 64, 40, 5  # in those pixels
+_TILE, _STEP, _SEARCH = 64, 40, 7  # in those pixels
 _SPREAD = 3  # pixels by which blur and misfit may widen print
-_MIN_INK = 20  # of 255: print on the back of the paper shows through less than this
+# Of 255. The back of the paper shows through a little: seldom in any one box, but often somewhere on a page.
+_MIN_INK, _MIN_WORKING = 20, (26, 32)
 _STROKE = 20  # pixels of ink within 3 mm by 3 mm: more than a speck of dust, and fewer than a minus sign
 
 
@@ -31,6 +32,7 @@ class FlatPage:
     printed: Array
     near_print: Array  # the darkest print close to each pixel
     strokes: Array  # for each square millimetre, its pixels of added ink, with dust left out
+    clear_strokes: Array  # the same without the faintest
 
     def shown(self, box: Box) -> float:
         """Returns the share of the print in a box that can be seen. Glare, a fold or a tear lowers it."""
@@ -67,7 +69,7 @@ def flatten(located: LocatedPage, blank: Image.Image) -> FlatPage:
     seen = darkness(_uncurled(located, blank))
     printed = 255 - np.asarray(blank)
     near_print = local_max(printed, _SPREAD)
-    return FlatPage(seen, printed, near_print, strokes(seen, near_print))
+    return FlatPage(seen, printed, near_print, *strokes(seen, near_print))
 
 
 def darkness(picture: Image.Image) -> Array:
@@ -80,20 +82,28 @@ def darkness(picture: Image.Image) -> Array:
     return dark
 
 
-def strokes(seen: Array, near_print: Array) -> Array:
-    """Counts the pixels in each square millimetre that print does not explain."""
-    smooth = np.pad(seen, ((0, 1), (0, 1))).astype(np.uint16)
+def strokes(seen: Array, near_print: Array) -> tuple[Array, Array]:
+    """Counts the pixels in each square millimetre that print does not explain: all, and the clear ones."""
+    smooth = np.pad(seen, ((0, 1), (0, 1))).astype(np.int16)
     smooth = smooth[1:] + smooth[:-1]
     smooth = smooth[:, 1:] + smooth[:, :-1]  # four pixels, which halves the noise
     sample = smooth[::7, ::7][near_print[::7, ::7] == 0]
     low, middle = np.percentile(sample, (16, 50)) if sample.size else (0, 0)
-    limit = round(middle + max(4 * _MIN_INK, 4.5 * (middle - low)))
-    ink = smooth > limit + 6 * near_print.astype(np.uint16)
-    cells = Image.fromarray(ink.view(np.uint8) * np.uint8(PER_MM**2)).reduce(PER_MM)
-    counts = np.asarray(cells).astype(np.int32)
-    nearby = sliding_window_view(np.pad(counts, 1), (3, 3)).sum(axis=(2, 3))
-    kept: Array = counts * (local_max(nearby, 1) >= _STROKE)
-    return kept
+    smooth -= near_print * np.int16(6)
+    rows, columns = np.divmod(
+        np.flatnonzero(smooth > round(middle + max(4 * _MIN_INK, 4.5 * (middle - low)))), seen.shape[1]
+    )
+    levels = (smooth[rows, columns] - middle) / 4
+    pen = np.percentile(levels, 80) if levels.size else 0  # the darker it is, the more of it shows through
+    is_clear = levels > np.clip(pen / 4, *_MIN_WORKING)
+
+    def count(rows: Array, columns: Array) -> Array:
+        counts = np.zeros([-(-length // PER_MM) for length in seen.shape], np.int32)
+        np.add.at(counts, (rows // PER_MM, columns // PER_MM), 1)
+        kept: Array = counts * (local_max(local_mean(counts, 1), 1) >= _STROKE / 9)
+        return kept
+
+    return count(rows, columns), count(rows[is_clear], columns[is_clear])
 
 
 def compact(seen: Array) -> bytes:
@@ -139,23 +149,41 @@ def _shifts(located: LocatedPage, blank: Image.Image) -> Array:
     inner = np.zeros((_TILE, _TILE), np.float32)
     inner[_SEARCH:-_SEARCH, _SEARCH:-_SEARCH] = 1  # so that no shift wraps round
     printed = printed * inner
-    match = np.fft.irfft2(np.fft.rfft2(seen) * np.fft.rfft2(printed).conj())
-    reach = np.arange(-_SEARCH, _SEARCH + 1)
-    match = match[:, :, reach[:, None], reach]
+    has_print, reach = printed.any(axis=(2, 3)), np.arange(-_SEARCH, _SEARCH + 1)
+    match = np.zeros((*has_print.shape, len(reach), len(reach)))
+    spectra = np.fft.rfft2(seen[has_print]) * np.fft.rfft2(printed[has_print]).conj()
+    match[has_print] = np.fft.irfft2(spectra)[:, reach[:, None], reach]
     # Sparse print counts as much as dense. A tile with none, or with only lines, follows its neighbours.
     match /= (printed**2).sum(axis=(2, 3))[..., None, None] + 20_000
-    down, across = (0.2 ** np.abs(np.arange(n)[:, None] - np.arange(n)) for n in match.shape[:2])
-    match = np.einsum("ia,jb,abyx->ijyx", down, across, match, optimize=True)
-    y, x = np.divmod(match[..., 1:-1, 1:-1].reshape(*match.shape[:2], -1).argmax(axis=2), 2 * _SEARCH - 1)
+    # Dashes and rulings also fit a period away, so each tile is held near where the wider page lies.
+    rough_y, rough_x = _peaks(_pooled(match, 0.6))
+    steps = np.arange(2 * _SEARCH + 1)
+    away = (steps[:, None] - rough_y[..., None, None]) ** 2 + (steps - rough_x[..., None, None]) ** 2
+    match = _pooled(match, 0.25)
+    y, x = _peaks(match * np.exp(-away / 20))
     row, column = np.indices(y.shape)
 
     def refined(dy: int, dx: int) -> Array:
-        before, peak, after = (match[row, column, y + 1 + k * dy, x + 1 + k * dx] for k in (-1, 0, 1))
+        before, peak, after = (match[row, column, y + k * dy, x + k * dx] for k in (-1, 0, 1))
         offset: Array = ((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-9)).clip(-1, 1)
         return offset
 
-    shifts: Array = np.dstack([x + refined(0, 1), y + refined(1, 0)]) + 1 - _SEARCH
+    shifts: Array = np.dstack([x + refined(0, 1), y + refined(1, 0)]) - _SEARCH
     return shifts
+
+
+def _pooled(match: Array, share: float) -> Array:
+    """Adds to each tile's scores this share of its neighbours', and so on outwards."""
+    down, across = (share ** np.abs(np.arange(n)[:, None] - np.arange(n)) for n in match.shape[:2])
+    pooled: Array = np.einsum("ia,jb,abyx->ijyx", down, across, match, optimize=True)
+    return pooled
+
+
+def _peaks(match: Array) -> tuple[Array, Array]:
+    """Returns the row and column of each tile's best score, leaving out its border."""
+    inner = match[..., 1:-1, 1:-1]
+    y, x = np.divmod(inner.reshape(*match.shape[:2], -1).argmax(axis=2), inner.shape[-1])
+    return y + 1, x + 1
 
 
 def _tiles(picture: Image.Image) -> Array:

@@ -33,7 +33,7 @@ def read_script(
 def is_unused_spare(located: LocatedPage, page: PageId) -> bool:
     width, height = size = LETTER if page.layout == "LETTER" else A4
     seen = darkness(_square_on(located, size))
-    ink = strokes(seen, np.zeros_like(seen))
+    _, ink = strokes(seen, np.zeros_like(seen))
     return not has_writing(ink, Box(8, _SPARE_HEAD, width - 16, height - _SPARE_HEAD - FOOT))
 
 

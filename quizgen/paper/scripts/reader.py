@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from quizgen.model.submission import Response
 from quizgen.paper.geometry import Box
-from quizgen.paper.scan.filters import Array
+from quizgen.paper.scan.filters import Array, local_max
 from quizgen.paper.scan.types import HIDDEN_DOUBT
 from quizgen.paper.scripts.flatten import PER_MM, FlatPage, pixels
 from quizgen.paper.scripts.places import ANY_QUESTION, TICKS, Place, around, grown, working_label
@@ -30,6 +30,7 @@ _BOX_INK, _WORKING_INK = 8, 40  # pixels
 _OVERFLOW = (14, 3.5)  # millimetres across and down by which an answer may stray from its box
 _TAIL = 2.6  # and a tick from its square
 _INSET, _SLACK = 3, 3  # pixels: inside a square's line, and by which it may be out of place
+_MIN_LIKENESS = 0.79  # between a tick and a cross it is less
 _MIN_TRACE, _MIN_TICK = 18, 50  # darkness
 
 
@@ -51,7 +52,7 @@ def read_script_page(page: FlatPage, places: Sequence[Place]) -> tuple[Response,
     """Returns an answer for each part on the page, and a `working_label` for each question worked on."""
     squares = [_measure_square(page, place) for place in places if place.kind in TICKS]
     inked = [x for x in places if x.kind == "box" and _ink(page.strokes, x.box) >= _BOX_INK]
-    loose = page.strokes.copy()  # the ink that belongs to no answer
+    loose = page.clear_strokes.copy()  # the ink that belongs to no answer
     for place in inked:
         loose[pixels(grown(place.box, *_OVERFLOW), 1)] = 0
     for square in squares:
@@ -128,7 +129,11 @@ def _read_ticks(squares: Sequence[_Square], pen: float, loose: Array) -> tuple[s
 
 
 def _are_alike(first: _Square, second: _Square) -> bool:
-    """Returns whether two marks mostly cover each other, when one is slid to where it fits best."""
-    size = (2 * len(first.shape),) * 2
-    overlap = np.fft.irfft2(np.fft.rfft2(first.shape, size) * np.fft.rfft2(second.shape, size).conj()).max()
-    return bool(overlap > 0.55 * max(first.shape.sum(), second.shape.sum()))
+    return min(_covered(first.shape, second.shape), _covered(second.shape, first.shape)) > _MIN_LIKENESS
+
+
+def _covered(mark: Array, other: Array) -> float:
+    """Returns the share of a mark that another, a little thickened, covers where it fits best."""
+    size = (2 * len(mark) + 4,) * 2
+    spectrum = np.fft.rfft2(mark, size) * np.fft.rfft2(local_max(np.pad(other, 1), 1), size).conj()
+    return float(np.fft.irfft2(spectrum).max() / mark.sum())
