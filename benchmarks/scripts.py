@@ -8,6 +8,7 @@ import io
 import math
 import shutil
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -51,24 +52,28 @@ class Written:
     ink: dict[str, Array]  # where each handwritten answer's picture must show ink
 
 
-def simulate(folder: Path, seed: int, count: int) -> list[Written]:
+def simulate(folder: Path, seed: int, count: int, jobs: int | None = None) -> list[Written]:
     """Makes an exam in `folder`, and a picture of each side of each leaf in its folder `scans`."""
     pages = simulator.issue(folder, QUESTIONS, math.ceil(count / _PAGES_EACH), seed, "shuffle = true")
     codes = {page.code for page in pages[:count]}
     pages = [page for page in pages if page.code in codes]
     (folder / "scans").mkdir()
     names = np.random.default_rng(seed).permutation(len(pages))
-    written: list[Written] = []
-    for leaf in zip(pages[::2], pages[1::2], strict=True):
-        random = np.random.default_rng([seed, leaf[0].position])
-        faint = random.uniform(0.25, 0.4) if random.random() < simulator.FAINT_PENCIL else None
-        hands = [page.hand(random, faint) for page in leaf]
-        written += (_write(page, hand) for page, hand in zip(leaf, hands, strict=True))
-        for page, hand, back in zip(leaf, hands, reversed(hands), strict=True):
-            device = devices.phone if random.random() < PHONE_SHARE else devices.office_scanner
-            how = replace(device(random), show_through=random.uniform(0.01, 0.07))
-            picture = simulator.photograph(hand, how, back.paper)
-            (folder / "scans" / f"{names[page.position - 1]}.jpg").write_bytes(picture)
+    paths = [folder / "scans" / f"{name}.jpg" for name in names]
+    leaves = [(seed, pages[n : n + 2], paths[n : n + 2]) for n in range(0, len(pages), 2)]
+    with ProcessPoolExecutor(jobs) as pool:
+        return [side for leaf in pool.map(_simulate_leaf, *zip(*leaves, strict=True)) for side in leaf]
+
+
+def _simulate_leaf(seed: int, leaf: list[Any], paths: list[Path]) -> list[Written]:
+    random = np.random.default_rng([seed, leaf[0].position])
+    faint = random.uniform(0.25, 0.4) if random.random() < simulator.FAINT_PENCIL else None
+    hands = [page.hand(random, faint) for page in leaf]
+    written = list(map(_write, leaf, hands))
+    for path, hand, back in zip(paths, hands, reversed(hands), strict=True):
+        device = devices.phone if random.random() < PHONE_SHARE else devices.office_scanner
+        how = replace(device(random), show_through=random.uniform(0.01, 0.07))
+        path.write_bytes(simulator.photograph(hand, how, back.paper))
     return written
 
 

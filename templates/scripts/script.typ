@@ -37,7 +37,7 @@
   show rect: it => if it.body != none or it.height == auto { it } else {
     context block(
       width: it.width, height: it.height, radius: it.radius, fill: it.fill, breakable: false, corners("box"),
-      stroke: if has-ticks.get() { (paint: luma(60), thickness: 0.6pt, dash: (3pt, 2pt)) } else if it.stroke == auto { black } else { it.stroke },
+      stroke: if has-ticks.get() { (paint: luma(60), thickness: 0.6pt, dash: (8pt, 3.5pt)) } else if it.stroke == auto { black } else { it.stroke },
     )
   }
   show box: it => if it.body != none or it.stroke in (none, (:)) { it } else {

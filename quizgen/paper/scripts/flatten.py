@@ -160,7 +160,7 @@ def _shifts(located: LocatedPage, blank: Image.Image) -> Array:
     steps = np.arange(2 * _SEARCH + 1)
     away = (steps[:, None] - rough_y[..., None, None]) ** 2 + (steps - rough_x[..., None, None]) ** 2
     match = _pooled(match, 0.25)
-    y, x = _peaks(match * np.exp(-away / 20))
+    y, x = _peaks(match * np.exp(-away / 80))
     row, column = np.indices(y.shape)
 
     def refined(dy: int, dx: int) -> Array:
@@ -190,7 +190,8 @@ def _tiles(picture: Image.Image) -> Array:
     """Returns overlapping squares in which thin lines stand out, and broad shade does not."""
     grey = np.asarray(picture, dtype=np.float32)
     padded = np.pad(grey, 2, mode="edge")
-    lines = (padded[4:, 2:-2] + padded[:-4, 2:-2] + padded[2:-2, 4:] + padded[2:-2, :-4]) / 4 - grey
+    level, upright = padded[4:, 2:-2] + padded[:-4, 2:-2], padded[2:-2, 4:] + padded[2:-2, :-4]
+    lines = (level + 3 * upright) / 8 - grey  # a box has far less upright line to go by
     margin = (_TILE - _STEP) // 2
     framed = np.pad(lines.clip(-40, 40), (margin, margin + _STEP // 2 - 1))
     tiles: Array = sliding_window_view(framed, (_TILE, _TILE))[::_STEP, ::_STEP]

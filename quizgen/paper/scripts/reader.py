@@ -27,6 +27,8 @@ _NOTES = "There is writing among the options."
 _MIN_SHOWN = 0.9
 _MAX_PRINTED = 0.3  # the share of a box that may lie close to print
 _BOX_INK, _WORKING_INK = 8, 40  # pixels
+_EDGE = (2.5, 0)  # millimetres across and down by which ink may miss a box and still be in it
+_THICKER = 110  # darkness, summed across a line
 _OVERFLOW = (14, 3.5)  # millimetres across and down by which an answer may stray from its box
 _TAIL = 2.6  # and a tick from its square
 _INSET, _SLACK = 3, 3  # pixels: inside a square's line, and by which it may be out of place
@@ -51,7 +53,7 @@ class _Square:
 def read_script_page(page: FlatPage, places: Sequence[Place]) -> tuple[Response, ...]:
     """Returns an answer for each part on the page, and a `working_label` for each question worked on."""
     squares = [_measure_square(page, place) for place in places if place.kind in TICKS]
-    inked = [x for x in places if x.kind == "box" and _ink(page.strokes, x.box) >= _BOX_INK]
+    inked = [x for x in places if x.kind == "box" and _is_inked(page, x.box)]
     loose = page.clear_strokes.copy()  # the ink that belongs to no answer
     for place in inked:
         loose[pixels(grown(place.box, *_OVERFLOW), 1)] = 0
@@ -83,6 +85,20 @@ def read_script_page(page: FlatPage, places: Sequence[Place]) -> tuple[Response,
 
 def has_writing(strokes: Array, box: Box) -> bool:
     return _ink(strokes, box) >= _WORKING_INK
+
+
+def _is_inked(page: FlatPage, box: Box) -> bool:
+    if _ink(page.strokes, grown(box, *_EDGE)) >= _BOX_INK:
+        return True
+    # A 1 that lies along a side is too close to print to count as a stroke, but it thickens the line.
+    for x in (box.x, box.x + box.width):
+        side = pixels(Box(x - 1, box.y + 1, 2, box.height - 2))
+        seen, printed = (layer[side].sum(axis=1, dtype=np.int32) for layer in (page.seen, page.printed))
+        if len(seen) > 4 * PER_MM and np.ptp(printed) < _THICKER / 2:
+            stretches = sliding_window_view(seen, 2 * PER_MM).mean(axis=1)
+            if stretches.max() - np.percentile(seen, 15) > _THICKER:
+                return True
+    return False
 
 
 def _ink(strokes: Array, box: Box) -> int:
