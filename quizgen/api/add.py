@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from quizgen.api.generate import students_for
@@ -21,6 +21,7 @@ from quizgen.marking.amendments import amended
 from quizgen.model.exam import Student
 from quizgen.online.links import refresh_links
 from quizgen.paper.printer import export_answer_sheets
+from quizgen.paper.scripts.printer import export_scripts
 from quizgen.paper.storage import load_printed
 from quizgen.reviewing.extra_answers import check_extras
 from quizgen.store.database import Store, open_store
@@ -40,7 +41,7 @@ class Added:
     sheets: tuple[tuple[str, Student | None], ...]  # each new code, and whose it is
     formats: tuple[str, ...]  # of the documents that were written
     answers: Path | None  # a new CSV file for their answers, with an xlsx beside it
-    answer_sheets: tuple[Path, ...]  # if the others were printed any
+    answer_sheets: tuple[Path, ...]  # and scripts, if the others were printed any
     links: Path | None  # the students' links, if the exam is sat online
     notices: tuple[Problem, ...]
     problems: tuple[Problem, ...]
@@ -176,12 +177,17 @@ def _issue(
 def _print_answer_sheets(
     store: Store, codes: Sequence[str], answers: Path | None, jobs: int, progress: Progress | None
 ) -> Exported:
-    printed = load_printed(store)
-    kinds = {(code, x) in printed.scripts for code, layouts in printed.layouts.items() for x in layouts}
-    if answers is None or False not in kinds:
+    """Prints answer sheets and scripts, each if the rest of the class has them."""
+    if answers is None:
         return Exported(())
+    printed = load_printed(store)
+    everything = {(code, layout) for code, layouts in printed.layouts.items() for layout in layouts}
     request = ExportRequest("answer-sheets", codes, answers.with_suffix(".pdf"), jobs=jobs, progress=progress)
-    return export_answer_sheets(store, request)
+    exports = [export_answer_sheets(store, request)] if everything - printed.scripts else []
+    if printed.scripts:
+        out = answers.with_name(f"{answers.stem.replace('answers', 'scripts')}.pdf")
+        exports.append(export_scripts(store, replace(request, format="scripts", out=out)))
+    return Exported(sum((x.paths for x in exports), ()), sum((x.notices for x in exports), ()))
 
 
 def _write_answer_files(store: Store, rows: Sequence[SheetRow]) -> Path:

@@ -1,6 +1,7 @@
 """Reads scanned answer sheets and scripts, stores their answers and marks the class."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
+from quizgen.api.uploads import safe_name
 from quizgen.classfiles.marks import update_marks
 from quizgen.classfiles.matching import directory_of
 from quizgen.model.imports import Imported
@@ -27,7 +29,7 @@ from quizgen.store.marks import Graded
 from quizgen.store.pictures import picture_of
 from quizgen.support.arguments import listed
 from quizgen.support.errors import Problem, QuizgenError
-from quizgen.support.files import AnyPath, refusing_os_errors
+from quizgen.support.files import AnyPath, refusing_os_errors, write_file
 from quizgen.support.progress import Progress, tracked
 from quizgen.support.workers import in_parallel
 
@@ -70,6 +72,20 @@ def scan(
         outcomes = list(tracked(reading, len(sources), "Reading pages", progress))
         name = _name([source.path for source in sources] or list(map(Path, files)))
         return _store(store, name, outcomes, problems, progress)
+
+
+@refusing_os_errors
+def scan_uploads(folder: Path, files: Sequence[tuple[str, bytes]]) -> Scanned:
+    """Scans the files that were sent from the desk, each given by its name and content."""
+    with TemporaryDirectory() as scratch:
+        # A folder for each, since a phone may call every picture image.jpg.
+        paths = [Path(scratch, str(number), safe_name(name)) for number, (name, _) in enumerate(files)]
+        for path, (_, content) in zip(paths, files, strict=True):
+            write_file(path, content)
+        scanned = scan(folder, *paths)
+    inside = re.compile(re.escape(scratch) + r"\W\d+\W")
+    problems = tuple(replace(x, message=inside.sub("", x.message)) for x in scanned.graded.problems)
+    return replace(scanned, graded=replace(scanned.graded, problems=problems))
 
 
 @refusing_os_errors

@@ -48,7 +48,7 @@ def check_request() -> None:
         return
     if _is_cross_site(host):
         abort(403, "This request came from another site, so nothing was done.")
-    is_upload = request.endpoint in ("desk.upload", "desk.preview_import")
+    is_upload = request.endpoint in ("desk.upload", "desk.preview_import", "desk.upload_scans")
     max_bytes = MAX_UPLOAD_BYTES if is_upload else MAX_REQUEST_BYTES
     request.max_content_length = max_bytes
     if (request.content_length or 0) > max_bytes:

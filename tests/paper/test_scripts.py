@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 import quizgen
+from quizgen.api.add import add
 from quizgen.api.scan import place_page
 from quizgen.paper.scripts import reader
 from quizgen.paper.scripts.pictures import answer_picture, page_picture, script_pages, working_picture
@@ -276,3 +277,9 @@ def test_a_student_may_have_both_bubbles_and_a_script(script):
     assert (given["Q1a"], given["Q1b"], given["Q2c"]) == ("0.5", reader.HANDWRITTEN, "C")
     assert "disagree" in given["Q2b"]
     assert not any("twice" in notice.message for notice in notices)
+
+
+def test_a_late_student_gets_a_script(script):
+    (path,) = add(script.folder, copies=1).answer_sheets
+    assert path.name == "scripts-late.pdf"
+    assert quizgen.scan(script.folder, path).new_pages == 4

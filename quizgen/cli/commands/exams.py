@@ -163,7 +163,7 @@ def add_command(
             files = ", ".join(str(folder / "sheets" / f"{code}.{suffix}") for suffix in added.formats)
             say(f"  {name_of(added_student, code)}: {files or code}")
         for path in added.answer_sheets:
-            say(f"Their answer sheets are in {path}.")
+            say(f"Their {'scripts' if path.name.startswith('scripts') else 'answer sheets'} are in {path}.")
         if added.links:
             say(f"Their links are in {added.links}.")
         say(

@@ -77,10 +77,11 @@ def grade_command(
 def scan_command(
     folder: Path, files: tuple[Path, ...], assign: tuple[str, ...], jobs: int, as_json: bool
 ) -> None:
-    """Mark scans or photos of answer sheets.
+    """Mark scans or photos of answer sheets and scripts.
 
     A file can be PDF, TIFF, JPEG or PNG, with its pages in any order and any way up. Make the sheets with
-    `quizgen export DIR --format answer-sheets`. Doubtful answers go to `quizgen review`.
+    `quizgen export DIR --format answer-sheets` or `--format scripts`. Doubtful answers and handwriting go
+    to `quizgen review`.
     """
     from quizgen.cli.imports import print_imported
     from quizgen.cli.marks import print_marks, print_marks_json

@@ -59,6 +59,7 @@ def report() -> Response:
         "Marking": ".marking",
         "Marks": ".marks",
         "Imports": ".import_list",
+        "Scans": ".scans",
         "Copying": ".resemblances",
         "Report": ".report",
     }
