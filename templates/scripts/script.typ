@@ -31,8 +31,7 @@
   }
 }
 
-// A place to answer is any empty `rect`, any empty `box` that has a line or fills a table's cell,
-// and whatever has the label <answer>.
+// A place to answer is any empty `rect`, any empty `box` with a line, and whatever has the label <answer>.
 #let scannable(data, body) = {
   set page(foreground: furniture(data))
   show rect: it => if it.body != none or it.height == auto { it } else {
@@ -43,9 +42,6 @@
   }
   show box: it => if it.body != none or it.stroke in (none, (:)) { it } else {
     box(width: it.width, height: it.height, baseline: it.baseline, stroke: it.stroke, radius: it.radius, fill: it.fill, corners("box"))
-  }
-  show table.cell: it => if it.body.func() != box or it.body.at("body", default: none) != none { it } else {
-    block(width: 100%, it + corners("box"))
   }
   show <answer>: it => box(it + corners("box"))
   // The places leave with the PDF that they describe, so the two cannot disagree.
