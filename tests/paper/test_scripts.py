@@ -283,3 +283,17 @@ def test_a_late_student_gets_a_script(script):
     (path,) = add(script.folder, copies=1).answer_sheets
     assert path.name == "scripts-late.pdf"
     assert quizgen.scan(script.folder, path).new_pages == 4
+
+
+def test_tables_and_grids_to_draw_on_wait_for_a_person(tmp_path):
+    questions = ["confusion-fill-matrix", "roc-draw-two"]
+    pages = scripts.issue(tmp_path / "exam", questions, 1, 1, "formula_sheet = true")
+    script = Script(tmp_path / "exam", pages)
+    assert len(script.page_of("Q1a").of("Q1a", "box")) == 4
+    grids = [x.label for page in pages for x in page.places if x.kind == "box" and x.box.height > 40]
+    assert len(grids) == 2
+    script.answer("Q1a", "||7")
+    script.scan(*(page for page in pages if page.labels))
+    given = script.given()
+    assert set(given) == {"Q1a", *grids}
+    assert given["Q1a"] == reader.HANDWRITTEN

@@ -13,7 +13,7 @@ from quizgen.paper.scripts.places import A4, FOOT, LETTER, Script
 from quizgen.paper.scripts.reader import has_writing, read_script_page
 
 _MIN_FIT = 0.85  # the share of the print that must be where it was printed
-_SPARE_HEAD = 55  # millimetres, above which a spare page has print
+_SPARE_HEAD = 50  # millimetres, above which a spare page has print
 
 
 def read_script(

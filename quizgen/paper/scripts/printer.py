@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress, islice
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -23,7 +22,7 @@ from quizgen.documents.printer import Draft, Printed, Printer
 from quizgen.documents.views import PaperView, PartView, QuestionView
 from quizgen.documents.wording import load_wording
 from quizgen.generation.texts import QuestionText
-from quizgen.model.exam import Exam
+from quizgen.model.exam import Exam, Paper, Student
 from quizgen.model.sheet import Sheet
 from quizgen.paper import geometry
 from quizgen.paper.geometry import Box, PageId
@@ -56,14 +55,15 @@ class PrintedScript:
 
 
 class _NotingComposer(Composer):
-    def paper(self, *args: Any, **options: Any) -> PaperView:
-        paper = super().paper(*args, **options)
-        rules = (self.text(self._wording["script"][key]) for key in ("ticks", "keep_clear"))
-        is_named = bool(paper.name or paper.student)  # or else the student writes both in
-        name, student = (
-            f"#script.name[{x}];" if x or not is_named else x for x in (paper.name, paper.student)
-        )
-        return replace(paper, name=name, student=student, rules=(*paper.rules, *rules))
+    def paper(
+        self, paper: Paper, code: str, student: Student | None, questions: Sequence[QuestionText]
+    ) -> PaperView:
+        view = super().paper(paper, code, student, questions)
+        has_ticks = any(part.options for question in questions for part in question.parts)
+        rules = (self.text(self._wording["script"][key]) for key in ["ticks"] * has_ticks + ["keep_clear"])
+        is_named = bool(view.name or view.student)  # or else the student writes both in
+        name, number = (f"#script.name[{x}];" if x or not is_named else x for x in (view.name, view.student))
+        return replace(view, name=name, student=number, rules=(*view.rules, *rules))
 
     def question(self, question: QuestionText) -> QuestionView:
         view = super().question(question)

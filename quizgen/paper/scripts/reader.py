@@ -25,7 +25,7 @@ _UNLIKE = "The marks in the squares are not alike, so one may mean 'not this one
 _NOTES = "There is writing among the options."
 
 _MIN_SHOWN = 0.9
-_MAX_PRINTED = 0.08  # the share of a box that may lie close to print
+_MAX_PRINTED = 0.03  # the share of a box that may lie close to print
 _BOX_INK, _WORKING_INK = 8, 40  # pixels
 _EDGE = (2.5, 0)  # millimetres across and down by which ink may miss a box and still be in it
 _THICKER = 110  # darkness, summed across a line
