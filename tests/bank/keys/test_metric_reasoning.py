@@ -15,7 +15,9 @@ def test_confusion_missing_cell(v):
     def filled(x):
         return [x if cell == "?" else cell for row in v.shown for cell in row]
 
-    missing = round(brentq(lambda x: accuracy_score(**weighted_outcomes(*filled(x))) - v.stated, 0, 500, xtol=0.1))
+    missing = round(
+        brentq(lambda x: accuracy_score(**weighted_outcomes(*filled(x))) - v.stated, 0, 500, xtol=0.1)
+    )
     tp, fn, fp, tn = filled(missing)
 
     def second(x):
