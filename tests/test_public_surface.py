@@ -23,6 +23,7 @@ INTERNAL_FIELDS = {
     "PartResult.item",
     "PartResult.override",
     "PartResult.note_phrase",
+    "Revision.amendment",
     "Student.columns",
 }
 # Under these, the names come from the question and not from quizgen.
@@ -42,7 +43,13 @@ def python_surface():
     for name in quizgen.__all__:
         value = getattr(quizgen, name)
         if dataclasses.is_dataclass(value):
-            yield from {f"{name}.{field.name}" for field in dataclasses.fields(value)} - INTERNAL_FIELDS
+            own = [field.name for field in dataclasses.fields(value)]
+            own += [
+                x
+                for x, member in vars(value).items()
+                if inspect.isfunction(member) or type(member) is property
+            ]
+            yield from {f"{name}.{x}" for x in own if not x.startswith("_")} - INTERNAL_FIELDS
         elif inspect.isclass(value):
             yield name
         else:
@@ -107,6 +114,14 @@ def json_surface(run, exam):
 
 def test_the_python_api():
     assert sorted(python_surface()) == pinned("python")
+
+
+def test_every_command_has_its_function():
+    for command in main.list_commands(click.Context(main)):
+        name = {"list": "list_questions"}.get(command, command)
+        assert name in quizgen.__all__
+        assert inspect.isfunction(getattr(quizgen, name))
+        assert f"| `{name}(" in (Path(__file__).parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
 
 
 def test_no_folder_hides_a_public_name():

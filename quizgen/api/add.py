@@ -51,8 +51,10 @@ class Added:
 @refusing_os_errors
 def add(
     folder: AnyPath,
+    student: str | Student | None = None,
     *,
-    student: Student | None = None,
+    name: str = "",
+    email: str = "",
     roster: AnyPath | None = None,
     encoding: str | None = None,
     id_column: str | None = None,
@@ -62,9 +64,12 @@ def add(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Added:
-    """Adds one student, those of a roster who have no sheet yet, or some copies."""
+    """Adds one student by their id, those of a roster who have no sheet yet, or some copies."""
     options = ReadOptions(encoding, id_column, name_column, email_column)
-    wanted, notices, reading = _wanted(student, roster, copies, options)
+    one = student if student is None or isinstance(student, Student) else Student(str(student), name, email)
+    if one is student and (name or email):
+        raise QuizgenError("a name and an email go with a student's id. Give one.")
+    wanted, notices, reading = _wanted(one, roster, copies, options)
     with open_store(Path(folder)) as store:
         formats = tuple(x for x in FORMATS if any(store.folder.glob(f"sheets/*.{x}")))
         with store.transaction():
@@ -87,8 +92,8 @@ def add(
             notices += write_documents(
                 store, list(codes), formats, store.folder, PrintOptions(), jobs, progress
             )
-        if student and known and not rows:
-            problems.append(Problem(f"{student.id} already has a sheet, {known[0]}. Nothing was added."))
+        if one and known and not rows:
+            problems.append(Problem(f"{one.id} already has a sheet, {known[0]}. Nothing was added."))
         if rows and (store.folder / MARKS_FILE).exists():
             problems += write_marks_file(store)
     return Added(

@@ -7,6 +7,7 @@ from pathlib import Path
 from quizgen.authoring.check import Checked, _check_file
 from quizgen.authoring.files import EXAM_FILE, ROSTER_FILE, STARTER, question_files
 from quizgen.bank.library import check_id, load_question
+from quizgen.documents.formats import FORMATS
 from quizgen.documents.options import Exported
 from quizgen.documents.printer import Printer
 from quizgen.formula.chance import Stream, new_seed
@@ -14,6 +15,7 @@ from quizgen.generation.draw import DistinctVariants
 from quizgen.model.exam import Entry, Exam, Paper
 from quizgen.model.sheet import Sheet, SheetQuestion
 from quizgen.store.database import FILE_NAME
+from quizgen.support.arguments import check_format, in_range, listed
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, refusing_os_errors, write_file
 from quizgen.support.progress import Progress, tracked
@@ -21,8 +23,8 @@ from quizgen.support.workers import in_parallel
 
 
 @refusing_os_errors
-def new_question(question_id: str, folder: AnyPath = ".") -> Path:
-    """Writes a commented question that works as it stands."""
+def new(question_id: str = "my-question", folder: AnyPath = ".") -> Path:
+    """Writes a commented question that works as it stands. Returns its path."""
     path = Path(folder, question_id.removesuffix(".md") + ".md")
     check_id(path)
     if path.exists():
@@ -33,23 +35,25 @@ def new_question(question_id: str, folder: AnyPath = ".") -> Path:
 
 @refusing_os_errors
 def preview(
-    questions: Iterable[AnyPath],
-    out: AnyPath,
+    questions: Iterable[AnyPath] = (),
+    out: AnyPath = "preview",
     *,
-    draws: int,
-    format: str,
-    seed: str | None = None,
+    draws: int = 3,
+    format: str = "pdf",
+    seed: str | int | None = None,
     banks: Iterable[AnyPath] = (),
 ) -> Exported:
     """Writes some variants of each question as one sheet, and again with solutions."""
+    draws, format = in_range(draws, "draws", 1, 100), check_format(format, FORMATS)
     if Path(out, FILE_NAME).exists():
         raise QuizgenError(
             "holds an issued exam, whose sheets/ must not get previews. Give another folder.", out
         )
     paths: list[Path] = []
     notices: list[Problem] = []
-    for question in map(load_question, question_files(questions, banks)):
-        variants, stream = DistinctVariants(question), Stream(seed or new_seed(), question.id)
+    for question in map(load_question, question_files(listed(questions), listed(banks))):
+        variants = DistinctVariants(question)
+        stream = Stream(new_seed() if seed in (None, "") else str(seed), question.id)
         placed = tuple(
             SheetQuestion(number, 0, variants.draw(stream).variant) for number in range(1, draws + 1)
         )
@@ -78,13 +82,14 @@ def init(folder: AnyPath = ".") -> tuple[Path, ...]:
 def check(
     questions: Iterable[AnyPath] = (),
     *,
-    draws: int,
+    draws: int = 200,
     banks: Iterable[AnyPath] = (),
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> list[Checked]:
     """Checks questions, given by id or by path. With none, all in the banks, or else all built-in ones."""
-    paths = question_files(questions, banks)
+    draws = in_range(draws, "draws", 1, 100_000)
+    paths = question_files(listed(questions), listed(banks))
     checked = in_parallel(partial(_checker, draws), paths, min(jobs, len(paths)))
     return list(tracked(checked, len(paths), "Checking", progress))
 

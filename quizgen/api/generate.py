@@ -1,10 +1,11 @@
 """Issues an exam: draws every sheet, freezes them in exam.db and writes the documents."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from quizgen.api.python_values import exam_source
 from quizgen.authoring.printing import Proofreader
 from quizgen.bank.exam_file import load_exam
 from quizgen.bank.library import Library
@@ -46,7 +47,7 @@ class Generated:
 
 @refusing_os_errors
 def generate(
-    exam_file: AnyPath | None = None,
+    exam_file: AnyPath | Mapping[str, object] | None = None,
     out: AnyPath | None = None,
     *,
     topics: Iterable[str] = (),
@@ -68,7 +69,8 @@ def generate(
 ) -> Generated:
     """Makes a new exam folder, with a sheet for each student of the roster, or some copies, or one.
 
-    Without an exam file it sets a practice sheet on the topics. The seed defaults to a secret random one.
+    In place of an exam file, a dict can hold its keys. Its paths then start from the working folder.
+    Without either it sets a practice sheet on the topics. The seed defaults to a secret random one.
     """
     topics, bank_folders = listed(topics), listed_paths(banks)
     formats = [check_format(name, FORMATS) for name in listed(formats)]
@@ -77,10 +79,13 @@ def generate(
         exam = practice_exam(Library(bank_folders), topics, questions, seed, listed(without))
         folder = unused_name("practice") if out is None else Path(out)
     elif topics or questions is not None:
-        raise QuizgenError("the exam file says which questions to set. Give either it or topics.", exam_file)
+        file = "" if isinstance(exam_file, Mapping) else exam_file
+        raise QuizgenError("the exam file says which questions to set. Give either it or topics.", file)
     else:
-        exam = load_exam(Path(exam_file), bank_folders, listed(without))
-        folder = Path(Path(exam_file).stem if out is None else out)
+        source = exam_source(exam_file)
+        exam = load_exam(source, bank_folders, listed(without))
+        usual = source.stem if isinstance(source, Path) else unused_name("exam")
+        folder = Path(usual if out is None else out)
     exam = PrintOptions(optional_path(templates), listed_paths(fonts)).applied(exam)
     options = ReadOptions(encoding, id_column, name_column, email_column)
     students, notices, reading = students_for(optional_path(roster), copies, options)

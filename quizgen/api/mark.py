@@ -1,9 +1,10 @@
 """The command `mark`: a spreadsheet to mark in, out and back."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from quizgen.api.review import unmarked_answers
 from quizgen.classfiles.marks import write_marks_file
 from quizgen.kinds import KINDS
 from quizgen.reviewing.hand_marking import answers_to, marker_name
@@ -11,8 +12,35 @@ from quizgen.reviewing.mark_files import StoredMarks, mark_file_bytes, store_mar
 from quizgen.reviewing.part_names import exam_parts, find_items
 from quizgen.store.database import open_store
 from quizgen.store.sheets import item_labels
-from quizgen.support.errors import QuizgenError
+from quizgen.support.arguments import listed
+from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, refusing_os_errors, write_file
+
+
+@dataclass(frozen=True, slots=True)
+class HandMarked:
+    answers: int  # rows written to `out`, or answers that `file` gave a new marking
+    unmarked: int  # written answers that still await marking
+    problems: tuple[Problem, ...] = ()  # rows that were refused
+    notices: tuple[Problem, ...] = ()
+
+
+def mark(
+    folder: AnyPath,
+    file: AnyPath | None = None,
+    *,
+    marker: str = "",
+    out: AnyPath | None = None,
+    parts: Iterable[str] = (),
+) -> HandMarked:
+    """Writes `out`, a spreadsheet to mark `parts` or the written answers in. Or stores such a `file`."""
+    parts = listed(parts)
+    if out is not None and file is None:
+        return HandMarked(write_mark_file(folder, out, parts), unmarked_answers(folder))
+    if file is None or out is not None or parts:
+        raise QuizgenError("give out= and any parts to write a spreadsheet, or else the filled-in file.")
+    stored = read_mark_file(folder, file, marker)
+    return HandMarked(stored.answers, unmarked_answers(folder), stored.problems, stored.notices)
 
 
 @refusing_os_errors

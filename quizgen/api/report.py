@@ -1,12 +1,13 @@
 """Marks the class, and writes results/report.html and results/marks.xlsx."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from quizgen.bank.exam_file import read_templates
 from quizgen.classfiles.marks import REPORT_FILE, SPREADSHEET_FILE, marks_xlsx, write_or_report
+from quizgen.documents import notebook
 from quizgen.model.exam import Exam
 from quizgen.model.results import SheetResult
 from quizgen.reporting.page import name_items, report_page
@@ -24,6 +25,10 @@ class Reported:
     files: tuple[Path, ...]
     problems: tuple[Problem, ...]  # files that could not be written
     notices: tuple[Problem, ...]
+    _page: str = field(default="", repr=False, compare=False)
+
+    def _repr_html_(self) -> str:
+        return notebook.report_html(self._page)
 
 
 @refusing_os_errors
@@ -52,7 +57,7 @@ def report(
     refusals = {path: write_or_report(path, content) for path, content in contents.items()}
     files = tuple(path for path, refused in refusals.items() if not refused)
     problems = tuple(problem for refused in refusals.values() for problem in refused)
-    return Reported(files, problems, tuple(_notices(exam, summary)))
+    return Reported(files, problems, tuple(_notices(exam, summary)), page)
 
 
 def _marked(store: Store, progress: Progress | None) -> list[SheetResult]:

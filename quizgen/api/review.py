@@ -1,13 +1,16 @@
 """The commands that change or trace marks: review, override, regrade and history."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
+from typing import overload
 
 from quizgen.classfiles.marks import write_marks_file
 from quizgen.classfiles.matching import find_sheets
+from quizgen.documents.explanations import plain_key
 from quizgen.marking.grades import count_unmarked
+from quizgen.model.exam import Student
 from quizgen.model.results import Score, SheetResult
 from quizgen.reviewing.answered_sheet import AnsweredSheet, read_mark
 from quizgen.reviewing.history import History, history_of
@@ -15,7 +18,7 @@ from quizgen.reviewing.part_names import label_on
 from quizgen.reviewing.proposals import Request, propose
 from quizgen.reviewing.queue import Decided, Decision, Group, find_pending, store_decisions
 from quizgen.reviewing.regrade import Regraded, compare_marks, exam_after
-from quizgen.reviewing.spreadsheet import read_decisions
+from quizgen.reviewing.spreadsheet import read_decision, read_decisions, write_review_file
 from quizgen.store.database import open_store
 from quizgen.store.marks import class_scores
 from quizgen.store.revisions import Revision, add_revision, all_revisions
@@ -25,6 +28,65 @@ from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, refusing_os_errors
 from quizgen.support.progress import Progress
 from quizgen.support.text import valid_text
+
+
+@dataclass(frozen=True, slots=True)
+class PendingAnswer:
+    id: str  # names this answer, as it now stands, in `decisions`
+    student: Student | None
+    sheet: str
+    label: str
+    typed: str
+    doubt: str
+    suggestions: tuple[str, ...]  # what the student may have meant
+    key: str
+    out_of: Fraction
+    picture: bytes | None = field(repr=False)  # a PNG, if it was scanned
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewed:
+    decided: int
+    pending: tuple[PendingAnswer, ...]  # those that still await review
+    unmarked: int  # written answers, which await `mark`
+    problems: tuple[Problem, ...]  # decisions that were refused
+
+
+@refusing_os_errors
+def review(
+    folder: AnyPath,
+    file: AnyPath | None = None,
+    *,
+    decisions: Mapping[str, str] | None = None,
+    reason: str = "",
+    out: AnyPath | None = None,
+) -> Reviewed:
+    """Stores any decisions, and returns the answers that still await review. `out` lists those in a CSV file.
+
+    Decisions come in such a `file`, or by each answer's id: "right", "wrong", "blank", "read 0.75" or
+    "mark 0.5". The `reason` goes with the latter.
+    """
+    if file is not None and decisions:
+        raise QuizgenError("give either a file or decisions.")
+    decided = Decided(0, ())
+    if file is not None:
+        decided = read_review_file(folder, file)
+    elif decisions:
+        reason = valid_text(reason)
+        read = [read_decision([x], valid_text(str(words)).strip(), reason) for x, words in decisions.items()]
+        decided = decide(folder, read)
+    groups = pending_groups(folder)
+    if out is not None and groups:
+        write_review_file(folder, groups, out)
+    pending = tuple(answer for group in groups for answer in _pending_answers(group))
+    return Reviewed(decided.answers, pending, unmarked_answers(folder), decided.problems)
+
+
+def _pending_answers(group: Group) -> Iterator[PendingAnswer]:
+    for case in group.cases:
+        suggestions, key = tuple(x.text for x in case.suggestions), plain_key(case.key, case.part)
+        about = (group.typed, group.reason, suggestions, key, case.part.marks, group.picture)
+        yield from (PendingAnswer(x.token, x.student, x.sheet, x.label, *about) for x in case.answers)
 
 
 @refusing_os_errors
@@ -70,11 +132,19 @@ def regrades(folder: AnyPath) -> list[Revision]:
         return all_revisions(store)
 
 
+@overload
+def history(folder: AnyPath) -> list[Revision]: ...
+@overload
+def history(folder: AnyPath, student: str, part: str | None = None) -> History: ...
 @refusing_os_errors
-def history(folder: AnyPath, student: str, part: str | None = None) -> History:
-    """Returns every event behind a student's marks, or behind one part's."""
+def history(folder: AnyPath, student: str | None = None, part: str | None = None) -> History | list[Revision]:
+    """Returns every event behind a student's marks, or behind one part's. With no student, the regrades."""
+    if student is None:
+        if part is not None:
+            raise QuizgenError("a part's history is one student's. Name the student.")
+        return regrades(folder)
     with open_store(Path(folder)) as store, store.transaction(write=False):
-        (code,) = find_sheets(store, [student])
+        (code,) = find_sheets(store, [str(student)])
         return history_of(store, code, part)
 
 
@@ -95,7 +165,7 @@ def override(
         raise QuizgenError("give a reason. It is kept with the mark.")
     with open_store(Path(folder)) as store:
         with store.transaction():
-            (code,) = find_sheets(store, [student])
+            (code,) = find_sheets(store, [str(student)])
             answered = AnsweredSheet.load(store, one_sheet(store, code))
             label = label_on(answered.sheet, part)
             if marks is not None:

@@ -16,7 +16,17 @@ from quizgen.bank.one_off import one_off
 from quizgen.bank.part_table import MAX_MARKS
 from quizgen.bank.question_file import check_pins
 from quizgen.bank.settings import Settings
-from quizgen.bank.toml import Table, amount, in_file, inside, literals, parse_toml, read_table, read_text
+from quizgen.bank.toml import (
+    Table,
+    amount,
+    check_values,
+    in_file,
+    inside,
+    literals,
+    parse_toml,
+    read_table,
+    read_text,
+)
 from quizgen.formula.values import Value
 from quizgen.kinds import has_written_part
 from quizgen.model.exam import DecimalMark, Entry, Exam, Paper, Section
@@ -79,10 +89,13 @@ class _ExamTable(Settings, kw_only=True):
     templates: str | None = None
 
 
-def load_exam(path: Path, banks: Sequence[Path] = (), without: Sequence[str] = ()) -> Exam:
-    """Returns the exam. `without` adds to the words that its file gives."""
+def load_exam(source: Path | Table, banks: Sequence[Path] = (), without: Sequence[str] = ()) -> Exam:
+    """Returns the exam in a file, or in its table. `without` adds to the words that it gives."""
+    # A table's paths start from the working folder.
+    path = source if isinstance(source, Path) else Path("exam")
     with in_file(path):
-        raw = parse_toml(read_text(path))
+        raw = parse_toml(read_text(path), check=False) if isinstance(source, Path) else source
+        check_values(raw, "")
         if isinstance(raw.get("paper"), str):
             raw["paper"] = raw["paper"].lower()
         table = read_table(raw, _ExamTable, "")

@@ -77,7 +77,7 @@ def parse_toml(text: str, check: bool = True) -> Table:
     try:
         table = tomllib.loads(text, parse_float=Decimal)
         if check:
-            _check_values(table, "")
+            check_values(table, "")
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rstrip(")").rpartition(" (at ")
         raise QuizgenError(f"not valid TOML ({cause}). {_cure(text, cause, place)}", place=place) from None
@@ -115,7 +115,7 @@ def _cure(text: str, cause: str, place: str) -> str:
     return "Check the quotes (straight ones), brackets and commas there."
 
 
-def _check_values(value: object, place: str, depth: int = 0) -> None:
+def check_values(value: object, place: str, depth: int = 0) -> None:
     if depth > MAX_NESTING:
         raise QuizgenError(_TOO_DEEP, place=place)
     if isinstance(value, str) and (found := _EATEN_BACKSLASH.search(value)):
@@ -125,10 +125,10 @@ def _check_values(value: object, place: str, depth: int = 0) -> None:
         )
     if isinstance(value, dict):
         for key, item in value.items():
-            _check_values(item, inside(place, key), depth + 1)
+            check_values(item, inside(place, key), depth + 1)
     if isinstance(value, list):
         for position, item in enumerate(value, 1):
-            _check_values(item, f"{place}[{position}]", depth + 1)
+            check_values(item, f"{place}[{position}]", depth + 1)
 
 
 def inside(place: str, key: str) -> str:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
-from quizgen.model.exam import Student
+from quizgen.model.exam import Student, name_of
 from quizgen.model.slots import Phrase, in_english
 from quizgen.model.submission import HandMark, Override
+from quizgen.support.html_table import html_table
 
 Verdict = Literal["correct", "follow_through", "partial", "wrong", "blank", "review"]
 
@@ -42,6 +43,32 @@ class PartResult:
     hand_mark: HandMark | None = None  # if a person has marked or commented on this very answer
 
 
+def part_row(part: PartResult) -> dict[str, Any]:
+    """Returns a part's result in plain types. The names are public."""
+    return {
+        "label": part.label,
+        "question": part.item.question,
+        "part": part.item.part,
+        "typed": part.typed,
+        "read_as": part.read_as,
+        "verdict": part.verdict,
+        "marks": None if part.marks is None else float(part.marks),
+        "out_of": float(part.out_of),
+        "mistake": part.mistake,
+    }
+
+
+def total_row(result: "SheetResult | Score") -> dict[str, Any]:
+    """Returns a sheet's total in plain types. The names are public."""
+    total = None if result.total is None else float(result.total)
+    return _whose(result) | {"total": total, "out_of": float(result.out_of), "pending": result.pending}
+
+
+def _whose(result: "SheetResult | Score") -> dict[str, Any]:
+    who = result.student
+    return {"student": who and who.id, "name": who and who.name, "sheet": result.sheet}
+
+
 def with_marks(result: PartResult, marks: Fraction, phrase: Phrase | None = None) -> PartResult:
     """Gives the result these marks, with the verdict that goes with them."""
     if not result.out_of:  # 0 of 0 says nothing about the answer
@@ -71,6 +98,15 @@ class SheetResult:
     @property
     def absent(self) -> bool:
         return self.total is None
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Returns a row for each part, as `pandas.DataFrame` takes them. An absent student has none."""
+        return [] if self.absent else [_whose(self) | part_row(part) for part in self.parts]
+
+    def _repr_html_(self) -> str:
+        total = "absent" if self.total is None else f"{float(self.total):g} of {float(self.out_of):g}"
+        caption = f"{name_of(self.student, self.sheet)}: {total}{', provisional' * bool(self.pending)}."
+        return html_table(caption, [] if self.absent else list(map(part_row, self.parts)))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

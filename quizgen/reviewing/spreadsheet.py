@@ -120,16 +120,18 @@ def _filled_rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
 def _decision(cells: dict[str, str]) -> Decision:
     if cells["fault"] or not cells["answers"]:
         raise QuizgenError(cells["fault"] or "the cell under 'answers' is empty. Leave it as it was written.")
-    decision, word = (
-        Decision(cells["answers"].split(), reason=cells.get("reason", "")),
-        fold(cells["decision"]),
-    )
+    return read_decision(cells["answers"].split(), cells["decision"], cells.get("reason", ""))
+
+
+def read_decision(tokens: Sequence[str], words: str, reason: str) -> Decision:
+    """Reads one of DECISIONS."""
+    decision, word = Decision(tokens, reason=reason), fold(words)
     if word in ("right", "correct", "wrong"):
         return replace(decision, marks="0" if word == "wrong" else FULL)
     if word == "blank":
         return replace(decision, read_as=BLANK)
-    if not (written := _DECISION.fullmatch(cells["decision"])):
-        raise QuizgenError(f"{excerpt(cells['decision'])} is not a decision. Write {DECISIONS}.")
+    if not (written := _DECISION.fullmatch(words)):
+        raise QuizgenError(f"{excerpt(words)} is not a decision. Write {DECISIONS}.")
     # A suggestion may have been copied along with its verdict.
     text = re.sub(rf" \(({'|'.join(get_args(Verdict))})\)$", "", written["text"])
     return replace(decision, read_as=text) if written["read"] else replace(decision, marks=text)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
 from operator import ne
+from typing import Any
 
 from quizgen.marking.amendments import Amendment, NewTolerance, amended
 from quizgen.marking.mark import mark_sheet
 from quizgen.model.exam import Exam
 from quizgen.model.imports import Imported
-from quizgen.model.results import Item, Place, Score, SheetResult, Verdict
+from quizgen.model.results import Item, Place, Score, SheetResult, Verdict, total_row
 from quizgen.model.sheet import Sheet, part_labels
 from quizgen.store.database import Store
 from quizgen.store.hand_marks import stored_hand_marks
@@ -21,7 +22,8 @@ from quizgen.store.recording import stored_answers as stored_answers
 from quizgen.store.recording import stored_overrides as stored_overrides
 from quizgen.store.sheets import Outline, all_sheets, one_sheet, sheet_outlines
 from quizgen.store.submissions import submitted_codes
-from quizgen.support.errors import Problem
+from quizgen.support.errors import Problem, QuizgenError
+from quizgen.support.html_table import html_table
 from quizgen.support.progress import Progress, tracked
 from quizgen.support.text import count
 
@@ -35,6 +37,21 @@ class Graded:
     own: SheetResult | None = None  # if one student's text form was marked, or the exam has one sheet
     imports: tuple[Imported, ...] = ()  # what each file did
     scores: tuple[Score, ...] = field(default=(), compare=False, repr=False)  # everyone's, in order
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Returns a row for each part of each student who sat, as `pandas.DataFrame` takes them."""
+        if not self.students and not all(score.absent for score in self.scores):
+            raise QuizgenError("these marks have no parts. Grade again without with_parts=False.")
+        return [row for result in self.students for row in result.rows()]
+
+    def totals(self) -> list[dict[str, Any]]:
+        """Returns a row for each sheet. An absent student's total is None."""
+        return list(map(total_row, self.scores))
+
+    def _repr_html_(self) -> str:
+        absent = sum(score.absent for score in self.scores)
+        caption = f"{len(self.scores) - absent:,} marked, {absent:,} absent."
+        return html_table(" ".join([caption, *map(str, self.problems + self.notices)]), self.totals())
 
 
 def mark_stored(store: Store, sheet: Sheet) -> SheetResult:

@@ -1,5 +1,6 @@
 """Takes the arguments that several operations share, as a caller of the API gives them."""
 
+import numbers
 import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -24,3 +25,9 @@ def check_format(name: str, known: Collection[str]) -> str:
     if name not in known:
         raise QuizgenError(f"there is no format '{name}'. {suggest(name, known)}")
     return name
+
+
+def in_range(number: object, name: str, least: int, most: int) -> int:
+    if not isinstance(number, numbers.Integral) or not least <= int(number) <= most:
+        raise QuizgenError(f"give a whole number from {least:,} to {most:,}.", place=name)
+    return int(number)

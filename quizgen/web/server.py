@@ -30,6 +30,7 @@ _THREADS = 64  # most of them are waiting for a commit, and the more that share 
 _MOST_CONNECTIONS = 4_000
 _MOST_WINDOWS_CONNECTIONS = 500  # select() there can watch only 512
 _IDLE_SECONDS = 30
+_UNENCRYPTED = "Other machines can reach this server, and nothing is encrypted. Put it behind an HTTPS proxy."
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,10 @@ class Place:
     address: str
     is_private: bool  # only this machine can reach it directly
     any_host: bool
+
+    @property
+    def notices(self) -> tuple[Problem, ...]:
+        return () if self.is_private or self.address.startswith("https:") else (Problem(_UNENCRYPTED),)
 
     def site(self, layouts: Layouts, warn: Callable[[Problem], None]) -> Site:
         return Site(self.address, layouts, warn, any_host=self.any_host)

@@ -12,8 +12,6 @@ from quizgen.cli.console import command_line, exit_if_refused, print_table, prog
 from quizgen.support.errors import Problem
 from quizgen.support.text import count
 
-_UNENCRYPTED = "Other machines can reach this server, and nothing is encrypted. Put it behind an HTTPS proxy."
-
 commands = click.Group()
 
 
@@ -146,13 +144,19 @@ def add_command(
         raise click.UsageError("Give one of an id, --roster and --copies.")
     if student_id is None and (name or email):
         raise click.UsageError("--name and --email go with an id.")
-    from quizgen.api.add import add
-    from quizgen.model.exam import Student, name_of
+    from quizgen.model.exam import name_of
 
-    student = None if student_id is None else Student(student_id, name, email)
     with progress_bar() as progress:
-        added = add(
-            folder, student=student, roster=roster, copies=copies, **reading, jobs=jobs, progress=progress
+        added = quizgen.add(
+            folder,
+            student_id,
+            name=name,
+            email=email,
+            roster=roster,
+            copies=copies,
+            **reading,
+            jobs=jobs,
+            progress=progress,
         )
     if added.roster_reading:
         say(added.roster_reading)
@@ -271,8 +275,7 @@ def serve_command(
 
     look = PrintOptions(templates, fonts)
     with server.listening(host, port, url) as place:
-        if not place.is_private and not place.address.startswith("https:"):
-            _warn_one(Problem(_UNENCRYPTED))
+        warn(place.notices)
         if folder is None:
             app = server.practice(place, banks, look, progress or usual_progress_file(), _warn_one)
             server.run(app, place, lambda: say(f"Practise at {place.address}/\nPress Ctrl+C to stop."))

@@ -75,8 +75,9 @@ def solve_command(
         )
         return
     from quizgen.documents.markup import to_plain
+    from quizgen.documents.notebook import without_pictures
 
-    say(to_plain(solved.markdown) + "\n")
+    say(to_plain(without_pictures(solved.markdown)[0]) + "\n")
     rows = [
         (name, "" if part.value is None else f"{part.value:.6g}", part.exact)
         for name, part in solved.parts.items()
@@ -105,9 +106,7 @@ def _parse_setting(written: str) -> tuple[str, object]:
 )
 def new_command(question_id: str, folder: Path) -> None:
     """Write a commented question file to start from."""
-    from quizgen.api.authoring import new_question
-
-    path = new_question(question_id, folder)
+    path = quizgen.new(question_id, folder)
     say(f"Wrote {path}. Edit it, then run:")
     say(f"  {command_line('preview', path)}")
     say(f"  {command_line('check', path)}")
@@ -129,9 +128,7 @@ def new_command(question_id: str, folder: Path) -> None:
 @click.option("-o", "--out", type=options.PATH, default="preview", show_default=True, metavar="DIR")
 def preview_command(questions: tuple[str, ...], out: Path, **settings: Any) -> None:
     """Show a few variants of a question, with solutions. An ID can also be a file or a folder."""
-    from quizgen.api.authoring import preview
-
-    previewed = preview(questions, out, **settings)
+    previewed = quizgen.preview(questions, out, **settings)
     warn(previewed.notices)
     for path in previewed.paths:
         say(f"Wrote {path}")
@@ -157,10 +154,8 @@ def check_command(questions: tuple[str, ...], strict: bool, as_json: bool, **set
     An ID can also be a file or a folder. With none, it checks every question of --bank, or else the
     built-in bank.
     """
-    from quizgen.api.authoring import check
-
     with progress_bar() as progress:
-        checked = check(questions, **settings, progress=progress)
+        checked = quizgen.check(questions, **settings, progress=progress)
     faults = [fault for question in checked for fault in question.faults]
     warnings = [warning for question in checked for warning in question.warnings]
     if as_json:
