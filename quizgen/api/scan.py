@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -56,7 +57,7 @@ def scan(
     Each of `assign` gives the printed code of a page with a damaged QR code: "scans.pdf:3=K7M3PXD/1".
     With "K7M3PXD/Q2" it attaches a page of extra working to a question.
     """
-    with open_store(Path(folder)) as store, TemporaryDirectory() as scratch:
+    with open_store(Path(folder)) as store, ExitStack() as stack:
         store.check_all()
         printed = load_printed(store)
         if not printed.layouts:
@@ -68,7 +69,9 @@ def scan(
         sources, problems = _sources(dict.fromkeys(map(Path, files)))
         assigned = read_assignments(listed(assign), sources, directory_of(store), printed)
         jobs = min(jobs, len(sources) // _PAGES_WORTH_A_PROCESS)
-        reading = in_parallel(partial(_reader, store.folder, assigned, Path(scratch)), sources, jobs)
+        # The pictures of scripts wait on the disk, or memory would grow with the number of pages.
+        scratch = Path(stack.enter_context(TemporaryDirectory())) if printed.scripts else None
+        reading = in_parallel(partial(_reader, store.folder, assigned, scratch), sources, jobs)
         outcomes = list(tracked(reading, len(sources), "Reading pages", progress))
         name = _name([source.path for source in sources] or list(map(Path, files)))
         return _store(store, name, outcomes, problems, progress)
@@ -142,7 +145,7 @@ def _sources(paths: Iterable[Path]) -> tuple[list[PageSource], list[Problem]]:
     return sources, problems
 
 
-def _reader(folder: Path, assigned: Mapping[PageSource, PrintedCode], scratch: Path) -> PageReader:
+def _reader(folder: Path, assigned: Mapping[PageSource, PrintedCode], scratch: Path | None) -> PageReader:
     with open_store(folder, verify=False) as store, store.transaction(write=False):
         return PageReader(
             load_printed(store), scanned_pages(store), assigned, partial(_script, folder), scratch

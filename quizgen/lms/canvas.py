@@ -91,16 +91,20 @@ def canvas_zip(
         "points": _points(sum((Fraction(group.points) for group in groups), Fraction(0))),
     }
     description = writer.pages.render("canvas-description.html")
+    questions = writer.pages.render("canvas-quiz.xml", **quiz, groups=groups)
+    # Canvas is not given every text that was filled in, such as a solution that is too long.
+    shown = set(re.findall(rf"{ident}_figures/[\w.-]+\.png", questions))
+    pictures = {path: png for path, png in writer.pictures.items() if path in shown}
     files: dict[str, bytes | str] = {
-        "imsmanifest.xml": writer.pages.render("canvas-manifest.xml", **quiz, pictures=writer.pictures),
-        f"{ident}/{ident}.xml": writer.pages.render("canvas-quiz.xml", **quiz, groups=groups),
+        "imsmanifest.xml": writer.pages.render("canvas-manifest.xml", **quiz, pictures=pictures),
+        f"{ident}/{ident}.xml": questions,
         f"{ident}/assessment_meta.xml": writer.pages.render(
             "canvas-meta.xml", **quiz, description=description
         ),
-        **writer.pictures,
+        **pictures,
     }
     advice = "The figures include the solutions'. After the import, hide their folder in Files from students."
-    return _zipped(files), (*writer.caveats.notices(), *([Problem(advice)] if writer.pictures else []))
+    return _zipped(files), (*writer.caveats.notices(), *([Problem(advice)] if pictures else []))
 
 
 def _zipped(files: Mapping[str, bytes | str]) -> bytes:

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from quizgen.kinds.numeric import in_range
 from quizgen.lms.moodle.codes import variant_code
@@ -11,6 +11,18 @@ from quizgen.reading import Context, read_formula
 from quizgen.store.database import open_store
 from quizgen.store.sheets import all_sheets
 from tests.questions import mark
+
+
+def asked_numbers(answer, part):
+    """The numbers of a list that an LMS has boxes for. Of a curve, only its ends and corners."""
+    if not part.own.plot:
+        return list(answer.numbers)
+    points = list(dict.fromkeys(zip(answer.numbers[::2], answer.numbers[1::2], strict=True)))
+    kept = points[:1]
+    for (x, y), (next_x, next_y) in pairwise(points[1:]):
+        if (x - kept[-1][0]) * (next_y - y) != (y - kept[-1][1]) * (next_x - x):
+            kept.append((x, y))
+    return [number for point in (*kept, points[-1]) for number in point]
 
 
 def variants_of(folder):

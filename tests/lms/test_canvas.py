@@ -9,7 +9,16 @@ from PIL import Image
 
 import quizgen
 from tests.lms.canvas_rules import read_canvas
-from tests.lms.probes import around, credit, decimal, formula_value, letters, selections, variants_of
+from tests.lms.probes import (
+    around,
+    asked_numbers,
+    credit,
+    decimal,
+    formula_value,
+    letters,
+    selections,
+    variants_of,
+)
 
 
 @cache
@@ -88,8 +97,9 @@ def test_the_number_asked_of_a_list_tells_its_key_from_its_mistakes(whole_bank):
             assert [item.credit(x) for x in typed] == [1] + [0] * len(key.mistakes)
             continue
         at = int(re.search(r"Give only (?:the number in position|coordinate) (\d+)", item.html)[1]) - 1
-        assert score(item, key.answer.numbers[at], 3) == 1
-        if any(score(item, x.numbers[at], 3) for x in key.mistakes.values() if at < len(x.numbers)):
+        right, *wrong = (asked_numbers(x, part) for x in (key.answer, *key.mistakes.values()))
+        assert score(item, right[at], 3) == 1, item.title
+        if any(score(item, x[at], 3) for x in wrong if at < len(x)):
             assert f".{part.name}" in notices.partition("cannot tell a named mistake")[2], item.title
 
 

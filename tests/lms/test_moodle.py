@@ -13,7 +13,16 @@ import quizgen
 from quizgen.kinds import has_written_part
 from quizgen.lms.moodle import cloze
 from tests.lms.moodle_rules import fields_by_letter, parse_fields, read_moodle
-from tests.lms.probes import around, credit, decimal, formula_value, letters, selections, variants_of
+from tests.lms.probes import (
+    around,
+    asked_numbers,
+    credit,
+    decimal,
+    formula_value,
+    letters,
+    selections,
+    variants_of,
+)
 
 
 @cache
@@ -100,14 +109,14 @@ def test_terms_accept_their_synonyms_and_nothing_that_quizgen_would_not(whole_ba
 def test_a_list_has_full_marks_for_its_key_and_never_for_a_mistake(whole_bank):
     for _, _, part, key, fields, _ in parts(whole_bank, "list"):
         for answer in (key.answer, *key.mistakes.values()):
-            typed = [decimal(x, part.tolerance.places_for(x)) for x in answer.numbers]
+            typed = [decimal(x, part.tolerance.places_for(x)) for x in asked_numbers(answer, part)]
             if len(fields) == 1:
                 typed = [", ".join(map(str, sorted(answer.numbers)))]
             # A mistake can have more or fewer numbers than there are boxes.
             is_right = len(typed) == len(fields) and all(
                 field.credit(x) == 1 for field, x in zip(fields, typed, strict=True)
             )
-            assert is_right == (answer is key.answer)
+            assert is_right == (answer is key.answer), part.name
 
 
 def test_a_formula_is_marked_by_its_value_at_the_stated_point(whole_bank):
@@ -214,7 +223,7 @@ def test_what_moodle_does_differently_is_listed_by_question(awkward, whole_bank)
     assert "f1-score.f1" in listed(notices, "follow-through")
     assert "f1-score.recall" not in listed(notices, "follow-through")
     assert "logistic-boundary.boundary" in listed(notices, "cannot mark a formula")
-    assert not any("cannot tell" in x or "Left out" in x for x in notices)
+    assert [x for x in notices if "cannot tell" in x or "Left out" in x] == []
 
 
 def test_a_mistake_that_pinned_values_make_right_is_listed(issue):
