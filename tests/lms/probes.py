@@ -17,7 +17,10 @@ def asked_numbers(answer, part):
     """The numbers of a list that an LMS has boxes for. Of a curve, only its ends and corners."""
     if not part.own.plot:
         return list(answer.numbers)
-    points = list(dict.fromkeys(zip(answer.numbers[::2], answer.numbers[1::2], strict=True)))
+    plot = part.own.plot
+    listed = {*zip(answer.numbers[::2], answer.numbers[1::2], strict=True)}
+    listed |= {(Fraction(x), Fraction(y)) for x, y in plot.given}
+    points = sorted(listed, key=lambda point: (point[0], -point[1] if plot.falls else point[1]))
     kept = points[:1]
     for (x, y), (next_x, next_y) in pairwise(points[1:]):
         if (x - kept[-1][0]) * (next_y - y) != (y - kept[-1][1]) * (next_x - x):

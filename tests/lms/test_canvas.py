@@ -96,7 +96,10 @@ def test_the_number_asked_of_a_list_tells_its_key_from_its_mistakes(whole_bank):
             typed = [", ".join(map(str, sorted(x.numbers))) for x in (key.answer, *key.mistakes.values())]
             assert [item.credit(x) for x in typed] == [1] + [0] * len(key.mistakes)
             continue
-        at = int(re.search(r"Give only (?:the number in position|coordinate) (\d+)", item.html)[1]) - 1
+        asked = re.search(
+            r"Give only (?:the number in position|coordinate) (\d+)(?: of point (\d+))?", item.html
+        )
+        at = int(asked[1]) - 1 + key.answer.width * (int(asked[2] or 1) - 1)
         right, *wrong = (asked_numbers(x, part) for x in (key.answer, *key.mistakes.values()))
         assert score(item, right[at], 3) == 1, item.title
         if any(score(item, x[at], 3) for x in wrong if at < len(x)):
