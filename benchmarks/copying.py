@@ -157,7 +157,7 @@ def accuracy(
     report("  The same, where nobody copied", alone, f"of {classes}")
 
 
-def copying(scratch: Path, seed: str = "untouched") -> None:
+def copying(scratch: Path, seed: str = "final") -> None:
     rng = random.Random(seed)
     folder = generate(out=scratch / "copying", questions=8, copies=SHEETS, seed=seed, formats=()).folder
     with open_store(folder) as store:

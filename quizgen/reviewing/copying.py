@@ -15,7 +15,7 @@ from quizgen.reviewing.fitting import Extent, Fit, Index, Keys, Sheets, placed_p
 # How often a copier might take so much of a question. These only rank the evidence: the chance does
 # not assume them.
 _LIKELIHOOD: dict[Extent, float] = {"whole": 0.2, "all but one": 0.01, "strays": 0.01}
-_MAX_CHANCE = 1 / 25
+_MAX_CHANCE = 1 / 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +132,7 @@ def _strongest(student: int, questions: list[list[_Clue]]) -> _Case | None:
 def _is_weighty(case: _Case) -> bool:
     """Returns whether a case outweighs the number of pairs. A class's best case may still be slight."""
     sheets = reduce(and_, (fit.holders for fit in case.fits)).bit_count()
-    margin = min(max(sheets / 700, 1), 3)  # a large class has more slips that agree
+    margin = min(max(sheets / 1000, 1), 2)  # a large class has more slips that agree
     return case.weight >= _weight(margin * sheets**2)
 
 
