@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from quizgen.api.review import Overridden, PendingAnswer, Reviewed, history, override, review
     from quizgen.api.scan import Scanned, scan
     from quizgen.authoring.check import Checked
+    from quizgen.api.site import Site, site
     from quizgen.bank.library import QuestionInfo
     from quizgen.documents.options import Exported
     from quizgen.model.exam import Student
@@ -70,6 +71,7 @@ __all__ = [
     "Server",
     "SheetResult",
     "Solution",
+    "Site",
     "Solved",
     "SolvedPart",
     "Student",
@@ -95,6 +97,7 @@ __all__ = [
     "review",
     "scan",
     "serve",
+    "site",
     "solve",
     "undo_import",
 ]
@@ -125,6 +128,7 @@ _MODULES = {
     "api.questions": ("Solved", "SolvedPart", "list_questions", "solve"),
     "api.report": ("Reported", "report"),
     "api.scan": ("Scanned", "scan"),
+    "api.site": ("Site", "site"),
     "bank.library": ("QuestionInfo",),
     "documents.options": ("Exported",),
     "model.exam": ("Student",),

@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import combinations
 
 from quizgen.bank.text.page import Page
 from quizgen.formula.chance import Stream
 from quizgen.formula.evaluate import Scope
 from quizgen.formula.parse import Formula
 from quizgen.formula.values import FormulaError, Value
-from quizgen.kinds.kind import ANSWER_KEYS, CORRECT, NO_CREDIT, Flaw, Judgement, PartKind
+from quizgen.kinds.kind import ANSWER_KEYS, CORRECT, NO_CREDIT, UNKNOWN, Flaw, Judgement, PartKind
+from quizgen.kinds.lookup import Lookup
 from quizgen.kinds.numeric import NumberKind
 from quizgen.kinds.options import number_options, statement_option, statement_options
 from quizgen.model.question import Part
@@ -130,6 +132,14 @@ class ChoiceKind(PartKind[Picks]):
         if credit == 1 and not wrong:
             return CORRECT
         return Judgement("partial" if credit else "wrong", credit, mistake)
+
+    def lookup(self, part: Part, key: Key) -> Lookup:
+        count = len(key.options)
+        sizes = range(1, count + 1) if self.slot.several else (1,)
+        picks = (Picks(frozenset(x), "") for size in sizes for x in combinations(range(count), size))
+        return Lookup(
+            "text", UNKNOWN, {_letters([*x.positions]).exact: self.judge(x, part, key) for x in picks}
+        )
 
     def _credit(self, hits: int, misses: int, part: Part, key: Key, mistake: str | None) -> Fraction:
         if not misses:

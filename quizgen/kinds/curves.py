@@ -130,6 +130,24 @@ def share(keys: Sequence[Point], placed: Sequence[Point], part: Part, fits: Fits
     return Fraction(found, len(wanted) + strays) if wanted or strays else Fraction(1)
 
 
+def wanted_and_spare(
+    keys: Sequence[Point], stops: Sequence[Sequence[Fraction]], part: Part
+) -> tuple[list[Point], list[Point]]:
+    """Returns the corners that must be placed, and the other points of the grid that are on the curve."""
+    given, curve = _given(part), corners(as_drawn(keys, part))
+    spare = [point for point in curve if point in given]
+    axes = [[(x, float(x), float(_slack(part.tolerance, x)) * 1.01) for x in axis] for axis in stops]
+    for a, b in pairwise(curve):
+        # Floats first narrow down the grid, which may have thousands of points.
+        spans = (sorted(map(float, ends)) for ends in zip(a, b, strict=True))
+        xs, ys = (
+            [x for x, near, slack in axis if low - slack <= near <= high + slack]
+            for axis, (low, high) in zip(axes, spans, strict=True)
+        )
+        spare += [(x, y) for x in xs for y in ys if _touches(a, b, (x, y), part.tolerance)]
+    return [point for point in curve if point not in given], list(dict.fromkeys(spare))
+
+
 def _slack(tolerance: Tolerance, number: Fraction) -> Fraction:
     """Returns how far a coordinate may be from what it stands for. It may be rounded to one place fewer."""
     if (allowance := tolerance.allowance(number)) is not None:

@@ -69,6 +69,16 @@ def doubt_about_right(reading: Expression, part: Part, key: Key) -> str:
     return ""
 
 
+def further_values(part: Part, key: Key) -> list[tuple[Mapping[str, Fraction], Fraction]]:
+    """Returns the key's value at the points where `doubt_about_right` compares an answer with it."""
+    is_open = part.low is None and part.high is None and part.rules > 1
+    points = list(_points_below_zero(part)) if is_open else []
+    points += _whole_points(part) if "floor(" in key.answer.exact or "ceil(" in key.answer.exact else ()
+    right = as_typed(key.answer.exact, part.variables)
+    values = ((x, right.at(x)) for x in points) if isinstance(right, Expression) else ()
+    return [(point, value) for point, value in values if value is not None]
+
+
 def steps_differ(reading: Expression, part: Part, key: Key) -> bool:
     """Tells ceil(n/s) from floor(n/s) + 1, which are equal at every sample point."""
     has_steps = any(name in key.answer.exact + reading.shown for name in ("floor(", "ceil("))

@@ -16,11 +16,13 @@ from quizgen.kinds.equivalence import (
     as_typed,
     doubt_about_right,
     doubt_about_wrong,
+    further_values,
     sample_points,
     sampled,
     steps_differ,
 )
-from quizgen.kinds.kind import ANSWER_KEYS, CORRECT, WRONG, Flaw, Judgement, PartKind, misfit
+from quizgen.kinds.kind import ANSWER_KEYS, CORRECT, UNKNOWN, WRONG, Flaw, Judgement, PartKind, misfit
+from quizgen.kinds.lookup import Known, Lookup
 from quizgen.kinds.numeric import digits
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key
@@ -29,6 +31,8 @@ from quizgen.model.submission import Response
 from quizgen.reading import Blank, Context, Expression, Unsure, read_formula
 from quizgen.support.errors import QuizgenError
 from quizgen.support.numbers import FORMULA_NOISE, round_half_away
+
+_BROWSER_NOISE = Fraction(1, 10**9)  # a browser works to 16 digits, and a formula may lose several
 
 
 def _sample(formula: Formula, value: Value, scope: Scope, point: Mapping[str, Fraction]) -> Value:
@@ -131,6 +135,28 @@ class FormulaKind(PartKind[Expression]):
 
     def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
         return (Phrase("hint", "formula", {"variables": ", ".join(part.variables)}),)
+
+    def lookup(self, part: Part, key: Key) -> Lookup:
+        points, further = sample_points(part.variables, part.low, part.high), further_values(part, key)
+
+        def known(
+            judgement: Judgement, values: Sequence[Fraction], within: Fraction = _BROWSER_NOISE
+        ) -> Known:
+            ends = ((x, within * (abs(x) or 1)) for x in values)
+            unchecked = [[()]] * (len(points) + len(further) - len(values))
+            return Known(judgement, [*([[(x - gap, x + gap)]] for x, gap in ends), *unchecked])
+
+        answers = [known(CORRECT, (*key.answer.numbers, *(value for _, value in further)))]
+        for answer in key.mistakes.values():
+            values = {tuple(x.values()): value for x, value in zip(points, answer.numbers, strict=True)}
+            reading = Expression(lambda point, values=values: values[tuple(point.values())], "")  # type: ignore[misc]
+            if not agree(key.answer.numbers, answer.numbers, FORMULA_NOISE):
+                answers.append(known(self.judge_mistakes(reading, part, key.mistakes), answer.numbers))
+        answers.append(known(UNKNOWN, key.answer.numbers, NEARLY))
+        # Formulas that differ between whole numbers may be equal at them.
+        otherwise = UNKNOWN if re.search(r"floor\(|ceil\(", key.answer.exact) else WRONG
+        everywhere = [*points, *(point for point, _ in further)]
+        return Lookup("formula", otherwise, {}, answers, points=everywhere, needed=len(points))
 
     def lms_form(self, part: Part, key: Key) -> LmsForm:
         """Asks for the formula, and then for its value at a point, which is all that an LMS can mark."""

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Generic, Literal, TypeVar
@@ -16,6 +16,7 @@ from quizgen.formula.parse import Formula
 from quizgen.formula.values import FormulaError, Value, describe
 from quizgen.kinds.boxes import EXACT, Box, LmsForm, TextBox, number_boxes, typeable
 from quizgen.kinds.context import reading_context
+from quizgen.kinds.lookup import Lookup
 from quizgen.model.question import Part
 from quizgen.model.results import Verdict
 from quizgen.model.sheet import Answer, Key
@@ -48,6 +49,7 @@ class Judgement:
 
 CORRECT = Judgement("correct", FULL_CREDIT)
 WRONG = Judgement("wrong")
+UNKNOWN = Judgement("review", note=Phrase("offline", "unknown"))  # to a page with no server
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,6 +179,16 @@ class PartKind(ABC, Generic[R]):
             if isinstance(reading, Number) and reading.value is not None:
                 return str(reading.value), None
         return written, None
+
+    def lookup(self, part: Part, key: Key) -> Lookup:
+        """Returns the answers that a page with no server knows, each with its judgement."""
+        texts = (text for x in (key.answer, *key.mistakes.values()) for text in self.spellings(x, part))
+        return Lookup("text", UNKNOWN, self.judge_texts(texts, part, key))
+
+    def judge_texts(self, texts: Iterable[str], part: Part, key: Key) -> dict[str, Judgement]:
+        """Judges those of the texts that can be read."""
+        readings = ((text, self.read(text, part, key, reading_context(part))) for text in texts)
+        return {text: self.judge(x, part, key) for text, x in readings if not isinstance(x, Blank | Unsure)}
 
     def lms_form(self, part: Part, key: Key) -> LmsForm:
         """Returns how an LMS asks for the answer."""

@@ -17,6 +17,7 @@ from quizgen.kinds import curves, tolerance
 from quizgen.kinds.boxes import Box, LmsForm, number_boxes
 from quizgen.kinds.cells import judge_cells, judge_together
 from quizgen.kinds.kind import CORRECT, WRONG, Flaw, Judgement, misfit
+from quizgen.kinds.lookup import Known, Lookup, pattern_of
 from quizgen.kinds.numeric import LONGEST_EXACT, Cell, NumericKind, digits, short
 from quizgen.model.question import Part, Tolerance
 from quizgen.model.sheet import Answer, Key
@@ -164,6 +165,24 @@ class ListKind(NumericKind[Numbers]):
     def accepted(self, written: str, part: Part, keys: Sequence[Key]) -> tuple[str, str | None]:
         is_one_list = written.startswith("[") or re.fullmatch(r"\w+(\([^()]*\))?", written)
         return written if is_one_list and not written.isdecimal() else f"[{written}]", None
+
+    def lookup(self, part: Part, key: Key) -> Lookup:
+        if not key.answer.digits:
+            return super().lookup(part, key)
+        plot = curves.plot_of(part, key) if _is_curve(part) else None
+        stops = (plot.x.stops, plot.y.stops) if plot else ()
+
+        def known(answer: Answer) -> Known:
+            items = _items(answer)
+            judgement = self.judge(Numbers(tuple(items), ""), part, key)
+            if not plot:
+                return Known(judgement, pattern_of(items, part.tolerance))
+            wanted, spare = curves.wanted_and_spare(items, stops, part)
+            return Known(judgement, pattern_of(wanted, part.tolerance), pattern_of(spare, part.tolerance))
+
+        answers = [known(x) for x in (key.answer, *key.mistakes.values())]
+        right = curves.wanted_and_spare(_items(key.answer), ((), ()), part)[0] if plot else _items(key.answer)
+        return Lookup("list", WRONG, {}, answers, right, part.own.ordered, part.own.partial, stops=stops)
 
     def lms_form(self, part: Part, key: Key) -> LmsForm:
         """Returns a box for each number, in increasing order if the order is free."""

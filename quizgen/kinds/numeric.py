@@ -17,7 +17,9 @@ from quizgen.formula.printing import exact_text, plain
 from quizgen.formula.steps import result_latex
 from quizgen.formula.values import UNDEFINED, Value, is_irrational, is_number, rational
 from quizgen.kinds import tolerance
+from quizgen.kinds.boxes import EXACT
 from quizgen.kinds.kind import ANSWER_KEYS, WRONG, Flaw, Judgement, PartKind, misfit
+from quizgen.kinds.lookup import Known, Lookup, accepted_ranges, zones
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key
 from quizgen.model.slots import Phrase, Slot
@@ -151,6 +153,23 @@ class NumberKind(NumericKind[Number]):
 
     def value(self, numbers: Sequence[Fraction], answer: Answer) -> Value:
         return rational(numbers[0]) if numbers else UNDEFINED
+
+    def lookup(self, part: Part, key: Key) -> Lookup:
+        rule, right = part.tolerance if self.is_rounded else EXACT, key.answer.numbers
+        values = [*right, *(x for mistake in key.mistakes.values() for x in mistake.numbers)]
+        values += [x / 100 for x in right if asks_for_percentage(part)]
+        ranges = (ends for value in values for ends in accepted_ranges(rule, value))
+        known = list(zones(ranges, lambda number: self.judge(Number(number, ""), part, key)))
+        if part.high == 1:  # the reader doubts these, unless they can only be a known mistake
+            doubt = Judgement("review", note=Phrase("offline", "percent"))
+            ranges = ((100 * low, 100 * high) for x in right for low, high in accepted_ranges(rule, x))
+            known = [*(Known(doubt, [[[ends]]]) for ends in ranges if ends[0] > 1), *known]
+            known += [
+                Known(WRONG, [[[(Fraction(1),) * 2]]]),
+                Known(doubt, [[[(Fraction(1), Fraction(100))]]]),
+            ]
+        texts = self.judge_texts(("undefined", "not defined", "NaN"), part, key)
+        return Lookup("number", WRONG, texts, known, [right] if right else ())
 
     def simulated(self, answer: Answer, part: Part, style: int) -> str:
         if not self.is_rounded or not answer.digits or style < 2:

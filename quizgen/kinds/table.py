@@ -14,14 +14,15 @@ from quizgen.formula.values import UNDEFINED, Value, is_irrational, is_number, r
 from quizgen.kinds import tolerance
 from quizgen.kinds.boxes import LmsForm
 from quizgen.kinds.cells import judge_cells, judge_together
-from quizgen.kinds.kind import Flaw, Judgement, misfit
+from quizgen.kinds.kind import UNKNOWN, WRONG, Flaw, Judgement, misfit
 from quizgen.kinds.lists import in_groups
+from quizgen.kinds.lookup import Known, Lookup, pattern_of
 from quizgen.kinds.numeric import LONGEST_EXACT, Cell, NumericKind, digits, short
 from quizgen.model.question import Part, Text
 from quizgen.model.sheet import Answer, Key
 from quizgen.model.slots import Phrase, Slot, join_cells
 from quizgen.model.submission import Response
-from quizgen.reading import Blank, Context, Unsure
+from quizgen.reading import Blank, Context, Number, Unsure
 from quizgen.reading.grids import read_grid
 from quizgen.reading.types import Grid
 from quizgen.support.errors import QuizgenError, suggest
@@ -148,6 +149,25 @@ class TableKind(NumericKind[Grid]):
     def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
         whole = [Phrase("hint", "whole_cells")] if part.own.whole else []
         return Phrase("hint", "table"), *whole, *super().hint(part, key)
+
+    def lookup(self, part: Part, key: Key) -> Lookup:
+        def known(answer: Answer) -> Known:
+            judgement = self.judge(Grid(tuple(Number(x, "") for x in answer.numbers), ""), part, key)
+            return Known(judgement, pattern_of(in_groups(answer.numbers, 1), part.tolerance))
+
+        right, clues = key.answer.numbers, []
+        mistakes = {name: known(answer) for name, answer in key.mistakes.items()}
+        for mistake in (x for x in part.mistakes if x.name in mistakes):
+            changed = [at for at, x in enumerate(key.mistakes[mistake.name].numbers) if x != right[at]]
+            for cells in filter(
+                None, [[at] for at in changed] if mistake.name in part.own.by_cell else [changed]
+            ):
+                pattern = [x if at in cells else [()] for at, x in enumerate(mistakes[mistake.name].pattern)]
+                clues.append(
+                    Known(replace(UNKNOWN if mistake.credit else WRONG, mistake=mistake.name), pattern)
+                )
+        answers = [known(key.answer), *mistakes.values()]
+        return Lookup("cells", WRONG, {}, answers, in_groups(right, 1), shares=True, clues=clues)
 
     def lms_form(self, part: Part, key: Key) -> LmsForm:
         hint = (Phrase("hint", "whole"),) if part.own.whole else super().hint(part, key)

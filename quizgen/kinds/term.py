@@ -13,6 +13,7 @@ from quizgen.formula.parse import Formula
 from quizgen.formula.values import UNDEFINED, Value
 from quizgen.kinds.boxes import LmsForm
 from quizgen.kinds.kind import WRONG, Judgement, PartKind, misfit
+from quizgen.kinds.lookup import Lookup
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key
 from quizgen.model.slots import Phrase, Slot
@@ -114,6 +115,11 @@ class TermKind(PartKind[Term]):
         if only_for and not any(self.confusable(Answer(x), Answer(only_for), part) for x in terms):
             raise QuizgenError(f"no sheet has the key '{only_for}'. {suggest(only_for, terms)}")
         return repr(term), only_for or None
+
+    def lookup(self, part: Part, key: Key) -> Lookup:
+        own = super().lookup(part, key)
+        others = (text for term in part.own.synonyms for text in self.spellings(Answer(term), part))
+        return replace(own, texts={**own.texts, **self.judge_texts(others, part, key)})
 
     def lms_form(self, part: Part, key: Key) -> LmsForm:
         return replace(super().lms_form(part, key), caveat="term")

@@ -12,9 +12,10 @@ from quizgen.formula.parse import Formula
 from quizgen.formula.values import Value
 from quizgen.kinds.boxes import Box
 from quizgen.kinds.kind import Judgement, PartKind
+from quizgen.kinds.lookup import Lookup
 from quizgen.model.question import Part
 from quizgen.model.sheet import Answer, Key
-from quizgen.model.slots import MAX_PROSE, Slot
+from quizgen.model.slots import MAX_PROSE, Phrase, Slot
 from quizgen.reading import Blank, Context
 from quizgen.reading.characters import is_blank
 from quizgen.support.errors import QuizgenError
@@ -60,6 +61,9 @@ class WrittenKind(PartKind[str]):
 
     def display(self, answer: Answer, value: Value, part: Part) -> tuple[str, str]:
         return "", "(written)"
+
+    def lookup(self, part: Part, key: Key) -> Lookup:
+        return Lookup("text", Judgement("review", note=Phrase("practice", "written_help")))
 
     def lms_boxes(self, part: Part, key: Key, scope: Scope) -> Sequence[Box]:
         return ()

@@ -42,6 +42,14 @@ def allows_rounding(part: Part) -> bool:
     return bool(kind and kind.is_rounded) and rule.absolute is None and rule.relative is None
 
 
+def is_worked(part: Part, variant: Variant) -> bool:
+    """Whether there is anything to round on the way to the part's answer."""
+    return part.name in _worked_in_steps(variant.question) or any(
+        type(value) is Fraction and decimal_places(value) is None
+        for value in variant.values.values()  # such as a third
+    )
+
+
 def judge_rounding(
     reading: Any, part: Part, key: Key, variant: Variant, tried: Sequence[Attempt], found: Judgement
 ) -> Judgement:
@@ -56,11 +64,7 @@ def judge_rounding(
         part.tolerance, key.answer.numbers[0], typed[0]
     ):
         fits.add("coarse")
-    is_worked = part.name in _worked_in_steps(variant.question) or any(
-        type(value) is Fraction and decimal_places(value) is None
-        for value in variant.values.values()  # such as a third
-    )
-    for attempt in _near_attempts(reading, part, key, variant, tried) if is_worked else ():
+    for attempt in _near_attempts(reading, part, key, variant, tried) if is_worked(part, variant) else ():
         working = _working(attempt.way, attempt.scope, attempt.answer)
         fit = working.fit(kind.paired(reading, attempt.answer, part))
         if fit == "none" or not is_sound(attempt.way, part, key, variant):

@@ -1,4 +1,4 @@
-"""The commands for browsing and writing questions: list, solve, new, preview and check."""
+"""The commands for browsing and writing questions: list, solve, site, new, preview and check."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -97,6 +97,31 @@ def _parse_setting(written: str) -> tuple[str, object]:
             return name, value
         cure = 'Write NAME=VALUE, such as tp=27, bias=0.5 or "logits=[2, 1, 0]".'
         raise click.BadParameter(f"'{written}' cannot be read. {cure}", param_hint="--set") from None
+
+
+@commands.command("site")
+@click.argument("exam_file", metavar="[EXAM.toml]", type=options.PATH, required=False)
+@click.option("--topic", "topics", multiple=True, metavar="T", help="Only this topic.")
+@click.option("--without", multiple=True, metavar="WORD", help="Leave out what needs this.")
+@click.option("--variants", type=int, default=20, show_default=True, metavar="N", help="Of each question.")
+@click.option("--seed", metavar="S", help="Draw the same variants each time.")
+@click.option(
+    "--avoid", type=options.PATH, multiple=True, metavar="DIR", help="An exam whose variants to pass over."
+)
+@options.banks
+@options.templates
+@click.option("-o", "--out", type=options.PATH, default="site", show_default=True, metavar="DIR")
+def site_command(exam_file: Path | None, out: Path, **settings: Any) -> None:
+    """Write a practice site that marks answers with no server.
+
+    The keys are in its files, so it draws its own variants and never uses an issued exam's.
+    """
+    with progress_bar() as progress:
+        site = quizgen.site(exam_file, out, **settings, progress=progress)
+    warn(site.notices)
+    say(f"Wrote {site.index}: {count(len(site.questions), 'question')}, {count(site.variants, 'variant')}.")
+    say("Open it in a browser, or put the whole folder on the web.")
+    say("The keys are in its files. Its variants are drawn apart from any exam's, even with the same seed.")
 
 
 @commands.command("new")

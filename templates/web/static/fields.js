@@ -4,7 +4,7 @@ import words from "./words.js";
 const TIMEOUT = 10000;
 
 // As Python's str.format, for which the wording is checked.
-const fill = (text, values) => text.replace(/\{\{|\}\}|\{(\w+)\}/g, (found, name) => (name ? values[name] : found[0]));
+export const fill = (text, values) => text.replace(/\{\{|\}\}|\{(\w+)\}/g, (found, name) => (name ? values[name] : found[0]));
 
 // A part's box or options, as one text: "0.5", or "A,C".
 export class Field {
@@ -72,7 +72,7 @@ export class Field {
   }
 }
 
-function tagged(tag, text) {
+export function tagged(tag, text) {
   return Object.assign(document.createElement(tag), { textContent: text });
 }
 

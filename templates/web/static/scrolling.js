@@ -5,4 +5,9 @@ const observer = new ResizeObserver((changes) => {
     else target.removeAttribute("tabindex");
   }
 });
-for (const element of document.querySelectorAll(".table, .equation")) observer.observe(element);
+
+export function watchScrolling(root) {
+  for (const element of root.querySelectorAll(".table, .equation")) observer.observe(element);
+}
+
+watchScrolling(document);

@@ -1,0 +1,1 @@
+"""The practice site that needs no server."""
