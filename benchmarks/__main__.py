@@ -35,6 +35,7 @@ USUAL: dict[str, Callable[[Path], None]] = {
     "scan": scanning.scan,
     "scripts": scripts.scripts,
     "serve": serving.serve,
+    "site": exports.site,
     "marking": marking.marking,
 }
 SLOW: dict[str, Callable[[Path], None]] = {

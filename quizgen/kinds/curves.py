@@ -97,12 +97,10 @@ def as_drawn(points: Sequence[Point], part: Part) -> tuple[Point, ...]:
     """Returns the points, with those that are given, in the order in which they are joined."""
     sign = -1 if part.own.plot.falls else 1
     # 0.33 and 1/3 are one above the other.
-    return tuple(sorted({*points, *_given(part)}, key=lambda p: (_column(p[0], points, part), sign * p[-1])))
-
-
-def _column(x: Fraction, points: Sequence[Point], part: Part) -> Fraction:
-    near = (p[0] for p in points if abs(p[0] - x) < max(_slack(part.tolerance, y) for y in (x, p[0])))
-    return min(near, default=x)
+    drawn, typed = {*points, *_given(part)}, {point[0] for point in points}
+    slack = {x: _slack(part.tolerance, x) for x in {point[0] for point in drawn}}
+    column = {x: min((y for y in typed if abs(y - x) < max(slack[x], slack[y])), default=x) for x in slack}
+    return tuple(sorted(drawn, key=lambda point: (column[point[0]], sign * point[-1])))
 
 
 def corners(points: Sequence[Point]) -> list[Point]:
@@ -135,7 +133,7 @@ def wanted_and_spare(
 ) -> tuple[list[Point], list[Point]]:
     """Returns the corners that must be placed, and the other points of the grid that are on the curve."""
     given, curve = _given(part), corners(as_drawn(keys, part))
-    spare = [point for point in curve if point in given]
+    spare = [point for point in curve if point in given] + list(keys)
     axes = [[(x, float(x), float(_slack(part.tolerance, x)) * 1.01) for x in axis] for axis in stops]
     for a, b in pairwise(curve):
         # Floats first narrow down the grid, which may have thousands of points.

@@ -43,6 +43,7 @@ class Lookup:
     points: Sequence[Mapping[str, Fraction]] = ()  # a formula is read as its values at these
     needed: int = 0  # how many of the points it must have a value at
     stops: Sequence[Sequence[Fraction]] = ()  # on each axis; nothing is known of points between them
+    whole: bool = False  # whether its numbers are counts, in which 1.040 may be over a thousand
 
 
 def accepted_ranges(tolerance: Tolerance, key: Fraction) -> Ranges:

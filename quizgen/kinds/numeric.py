@@ -160,16 +160,12 @@ class NumberKind(NumericKind[Number]):
         values += [x / 100 for x in right if asks_for_percentage(part)]
         ranges = (ends for value in values for ends in accepted_ranges(rule, value))
         known = list(zones(ranges, lambda number: self.judge(Number(number, ""), part, key)))
-        if part.high == 1:  # the reader doubts these, unless they can only be a known mistake
+        if part.high == 1:  # the right percentage without its sign, even if a mistake gives it too
             doubt = Judgement("review", note=Phrase("offline", "percent"))
             ranges = ((100 * low, 100 * high) for x in right for low, high in accepted_ranges(rule, x))
-            known = [*(Known(doubt, [[[ends]]]) for ends in ranges if ends[0] > 1), *known]
-            known += [
-                Known(WRONG, [[[(Fraction(1),) * 2]]]),
-                Known(doubt, [[[(Fraction(1), Fraction(100))]]]),
-            ]
+            known[:0] = (Known(doubt, [[[ends]]]) for ends in ranges if ends[0] > 1)
         texts = self.judge_texts(("undefined", "not defined", "NaN"), part, key)
-        return Lookup("number", WRONG, texts, known, [right] if right else ())
+        return Lookup("number", WRONG, texts, known, [right] if right else (), whole=not self.is_rounded)
 
     def simulated(self, answer: Answer, part: Part, style: int) -> str:
         if not self.is_rounded or not answer.digits or style < 2:

@@ -167,7 +167,9 @@ class TableKind(NumericKind[Grid]):
                     Known(replace(UNKNOWN if mistake.credit else WRONG, mistake=mistake.name), pattern)
                 )
         answers = [known(key.answer), *mistakes.values()]
-        return Lookup("cells", WRONG, {}, answers, in_groups(right, 1), shares=True, clues=clues)
+        return Lookup(
+            "cells", WRONG, {}, answers, in_groups(right, 1), shares=True, clues=clues, whole=part.own.whole
+        )
 
     def lms_form(self, part: Part, key: Key) -> LmsForm:
         hint = (Phrase("hint", "whole"),) if part.own.whole else super().hint(part, key)

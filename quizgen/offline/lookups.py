@@ -46,6 +46,8 @@ def part_json(
             "log": part.log_base,
             "unit": part.unit,
             "percent": part.in_percent,
+            "whole": lookup.whole,
+            "share": part.high == 1 and not lookup.points,
         },
         "texts": [[text, index(judgement)] for text, judgement in lookup.texts.items()],
         "known": list(map(known, lookup.known)),

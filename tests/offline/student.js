@@ -18,6 +18,7 @@ async function answerAll(jobs) {
     return { verdict: verdict?.classList[1] ?? "blank", marks: verdict?.querySelector(".outcome span").textContent ?? "", text: verdict?.textContent ?? "" };
   };
   const results = [];
+  document.body.hidden = true; // laying the page out would take most of the time
   for (const { address, trials } of jobs) {
     for (const [at, texts] of trials.entries()) {
       if (!at || document.querySelector(".is-solved")) await fresh(address);

@@ -36,9 +36,13 @@ def test_every_question_agrees_with_grade(visit, tmp_path):
 
 def test_firefox(tmp_path):
     if not (firefox := shutil.which("firefox-esr") or shutil.which("firefox")):
-        (pytest.fail if os.environ.get("QUIZGEN_REQUIRE_BROWSER") else pytest.skip)("needs Firefox: install it")
+        (pytest.fail if os.environ.get("QUIZGEN_REQUIRE_BROWSER") else pytest.skip)(
+            "needs Firefox: install it"
+        )
     site = quizgen.site(out=tmp_path / "site", topics=["confusion-matrix", "roc"], variants=1, seed=SEED)
-    trials = trials_on(["confusion-fill-matrix", "metric-formula", "roc-draw", "roc-auc", "confusion-metrics"])
+    trials = trials_on(
+        ["confusion-fill-matrix", "metric-formula", "roc-draw", "roc-auc", "confusion-metrics"]
+    )
     report = "(shown) => dump(`\\nSHOWN ${JSON.stringify(shown)}\\n`)"
     run = f"answerAll({json.dumps(jobs_of(trials))}).catch(String).then({report})"
     script = f'<script>{STUDENT}; addEventListener("load", () => {run});</script>'
@@ -47,7 +51,9 @@ def test_firefox(tmp_path):
     lines = (f'user_pref("{name}", {json.dumps(value)});' for name, value in FIREFOX_PREFERENCES.items())
     (profile / "user.js").write_text("\n".join(lines), encoding="utf-8")
     command = [firefox, "--headless", "--offline", "--no-remote", "--profile", profile, site.index.as_uri()]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8") as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8"
+    ) as process:
         deadline = threading.Timer(240, process.kill)
         deadline.start()
         line = next((x for x in process.stdout if x.startswith("SHOWN ")), "")

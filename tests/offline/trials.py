@@ -8,12 +8,12 @@ from pathlib import Path
 from quizgen.documents.markup import HTML
 from quizgen.generation.render import write_solution
 from quizgen.kinds import KINDS
-from quizgen.marking.follow_through import attempts, numeric_kind, parents
-from quizgen.marking.follow_through import Earlier
+from quizgen.kinds.curves import corners
 from quizgen.kinds.kind import WRONG
+from quizgen.marking.follow_through import Earlier, attempts, numeric_kind, parents
 from quizgen.marking.mark import mark_sheet
 from quizgen.model.sheet import OPTION_LETTERS, Sheet, SheetQuestion
-from quizgen.model.slots import in_rows, join_cells
+from quizgen.model.slots import join_cells
 from quizgen.model.submission import Response
 from quizgen.offline.variants import Secrets, draw_variants
 from quizgen.support.numbers import decimal_places, fixed, marks_number, place_unit, round_half_away
@@ -63,6 +63,9 @@ def answers_to(part, key):
         return [(x.exact, True) for x in (key.answer, *key.mistakes.values()) if x.exact]
     right = key.answer.numbers
     at = len(right) // 2
+    if (plot := KINDS[part.kind].slots(part, key)[0].plot) and plot.joined:  # only its corners have edges
+        points = list(zip(right[::2], right[1::2], strict=True))
+        at = 2 * points.index(corners(plot.in_order(points))[1])
     moved = [(*right[:at], x, *right[at + 1 :]) for x in edges(right[at], part)]
     return [
         *((written(x.numbers, part, key), True) for x in (key.answer, *key.mistakes.values())),
@@ -108,7 +111,12 @@ def trials_of(variant):
     if any(uses.values()):
         trials += [carried(variant, _rounded), carried(variant, _slipped)]
     keys = zip(parts, variant.keys, strict=True)
-    shown = (written(key.answer.numbers, x, key) if len(key.answer.digits) > 1 and numeric_kind(x) else key.answer.exact for x, key in keys)
+    shown = (
+        written(key.answer.numbers, x, key)
+        if len(key.answer.digits) > 1 and numeric_kind(x)
+        else key.answer.exact
+        for x, key in keys
+    )
     return [*trials, [(text, True) for text in shown]]
 
 
@@ -141,8 +149,14 @@ def _agrees(result, seen, is_known, key):
         return seen["verdict"] != "correct" and "What went wrong" in seen["text"]
     if seen["verdict"] != result.verdict:
         return False
-    if result.verdict != "blank" and seen["marks"].split()[0] != str(float(marks_number(result.marks))).removesuffix(".0"):
+    if result.verdict != "blank" and seen["marks"].split()[0] != str(
+        float(marks_number(result.marks))
+    ).removesuffix(".0"):
         return False
     feedback = next((x.feedback for x in key.mistakes if x.name == result.mistake), "")
-    words = re.findall(r"[A-Za-z]{4,}", re.sub(r"<math.*?</math>|<.*?>|&\w+;", " ", HTML.write_inline(feedback, str)))
-    return not is_known or (bool(feedback) == ("What went wrong" in seen["text"]) and all(x in seen["text"] for x in words))
+    words = re.findall(
+        r"[A-Za-z]{4,}", re.sub(r"<math.*?</math>|<.*?>|&\w+;", " ", HTML.write_inline(feedback, str))
+    )
+    return not is_known or (
+        bool(feedback) == ("What went wrong" in seen["text"]) and all(x in seen["text"] for x in words)
+    )

@@ -81,6 +81,8 @@ function checkPart(text, part, earlier) {
   const items = listed ? [] : read(text, part);
   if (!items) return undecided(retype(part));
   const found = listed ? part.outcomes[listed[1]] : lookUp(items, part);
+  const mayBePercentage = part.context.share && items.flat().some((x) => x > 1 && x <= 100);
+  if (mayBePercentage && !found.mistake) return undecided(words.offline.percent);
   const cells = part.reader === "cells" ? compare(items, part.known[0], part).found : [];
   const isExact = String(items.map(String).sort()) === String(part.exact.map(String).sort());
   const isSettled = found.verdict === "correct" || found.verdict === "review";

@@ -113,7 +113,8 @@ function number(typed, context) {
   let text = typed.trim();
   if (unit && text.endsWith(unit)) text = text.slice(0, -unit.length);
   text = plain(text).replace(/(?<=\d) ?x ?(?=10\^)/, "*");
-  const isGrouped = /(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)/.test(text) && context.mark !== ",";
+  const marks = [...text.matchAll(/(?<![\d.])[1-9]\d{0,2}([.,])\d{3}(?!\d)/g)].map((found) => found[1]);
+  const isGrouped = marks.some((mark) => context.whole || (mark === "," && context.mark !== ","));
   const isRecurring = /\.\d*\(\d+\)/.test(text);
   // A date, a power of ten that has lost its ^, plus or minus, or a dash that may be a bullet.
   const isOther = /^\d+([-/])\d+\1\d+$|\*10-\d+$|\+-|^- /.test(text);
