@@ -10,6 +10,7 @@ import msgspec
 
 from quizgen.formula.values import FormulaError
 from quizgen.kinds.kind import Flaw
+from quizgen.kinds.lookup import Pattern, accepted_ranges, pattern_of
 from quizgen.model.question import Part, Text, Tolerance
 from quizgen.model.sheet import Key
 from quizgen.model.slots import Axis, Plot, Point
@@ -128,22 +129,25 @@ def share(keys: Sequence[Point], placed: Sequence[Point], part: Part, fits: Fits
     return Fraction(found, len(wanted) + strays) if wanted or strays else Fraction(1)
 
 
-def wanted_and_spare(
-    keys: Sequence[Point], stops: Sequence[Sequence[Fraction]], part: Part
-) -> tuple[list[Point], list[Point]]:
-    """Returns the corners that must be placed, and the other points of the grid that are on the curve."""
-    given, curve = _given(part), corners(as_drawn(keys, part))
-    spare = [point for point in curve if point in given] + list(keys)
-    axes = [[(x, float(x), float(_slack(part.tolerance, x)) * 1.01) for x in axis] for axis in stops]
+def wanted(keys: Sequence[Point], part: Part) -> list[Point]:
+    """Returns the corners that must be placed."""
+    return [point for point in corners(as_drawn(keys, part)) if point not in _given(part)]
+
+
+def spare(keys: Sequence[Point], stops: Sequence[Sequence[Fraction]], part: Part) -> Pattern:
+    """Returns what else is on the curve: level and upright stretches, and the grid's points on others."""
+    tolerance, curve = part.tolerance, corners(as_drawn(keys, part))
+    points, stretches = [*curve, *keys], []
     for a, b in pairwise(curve):
-        # Floats first narrow down the grid, which may have thousands of points.
-        spans = (sorted(map(float, ends)) for ends in zip(a, b, strict=True))
+        spans = [(min(ends), max(ends)) for ends in zip(a, b, strict=True)]
+        if any(low == high for low, high in spans):
+            stretches.append([[(x, y)] if x < y else accepted_ranges(tolerance, x) for x, y in spans])
+            continue
         xs, ys = (
-            [x for x, near, slack in axis if low - slack <= near <= high + slack]
-            for axis, (low, high) in zip(axes, spans, strict=True)
+            [x for x in axis if low <= x <= high] for axis, (low, high) in zip(stops, spans, strict=True)
         )
-        spare += [(x, y) for x in xs for y in ys if _touches(a, b, (x, y), part.tolerance)]
-    return [point for point in curve if point not in given], list(dict.fromkeys(spare))
+        points += [(x, y) for x in xs for y in ys if _touches(a, b, (x, y), tolerance)]
+    return [*pattern_of(list(dict.fromkeys(points)), tolerance), *stretches]
 
 
 def _slack(tolerance: Tolerance, number: Fraction) -> Fraction:

@@ -177,11 +177,11 @@ class ListKind(NumericKind[Numbers]):
             judgement = self.judge(Numbers(tuple(items), ""), part, key)
             if not plot:
                 return Known(judgement, pattern_of(items, part.tolerance))
-            wanted, spare = curves.wanted_and_spare(items, stops, part)
-            return Known(judgement, pattern_of(wanted, part.tolerance), pattern_of(spare, part.tolerance))
+            corners = pattern_of(curves.wanted(items, part), part.tolerance)
+            return Known(judgement, corners, curves.spare(items, stops, part))
 
         answers = [known(x) for x in (key.answer, *key.mistakes.values())]
-        right = curves.wanted_and_spare(_items(key.answer), ((), ()), part)[0] if plot else _items(key.answer)
+        right = curves.wanted(_items(key.answer), part) if plot else _items(key.answer)
         return Lookup("list", WRONG, {}, answers, right, part.own.ordered, part.own.partial, stops=stops)
 
     def lms_form(self, part: Part, key: Key) -> LmsForm:
