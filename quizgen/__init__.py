@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from quizgen.api.report import Reported, report
     from quizgen.api.review import Overridden, PendingAnswer, Reviewed, history, override, review
     from quizgen.api.scan import Scanned, scan
-    from quizgen.authoring.check import Checked
     from quizgen.api.site import Site, site
+    from quizgen.authoring.check import Checked
     from quizgen.bank.library import QuestionInfo
     from quizgen.documents.options import Exported
     from quizgen.model.exam import Student
@@ -70,8 +70,8 @@ __all__ = [
     "Scanned",
     "Server",
     "SheetResult",
-    "Solution",
     "Site",
+    "Solution",
     "Solved",
     "SolvedPart",
     "Student",
