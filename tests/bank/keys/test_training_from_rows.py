@@ -6,7 +6,6 @@ import numpy as np
 from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 from sklearn.naive_bayes import CategoricalNB, MultinomialNB
-from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 from tests.bank.oracle import oracle
@@ -15,14 +14,18 @@ from tests.bank.oracle import oracle
 @oracle("tree-from-rows")
 def test_tree_from_rows(v):
     first, second, labels = v.shown
-    encoder = OneHotEncoder(sparse_output=False)
-    rows = encoder.fit_transform(list(zip(first, second, strict=True)))
-    tree = DecisionTreeClassifier(criterion="entropy", random_state=0).fit(rows, labels)
-    return {
-        "gain_first": mutual_info_score(first, labels) / np.log(2),
-        "gain_second": mutual_info_score(second, labels) / np.log(2),
-        "leaf_labels": tree.predict(encoder.transform(list(product(v.story["first"], v.story["second"])))),
-    }
+    gains = [mutual_info_score(feature, labels) / np.log(2) for feature in (first, second)]
+    assert gains[0] > gains[1]
+    cases = list(product(v.story["first"], v.story["second"]))
+    assert set(cases) - set(zip(first, second, strict=True))
+
+    # scikit-learn's splits are binary, so each branch of the root gets a tree of its own.
+    def predict(a, b):
+        branch = np.equal(first, a)
+        rows = np.equal(second, b)[branch, None]
+        return DecisionTreeClassifier().fit(rows, np.array(labels)[branch]).predict([[True]])[0]
+
+    return {"gain_first": gains[0], "gain_second": gains[1], "leaf_labels": [predict(*c) for c in cases]}
 
 
 @oracle("tree-numeric-split")
