@@ -3,13 +3,15 @@
 import secrets
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from quizgen.api.python_values import exam_source
 from quizgen.bank.exam_file import load_exam
 from quizgen.bank.fitting import fitted
 from quizgen.bank.library import Library
+from quizgen.bank.toml import Table
 from quizgen.documents.options import PrintOptions
 from quizgen.formula.chance import new_seed
 from quizgen.generation.draw import fingerprint
@@ -39,7 +41,7 @@ class Site:
 
 @refusing_os_errors
 def site(
-    exam_file: AnyPath | None = None,
+    exam_file: AnyPath | Mapping[str, object] | None = None,
     out: AnyPath = "site",
     *,
     topics: Iterable[str] = (),
@@ -60,7 +62,8 @@ def site(
         raise QuizgenError(f"ask for 1 to {MAX_VARIANTS} variants.")
     folder, seed = Path(out), new_seed() if seed is None else valid_text(str(seed))
     _refuse_if_taken(folder)
-    exam = _exam(optional_path(exam_file), listed(topics), listed(without), listed_paths(banks))
+    source = None if exam_file is None else exam_source(exam_file)
+    exam = _exam(source, listed(topics), listed(without), listed_paths(banks))
     exam = PrintOptions(optional_path(templates)).applied(exam)
     questions = {x.id: x for entry in reversed(exam.entries) for x in entry.questions}
     wanted = [questions[x] for x in sorted(questions) if not topics or questions[x].topic in listed(topics)]
@@ -95,13 +98,14 @@ def site(
 
 
 def _exam(
-    exam_file: Path | None, topics: Sequence[str], without: Sequence[str], banks: Sequence[Path]
+    source: Path | Table | None, topics: Sequence[str], without: Sequence[str], banks: Sequence[Path]
 ) -> Exam:
-    if exam_file:
-        exam = load_exam(exam_file, banks, without)
+    if source is not None:
+        exam = load_exam(source, banks, without)
         known = {question.topic for entry in exam.entries for question in entry.questions}
         for topic in sorted(set(topics) - known):
-            raise QuizgenError(f"has no question on '{topic}'. {suggest(topic, known)}", exam_file)
+            file = source if isinstance(source, Path) else "exam"
+            raise QuizgenError(f"has no question on '{topic}'. {suggest(topic, known)}", file)
         return exam
     library = Library(banks)
     library.check_words(without)

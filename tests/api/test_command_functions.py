@@ -107,6 +107,11 @@ def test_an_exam_as_a_dict_is_the_exam_in_a_file(tmp_path, monkeypatch):
     assert len({(x.folder / "solutions" / f"{x.sheets[0]}.md").read_bytes() for x in made}) == 1
 
 
+def test_a_site_of_an_exam_as_a_dict(tmp_path):
+    site = quizgen.site({"questions": [{"id": "f1-score"}]}, tmp_path / "site", variants=np.int64(2))
+    assert (site.questions, site.variants) == (("f1-score",), 2)
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
