@@ -42,6 +42,7 @@ def feedback(
     formats: Iterable[str] = ("pdf",),
     students: Iterable[str] = (),
     practice: bool = False,
+    scripts: bool = False,
     templates: AnyPath | None = None,
     fonts: Iterable[AnyPath] = (),
     paper: Literal["a4", "letter"] | None = None,
@@ -49,8 +50,13 @@ def feedback(
     jobs: int = 1,
     progress: Progress | None = None,
 ) -> Feedback:
-    """Writes results/feedback/, for all sheets or for the given students (ids, emails or codes)."""
+    """Writes results/feedback/, for all sheets or for the given students (ids, emails or codes).
+
+    With `scripts`, PDF and HTML feedback ends with the student's scanned pages.
+    """
     formats = [check_format(name, FORMATS) for name in listed(formats)]
+    if scripts and set(formats) == {"md"}:
+        raise QuizgenError("Markdown feedback cannot hold scanned pages. Choose the format pdf or html.")
     look = PrintOptions(optional_path(templates), listed_paths(fonts), paper, large_print)
     out = Path(folder, FEEDBACK_FOLDER)
     written: list[str] = []
@@ -64,7 +70,8 @@ def feedback(
 
     with open_store(Path(folder)) as store:
         codes = find_sheets(store, students)
-        batches = print_each(store, codes, partial(_one_student, formats, practice), formats, look, jobs)
+        job = partial(_one_student, formats, practice, scripts)
+        batches = print_each(store, codes, job, formats, look, jobs)
         notices = save(noted(codes, tracked(batches, len(codes), "Writing feedback", progress)), store.folder)
         if not written:
             raise QuizgenError("there are no answers to give feedback on. Run `quizgen grade` first.", folder)
@@ -73,13 +80,18 @@ def feedback(
 
 
 def _one_student(
-    formats: Collection[str], practice: bool, printer: Printer, store: Store, sheet: Sheet
+    formats: Collection[str], practice: bool, scripts: bool, printer: Printer, store: Store, sheet: Sheet
 ) -> Printed:
     result = mark_stored(store, sheet)
     if result.absent:
         return Printed({})
     revision = revision_sheet(sheet, result, store.seed) if practice else None
-    printed = [printer.feedback(sheet, result, formats, practice=revision is not None)]
+    pages = []
+    if scripts:
+        from quizgen.paper.scripts.feedback import pages_with_pictures  # which loads the image libraries
+
+        pages = pages_with_pictures(store, sheet.code)
+    printed = [printer.feedback(sheet, result, formats, revision is not None, pages)]
     if revision:
         printed.append(printer.practice(revision, formats))
     if result.pending:

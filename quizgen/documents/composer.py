@@ -309,22 +309,24 @@ class Composer:
         feedback = next((mistake.feedback for mistake in text.mistakes if mistake.name == result.mistake), "")
         note = result.note_phrase.text(self._wording) if result.note_phrase else result.note
         # The reason for an override, and for a review, is written for the teacher.
-        notes = [] if result.verdict == "review" else [note, words["teacher"] if result.override else ""]
+        is_read = bool(result.override and result.override.scan and result.override.marks is None)
+        decided = words["teacher"] if result.override and not is_read else ""
+        notes = [] if result.verdict == "review" else [note, decided]
         if result.hand_mark and result.hand_mark.comment:  # as notes, which a teacher's own layouts show too
             notes += words["comment"].format(comment=result.hand_mark.comment).splitlines()
         outcome = self._wording["verdict"][result.verdict] if result.out_of else words["not_counted"]
-        typed = result.typed.strip()
+        typed = "" if is_read else result.typed.strip()  # which was at most the scanner's guess
         is_cut = is_prose and len(typed) > _BRIEF
         return ResultView(
             label=result.label,
             typed=self.text(typed),
-            read_as=self.text(result.read_as or "") if result.read_as != result.typed.strip() else "",
+            read_as=self.text(result.read_as or "") if result.read_as != typed else "",
             verdict=result.verdict if result.out_of else "blank",
             outcome=self.text(outcome),
             marks=self.text(words["score"].format(marks=marks, out_of=marks_number(result.out_of))),
             mistake=self.inline(feedback),
             notes=tuple(map(self.text, filter(None, notes))),
-            brief=self.text(f"{typed[:_BRIEF].rstrip()}…" if is_cut else typed),
+            brief=self.text(f"{typed[:_BRIEF].rstrip()}…" if is_cut else typed or result.read_as or ""),
             lines=tuple(self.text(x) for x in typed.splitlines() if x.strip()) if is_prose else (),
         )
 

@@ -10,7 +10,9 @@ from quizgen.documents.composer import Composer
 from quizgen.documents.formats import FORMATS
 from quizgen.documents.layouts import Layouts
 from quizgen.documents.markup.typst_signs import typst_string
+from quizgen.documents.script_pages import ScannedPage, page_views
 from quizgen.documents.wording import load_wording
+from quizgen.figures.figure import Image
 from quizgen.generation.render import write_question, write_solution
 from quizgen.generation.texts import QuestionText, SolutionText
 from quizgen.model.exam import Exam, Paper
@@ -86,8 +88,14 @@ class Printer:
         return self._both(sheet, paper, formats, (path, f"{path}-solutions"))
 
     def feedback(
-        self, sheet: Sheet, result: SheetResult, formats: Collection[str], practice: bool
+        self,
+        sheet: Sheet,
+        result: SheetResult,
+        formats: Collection[str],
+        practice: bool,
+        pages: Sequence[tuple[ScannedPage, bytes]] = (),
     ) -> Printed:
+        """`pages` are the student's script, as JPEGs."""
         questions, solutions = texts_of(sheet)
         words = self.wording["feedback"]
         total = words["result"].format(
@@ -98,11 +106,18 @@ class Printer:
         printed = []
         for form in formats:
             composer = self.composer(form)
+            views = composer.solutions(sheet, questions, solutions, result)
+            script = [
+                (page, composer.add_picture("page.jpg", Image(data=jpeg, media_type="image/jpeg")))
+                for page, jpeg in pages
+                if composer.form.pictures != "beside"  # in a folder that the whole class shares
+            ]
             draft = self.draft(
                 "feedback",
                 composer,
                 paper=composer.paper(self.exam.paper, sheet.code, sheet.student, questions),
-                solutions=composer.solutions(sheet, questions, solutions, result),
+                solutions=views,
+                script=page_views(script, views),
                 total=composer.text(total),
                 remarks=list(map(composer.text, remarks)),
             )

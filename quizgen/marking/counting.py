@@ -1,6 +1,6 @@
 """Decides which of a student's answers count, and which of a teacher's decisions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from quizgen.model.submission import Override, Received, Response, Submission
 
@@ -91,3 +91,12 @@ def overrides_in_force(decisions: Iterable[Override]) -> dict[str, Override]:
     """Returns the latest decision for each label unless it is a withdrawal, from those given oldest first."""
     latest = {decision.label: decision for decision in decisions}
     return {label: x for label, x in latest.items() if x.marks is not None or x.read_as is not None}
+
+
+def on_same_scan(decisions: Mapping[str, Override], answers: Mapping[str, Response]) -> dict[str, Override]:
+    """Leaves out each decision that was made on a script's page which no longer holds the answer."""
+    return {
+        label: x
+        for label, x in decisions.items()
+        if not x.scan or (label in answers and answers[label].scan == x.scan)
+    }

@@ -12,6 +12,7 @@ import msgspec
 
 from quizgen.marking.amendments import Amendment
 from quizgen.marking.by_hand import with_hand_mark
+from quizgen.marking.counting import on_same_scan
 from quizgen.marking.follow_through import parents
 from quizgen.marking.mark import mark_sheet, sheet_result
 from quizgen.model.exam import DecimalMark
@@ -45,6 +46,7 @@ def mark_with_record(
     hand_marks: Mapping[str, HandMark],
 ) -> Marked:
     """Marks a sheet, given the regrades in force by number, and all its recorded marks by basis."""
+    overrides = on_same_scan(overrides, responses)
     fresh = mark_sheet(sheet, responses, overrides, decimal_mark, hand_marks)
     if fresh.absent:
         return Marked(fresh, [], 0)
@@ -90,6 +92,7 @@ def _bases(
             if override := overrides.get(label):
                 undecided = record.get(basis)
                 basis = _digest(basis, override.typed, str(override.marks), override.read_as, override.reason)
+                basis = _digest(basis, override.scan) if override.scan else basis
                 # A mark set by hand reaches later parts only by ending their wait for a review.
                 if override.read_as is not None or not undecided or undecided.result.marks is None:
                     passed_on[part.name] = basis

@@ -93,6 +93,7 @@ class Override:
     typed: str  # the answer that the teacher was looking at
     marks: Fraction | None = None
     read_as: str | None = None  # marked as if the student had typed this, follow-through included
+    scan: str = ""  # the Response's, if the teacher was looking at a script
 
 
 @dataclass(frozen=True, slots=True)

@@ -154,7 +154,7 @@ def _displaced(
 ) -> Iterator[str]:
     if labels := [x.label for x in new if x.label in typed and typed[x.label].text != x.text]:
         yield f"The scan replaces different answers to {', '.join(labels)}, which stay on record."
-    # An override follows the text of an answer, so it would not notice new handwriting.
+    # A decision on a script lapses with its page, but one on bubbles follows only their text.
     if labels := [x.label for x in new if x.label in decided and x.is_pictured]:
         yield f"The scan shows new marks for {', '.join(labels)}, which you had already decided. Look again."
 

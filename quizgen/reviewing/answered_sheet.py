@@ -8,6 +8,7 @@ import msgspec
 
 from quizgen.kinds import KINDS
 from quizgen.marking.amendments import Amendment
+from quizgen.marking.counting import on_same_scan
 from quizgen.marking.judge import read_response
 from quizgen.marking.recorded import Mark, mark_with_record
 from quizgen.model.exam import DecimalMark
@@ -41,6 +42,7 @@ class AnsweredSheet:
         answers, overrides = stored_answers(store, sheet.code), stored_overrides(store, sheet.code)
         regrades, record = amendments_in_force(store), record_of(store, sheet.code)
         by_hand = stored_hand_marks(store, sheet.code)
+        overrides = on_same_scan(overrides, answers)
         return cls(sheet, answers, overrides, store.exam.decimal_mark, regrades, record, by_hand)
 
     def marked(self) -> SheetResult:
@@ -102,7 +104,7 @@ class AnsweredSheet:
             raise QuizgenError(f"the reading '{text[:60]}' is itself unclear. {reading.reason}")
         if not isinstance(reading, Blank) and KINDS[part.kind].judge(reading, part, key).verdict == "review":
             raise QuizgenError(f"the reading '{text[:60]}' would come back for review. Give a mark instead.")
-        return Override(self.sheet.code, label, reason, self.response(label).text, read_as=text)
+        return self._decision(label, reason, None, text)
 
     def with_mark(self, label: str, marks: Fraction, reason: str) -> Override:
         """Returns the override that gives a mark. An earlier reading is kept, as later parts may use it."""
@@ -115,13 +117,17 @@ class AnsweredSheet:
             raise QuizgenError(f"{label} is out of {marks_number(part.marks)}. Give a mark from 0 to that.")
         typed, before = self.response(label).text, self.overrides.get(label)
         read_as = before.read_as if before and before.typed == typed else None
-        return Override(self.sheet.code, label, reason, typed, marks, read_as)
+        return self._decision(label, reason, marks, read_as)
 
     def withdrawal(self, label: str, reason: str) -> Override:
         """Returns the override that takes back a decision. A mark gives way to the reading beneath it."""
         typed, before = self.response(label).text, self.overrides[label]
         read_as = before.read_as if before.marks is not None and before.typed == typed else None
-        return Override(self.sheet.code, label, reason, typed, read_as=read_as)
+        return self._decision(label, reason, None, read_as)
+
+    def _decision(self, label: str, reason: str, marks: Fraction | None, read_as: str | None) -> Override:
+        response = self.response(label)
+        return Override(self.sheet.code, label, reason, response.text, marks, read_as, response.scan)
 
 
 def read_mark(written: Fraction | float | str, out_of: Fraction) -> Fraction:

@@ -173,7 +173,7 @@ class MarkingQueue:
 
     def _identity(self, code: str) -> tuple[str, str]:
         """Returns what identical answers share. Method marks and pictures rest on more than the text."""
-        is_shared = self.is_written and self._texts[code] and not self.answers[code].response.picture
+        is_shared = self.is_written and self._texts[code] and not self.answers[code].response.is_pictured
         return (self._texts[code], "") if is_shared else ("", code)
 
     def next_turn(self, marker: str, selection: Selection, after: str | None = None) -> Turn | None:

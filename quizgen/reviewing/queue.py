@@ -64,6 +64,7 @@ class Group:
     reason: str
     picture: bytes | None  # a PNG, if it was scanned
     cases: tuple[Case, ...]
+    is_on_script: bool = False  # then it is one answer, whose picture is cut out when it is shown
 
     @property
     def answers(self) -> tuple[Pending, ...]:
@@ -112,8 +113,10 @@ def find_pending(store: Store, sheets: Iterable[str] | None = None) -> tuple[Gro
                 if KINDS[answered.find(result.label)[1].kind].is_marked_by_hand:
                     continue
                 same, item = _group_key(answered, result), result.item
-                picture = answered.response(result.label).picture
-                groups.setdefault(same, Group(item.name, result.typed, result.note, picture, ()))
+                given, decision = answered.response(result.label), result.override
+                typed = (decision.read_as if decision and decision.scan else None) or result.typed
+                group = Group(item.name, typed, result.note, given.picture, (), bool(given.scan))
+                groups.setdefault(same, group)
                 order.setdefault(same, (item.entry, item.question, result.label[-1]))
                 _add_to_case(cases.setdefault(same, {}), answered, marked, result)
     return tuple(

@@ -45,6 +45,7 @@ class OverrideRecord(Struct):
     typed: str
     marks: Fraction | None
     read_as: str | None
+    scan: str = ""
 
 
 class HandMarkRecord(Struct, array_like=True):
@@ -96,7 +97,7 @@ class MarkRecord(Struct, array_like=True, gc=False):  # a new field goes last, w
             part.mistake,
             part.note,
             part.suggestions,
-            OverrideRecord(by_hand.reason, by_hand.typed, by_hand.marks, by_hand.read_as)
+            OverrideRecord(by_hand.reason, by_hand.typed, by_hand.marks, by_hand.read_as, by_hand.scan)
             if by_hand
             else None,
             PhraseRecord.of(part.note_phrase) if part.note_phrase else None,
@@ -116,7 +117,9 @@ class MarkRecord(Struct, array_like=True, gc=False):  # a new field goes last, w
             self.mistake,
             self.note,
             self.suggestions,
-            Override(code, self.label, by_hand.reason, by_hand.typed, by_hand.marks, by_hand.read_as)
+            Override(
+                code, self.label, by_hand.reason, by_hand.typed, by_hand.marks, by_hand.read_as, by_hand.scan
+            )
             if by_hand
             else None,
             self.phrase.load() if self.phrase else None,

@@ -8,6 +8,7 @@ from operator import ne
 from typing import Any
 
 from quizgen.marking.amendments import Amendment, NewTolerance, amended
+from quizgen.marking.counting import on_same_scan
 from quizgen.marking.mark import mark_sheet
 from quizgen.model.exam import Exam
 from quizgen.model.imports import Imported
@@ -158,6 +159,7 @@ def _by_todays_rules(
     sheets = (sheet for sheet in all_sheets(store, exam) if sheet.code in codes)
     for x in tracked(sheets, len(codes), "Marking", progress):
         answers, overrides = stored_answers(store, x.code), stored_overrides(store, x.code)
+        overrides = on_same_scan(overrides, answers)
         yield mark_sheet(x, answers, overrides, exam.decimal_mark, stored_hand_marks(store, x.code))
 
 

@@ -60,10 +60,11 @@ def withdrawals_of(store: Store, code: str) -> list[Withdrawal]:
 
 def add_override(store: Store, override: Override) -> None:
     marks = None if override.marks is None else str(override.marks)
+    about = (override.sheet, override.label, override.reason, override.typed)
     with store.transaction():
         store.connection.execute(
-            "INSERT INTO overrides VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            (override.sheet, override.label, override.reason, override.typed, marks, override.read_as, now()),
+            "INSERT INTO overrides VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*about, marks, override.read_as, now(), override.scan),
         )
 
 
@@ -71,12 +72,12 @@ def overrides_of(store: Store, code: str) -> list[tuple[str, Override]]:
     """Returns every decision on a sheet with its time, oldest first."""
     store.check_sheet(code)
     rows = store.connection.execute(
-        "SELECT decided, label, reason, typed, marks, read_as FROM overrides WHERE sheet = ? ORDER BY id",
+        "SELECT decided, label, reason, typed, marks, read_as, scan FROM overrides WHERE sheet = ? ORDER BY id",
         (code,),
     )
     return [
-        (decided, Override(code, label, reason, typed, None if marks is None else Fraction(marks), read_as))
-        for decided, label, reason, typed, marks, read_as in rows
+        (decided, Override(code, label, reason, typed, None if marks is None else Fraction(marks), *rest))
+        for decided, label, reason, typed, marks, *rest in rows
     ]
 
 
@@ -87,3 +88,10 @@ def submitted_codes(store: Store) -> set[str]:
         WHERE undone IS NULL"""
     )
     return {code for (code,) in rows}
+
+
+def scanned_codes(store: Store) -> set[str]:
+    """Returns the sheets for which a scan has ever come in."""
+    return {
+        code for (code,) in store.connection.execute("SELECT sheet FROM submissions WHERE route = 'scan'")
+    }

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
 from quizgen.documents.printer import Printer
+from quizgen.documents.script_pages import ScannedPage, page_views
 from quizgen.model.results import SheetResult
 from quizgen.online import queries, student_actions
 from quizgen.online.storage import Typed
@@ -80,7 +81,10 @@ def sheet(secret: str) -> Response:
     visit = _load_visit(secret)
     if visit.state == "released" and (result := on_engine_thread(_released_result, current_exam(), secret)):
         solutions = on_engine_thread(solution_views, current_site(), visit.exam, visit.sheet, result)
-        return _sheet_page("feedback", visit, total=result, solutions=solutions, **_queries(visit))
+        script = page_views(_script(visit), solutions)
+        return _sheet_page(
+            "feedback", visit, total=result, solutions=solutions, script=script, **_queries(visit)
+        )
     if visit.state == "ready":
         return _sheet_page("start", visit)
     if not visit.may_see_questions:
@@ -94,6 +98,31 @@ def sheet(secret: str) -> Response:
         stamp=visit.next_stamp,
         from_elsewhere=visit.from_elsewhere,
     )
+
+
+def _script(visit: Visit) -> list[tuple[ScannedPage, str]]:
+    """Returns the student's scanned pages, each with its picture's address."""
+    from quizgen.paper.scripts.feedback import outline, own_pages  # which loads the image libraries
+
+    with current_exam().store() as store:
+        pages = own_pages(store, visit.sheet.code)
+    return [
+        (outline(page), url_for(".script_page", secret=visit.seat.secret, number=number))
+        for number, page in enumerate(pages, 1)
+    ]
+
+
+@pages.get("/sheet/<secret>/script/<int:number>")
+def script_page(secret: str, number: int) -> Response:
+    from quizgen.paper.scripts.feedback import own_pages
+    from quizgen.paper.scripts.pictures import page_picture
+
+    visit = _load_visit(secret)
+    with current_exam().store() as store:
+        scanned = own_pages(store, visit.sheet.code) if visit.state == "released" else []
+        if not 1 <= number <= len(scanned):
+            abort(404, "There is no such page to show.")
+        return Response(page_picture(store, scanned[number - 1], named=True), mimetype="image/jpeg")
 
 
 def _queries(visit: Visit) -> dict[str, Any]:
@@ -174,11 +203,15 @@ def hand_in(secret: str) -> Response:
 
 @pages.get("/sheet/<secret>/feedback.pdf")
 def feedback_pdf(secret: str) -> Response:
+    from quizgen.paper.scripts.feedback import pages_with_pictures
+
     visit, exam = _load_visit(secret), current_exam()
     if (result := on_engine_thread(_released_result, exam, secret)) is None:
         abort(404, "There is no feedback for this sheet yet.")
+    with exam.store() as store:
+        script = pages_with_pictures(store, visit.sheet.code)
     printed = on_engine_thread(
-        lambda: Printer(exam.look.applied(visit.exam)).feedback(visit.sheet, result, ["pdf"], False)
+        lambda: Printer(exam.look.applied(visit.exam)).feedback(visit.sheet, result, ["pdf"], False, script)
     )
     (content,) = printed.files.values()
     return download(content, f"feedback-{visit.sheet.code}.pdf", "application/pdf")

@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 
 from quizgen.documents.composer import Composer
 from quizgen.documents.formats import FORMATS
+from quizgen.documents.pictures import data_address
 from quizgen.documents.printer import texts_of
 from quizgen.documents.views import PaperView, QuestionView, SolutionView
 from quizgen.generation.render import write_question
 from quizgen.model.exam import Exam
 from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet
+from quizgen.store.database import Store
 from quizgen.web.site import Site
 
 
@@ -40,3 +42,11 @@ def sheet_view(site: Site, exam: Exam, sheet: Sheet) -> SheetView:
 
 def solution_views(site: Site, exam: Exam, sheet: Sheet, result: SheetResult) -> list[SolutionView]:
     return composer_for(site, exam).solutions(sheet, *texts_of(sheet), result)
+
+
+def inline_answer(store: Store, code: str, label: str) -> str:
+    """Returns an answer on a script as a `data:` URL, so that no page shows a key before the answer."""
+    from quizgen.paper.scripts.pictures import answer_picture  # which loads the image libraries
+
+    picture = answer_picture(store, code, label)
+    return data_address(picture, "image/png") if picture else ""

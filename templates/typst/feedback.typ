@@ -17,3 +17,6 @@
 {% for solution in solutions %}
 {{ worked(solution, words) }}
 {% endfor %}
+{% if script %}
+{% include "typst/script-pages.typ" %}
+{% endif %}

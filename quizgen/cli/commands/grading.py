@@ -127,6 +127,7 @@ def imports_command(folder: Path, undo: int | None, as_json: bool) -> None:
 @options.exam_folder
 @options.formats("pdf")
 @click.option("--practice", is_flag=True, help="Add a fresh sheet on the questions where marks were lost.")
+@click.option("--scripts", is_flag=True, help="Add their scanned pages, with the marks beside each part.")
 @options.students
 @options.paper
 @options.large_print

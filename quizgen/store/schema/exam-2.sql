@@ -193,3 +193,6 @@ CREATE TABLE online_queries (  -- from students about their marks. Times are sec
     replied REAL
 );
 CREATE INDEX online_queries_by_sheet ON online_queries (sheet);
+
+-- Handwriting has no text, so a decision on it names the scanned page.
+ALTER TABLE overrides ADD COLUMN scan TEXT NOT NULL DEFAULT '';

@@ -23,7 +23,7 @@ from quizgen.web.site import (
     on_engine_thread,
     redirect_to,
 )
-from quizgen.web.views import solution_views
+from quizgen.web.views import inline_answer, solution_views
 
 _SPREADSHEETS = {
     "csv": (marks_csv, "text/csv"),
@@ -91,7 +91,8 @@ def _student_variables(site: Site, exam: ServedExam, code: str) -> dict[str, obj
                 label: data_address(answer.picture, "image/png")
                 for label, answer in answers.items()
                 if answer.picture
-            },
+            }
+            | {label: inline_answer(store, code, label) for label, x in answers.items() if x.scan},
             "solutions": solution_views(site, store.exam, sheet, result),
         }
 

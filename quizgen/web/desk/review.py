@@ -1,7 +1,7 @@
 """The desk's queue of answers that await a decision."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flask import Response, request
 from werkzeug.wrappers import Response as BaseResponse
@@ -14,7 +14,7 @@ from quizgen.model.exam import Exam
 from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group
 from quizgen.web.desk.auth import desk_page, pages
 from quizgen.web.site import Site, current_exam, current_site, on_engine_thread, redirect_to
-from quizgen.web.views import composer_for
+from quizgen.web.views import composer_for, inline_answer
 
 _GROUPS_PER_PAGE = 20
 _CASES_PER_GROUP = 6
@@ -40,9 +40,13 @@ def review() -> Response:
     groups = on_engine_thread(pending_groups, current_exam().folder)
     start = max(0, min(request.args.get("start", 0, type=int), len(groups) - 1))
     with current_exam().store() as store:
-        shown = on_engine_thread(
-            _group_views, current_site(), store.exam, groups[start : start + _GROUPS_PER_PAGE]
-        )
+        page = groups[start : start + _GROUPS_PER_PAGE]
+        shown = [
+            replace(x, picture=inline_answer(store, x.group.answers[0].sheet, x.group.answers[0].label))
+            if x.group.is_on_script
+            else x
+            for x in on_engine_thread(_group_views, current_site(), store.exam, page)
+        ]
     return desk_page(
         "review",
         shown=shown,

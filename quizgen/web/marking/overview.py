@@ -12,6 +12,7 @@ from quizgen.model.question import Part
 from quizgen.model.results import Item
 from quizgen.reviewing.marking_progress import PartProgress, class_progress, marked_twice, uneven_copies
 from quizgen.reviewing.marking_queue import marker_of
+from quizgen.reviewing.readings import reading_progress
 from quizgen.store.database import Store
 from quizgen.store.markers import all_markers, sample_sizes
 from quizgen.store.sheets import item_labels, questions_by_place
@@ -33,6 +34,7 @@ _MOST_PAIRS = 50
 @dataclass(frozen=True, slots=True)
 class PartRow:
     name: str
+    item: Item
     label: str
     title: str
     part: Part
@@ -53,6 +55,7 @@ def marking(store: Store) -> BaseResponse:
     rows = [
         PartRow(
             name,
+            item,
             part_label(labels[item]),
             question_title(exam, item),
             part,
@@ -66,6 +69,7 @@ def marking(store: Store) -> BaseResponse:
     return marking_page(
         "parts",
         rows=rows,
+        to_read=reading_progress(store),
         markers=[] if me else all_markers(store),
         questions=questions,
         origin=f"{current_site().address.scheme}://{current_site().address.netloc}",

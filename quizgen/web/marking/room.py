@@ -1,12 +1,14 @@
 """What a server keeps in memory while people mark. Use it on the engine thread."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 from quizgen.classfiles.marks import write_marks_file
 from quizgen.model.results import Item
 from quizgen.reviewing.marking_queue import MarkingQueue
+from quizgen.reviewing.readings import SavedReading
 from quizgen.store.database import Store, open_store
 from quizgen.store.recording import catch_up
 from quizgen.support.errors import Problem, QuizgenError
@@ -21,6 +23,8 @@ class MarkingRoom:
     def __init__(self, folder: Path, warn: Callable[[Problem], None]) -> None:
         self._folder, self._warn = folder, warn
         self._queues: dict[Item, MarkingQueue] = {}
+        # What each marker can undo in each part, oldest first.
+        self.readings: defaultdict[tuple[str, Item], list[list[SavedReading]]] = defaultdict(list)
         self._timer: threading.Timer | None = None
 
     def queue(self, store: Store, item: Item) -> MarkingQueue:

@@ -20,6 +20,7 @@ from quizgen.web.marking.access import (
     route,
     view_options,
 )
+from quizgen.web.marking.pictures import script_links
 from quizgen.web.marking.views import answer_view, rubric_digest
 from quizgen.web.site import current_exam, redirect_to
 
@@ -151,6 +152,7 @@ def _show(
         part=part,
         turn=turn,
         view=view,
+        script=script_links(store, part, turn.answer.sheet),
         entered=entered or _as_entered(turn),
         rubric_version=rubric_digest(find_part(store, part)[1]),
         is_written=queue.is_written,

@@ -18,7 +18,7 @@ from quizgen.reviewing.hand_marking import Markable
 from quizgen.store.database import Store
 from quizgen.store.sheets import one_sheet
 from quizgen.web.site import current_site
-from quizgen.web.views import composer_for
+from quizgen.web.views import composer_for, inline_answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +72,10 @@ def answer_view(store: Store, answer: Markable, twins: list[Markable]) -> Answer
     shown = {}
     for key, text in zip(solution.keys, texts.keys, strict=True):
         whole = replace(key, rubric=composer.rubric(text))  # a student's view leaves some items out
-        picture = answered.response(key.part.label).picture
-        address = data_address(picture, "image/png") if picture else ""
+        given = answered.response(key.part.label)
+        address = data_address(given.picture, "image/png") if given.picture else ""
+        if given.scan:
+            address = inline_answer(store, answer.sheet, given.label)
         shown[key.part.label] = PartShown(whole, results[key.part.label], address)
     own, worth = shown.pop(answer.label), [item.credit * part.marks for item in part.rubric]
     return AnswerView(solution, own, [*shown.values()], worth, *_twins(store, composer, placed, part, twins))

@@ -1,0 +1,244 @@
+"""An invented class's scanned scripts are read, marked and handed back."""
+
+import io
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pypdfium2
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import quizgen
+from quizgen.api.review import history, pending_groups
+from quizgen.documents.options import PrintOptions
+from quizgen.generation.render import write_solution
+from quizgen.paper.scripts.pictures import script_pages
+from quizgen.store.database import open_store
+from quizgen.store.sheets import one_sheet, sheet_codes
+from quizgen.web import server
+from tests.paper.simulator import scripts
+from tests.paper.simulator.devices import Capture
+from tests.web.hall import Hall, server_process, words
+from tests.web.markers import invite, results
+from tests.web.test_browser import assert_usable
+from tests.web.test_marking_browser import tab_to
+
+QUESTIONS = ("f1-score", "confusion-fill-matrix", "other-kinds", "in-words")
+PRECISION, RECALL, F1 = (f"f1-score.{name}" for name in ("precision", "recall", "f1"))
+COMMENT = "Say <b>which</b> class is #missed."
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    """The folder, and what each sheet says. The second student mixes up precision, and builds on it."""
+    home = tmp_path_factory.mktemp("scripts")
+    entries = "".join(f'[[questions]]\nid = "{name}"\n' for name in QUESTIONS)
+    (home / "exam.toml").write_text(f'title = "Midterm"\n{entries}', encoding="utf-8")
+    people = "".join(f"s{n}x,Invented Name{n}\n" for n in range(3))
+    (home / "roster.csv").write_text(f"id,name\n{people}", encoding="utf-8")
+    options = {"roster": home / "roster.csv", "banks": [scripts.BANK], "seed": 3, "formats": ()}
+    folder, wrote = quizgen.generate(home / "exam.toml", home / "exam", **options).folder, {}
+    with open_store(folder) as store:
+        for code in sorted(sheet_codes(store)):
+            keys = {x.label: x for q in one_sheet(store, code).questions for x in write_solution(q).keys}
+            wrote[code] = {x: keys[x].plain for x in ("Q1a", "Q1b", "Q1c", "Q2a")}
+            wrote[code] |= {"Q3b": keys["Q3b"].plain, "Q4a": "12 345|6.7"}
+    second, third = list(wrote.values())[1:]
+    second["Q1a"] = second["Q1c"] = second["Q1b"]  # the harmonic mean of two equal numbers
+    third |= {"Q1b": "0.011", "Q3b": "A,B"}
+    for page in scripts.export_pages(folder, home / "scripts.pdf"):
+        hand = page.hand(np.random.default_rng(page.position), 0.7)
+        for label in sorted(wrote[page.code].keys() & page.labels):
+            text = wrote[page.code][label]
+            scripts.answer(hand, page, label, "|".join(re.findall(r"\d+", text)) if label == "Q2a" else text)
+        if page.labels:
+            (home / f"{page.position}.jpg").write_bytes(scripts.photograph(hand, Capture(dpi=150)))
+    quizgen.scan(folder, *sorted(home.glob("*.jpg")))
+    return folder, wrote
+
+
+@pytest.fixture
+def scanned(original, tmp_path):
+    return shutil.copytree(original[0], tmp_path / "exam"), original[1]
+
+
+@pytest.fixture
+def room(scanned, place):
+    warnings = []
+    with server.exam(place, scanned[0], PrintOptions(), warnings.append) as running:
+        yield Hall(scanned[0], running, warnings)
+
+
+def links(folder):
+    with closing(sqlite3.connect(folder / "exam.db")) as db:
+        return {code: f"/sheet/{x}" for code, x in db.execute("SELECT sheet, secret FROM online_seats")}
+
+
+def form_for(client, address, code):
+    page = client.get(address, query_string={"sheet": code})
+    return {"sheet": code, "version": re.search(r'name="version" value="([^"]+)"', page.text)[1]}
+
+
+def test_a_scanned_class_is_marked_by_keyboard_through_to_feedback(person, scanned):
+    folder, wrote = scanned
+    first, second, third = wrote
+
+    def press(*keys, typed=""):
+        page.keyboard.type(typed)
+        for key in keys[:-1]:
+            page.keyboard.press(key)
+        with page.expect_navigation():
+            page.keyboard.press(keys[-1])
+        if page.locator("#text").count():
+            expect(page.locator("#text")).to_be_focused()
+
+    def follow(name):
+        tab_to(page, page.get_by_role("link", name=name, exact=True))
+        press("Enter")
+
+    with server_process(folder) as (_, desk):
+        page = person(desk)
+        page.set_default_timeout(90_000)
+        home = page.url
+        page.goto(home + "marking")
+        follow(f"Read {PRECISION}")
+        assert_usable(page)
+        press("/")  # a slip
+        press("Control+z")
+        expect(page.locator("#whose")).to_have_text(f"Sheet {first}", ignore_case=True)
+        page.keyboard.press("ArrowDown")
+        expect(page.locator("#whole")).to_be_focused()
+        page.keyboard.press("Escape")
+        for key in ("Space", "/", "Space"):
+            press(key)
+        expect(page.get_by_text("Nothing is left to read")).to_be_visible()
+        press("p")
+        follow(f"Contact sheet {RECALL}")
+        assert_usable(page)
+        press("c", "Enter")
+        press("Enter", typed="0.011")
+        for part, label in ((F1, "Q1c"), ("confusion-fill-matrix.matrix", "Q2a")):
+            press("p")
+            follow(f"Read {part}")
+            press("Space")
+            press("Enter", typed=wrote[second][label])
+            press("Space")
+        press("p")
+        follow("Read other-kinds.measure")
+        press("Enter", typed="-")
+        press("p")
+        follow("Mark in-words.why")
+        assert page.locator("img.scan").first.evaluate("x => x.naturalWidth") > 500
+        page.keyboard.press("g")
+        expect(page.locator("#whole")).to_be_visible()
+        page.keyboard.press("Escape")
+        for _ in wrote:
+            expect(page.locator("[name=twins]")).to_have_count(0)
+            page.keyboard.type(f"1c{COMMENT}\n")
+            page.wait_for_selector("main:not([aria-busy])")
+        page.goto(home)
+        token = page.locator("[name=token]").first.input_value()
+        for action in ("open", "close", "release"):
+            assert page.request.post(home + action, form={"token": token}).ok
+        page.goto(home.removesuffix("/desk/") + links(folder)[second])
+        expect(page.locator("section", has_text="Your script").get_by_text(COMMENT)).to_be_visible()
+        assert_usable(page)
+
+    marked = {x.sheet: x for x in quizgen.grade(folder).students}
+    verdicts = {code: [x.verdict for x in marked[code].parts if x.label in wrote[code]] for code in wrote}
+    assert verdicts == {
+        first: ["correct", "correct", "correct", "correct", "correct", "partial"],
+        second: ["wrong", "correct", "follow_through", "correct", "correct", "partial"],
+        third: ["correct", "wrong", "correct", "correct", "blank", "partial"],
+    }
+    assert marked[second].parts[0].mistake == "gave_recall"
+    assert not any(x.pending for x in marked.values())
+    written = quizgen.feedback(folder, scripts=True, formats=("pdf", "html")).folder
+    with pypdfium2.PdfDocument(written / f"{second}.pdf") as pdf:
+        text = " ".join(" ".join(x.get_textpage().get_text_range() for x in pdf).split())
+    assert all(x in text.partition("Your script")[2] for x in ("Q1a 0 of 1", "Q4a 1 of 2", COMMENT))
+    assert "data:image/jpeg" in (written / f"{second}.html").read_text(encoding="utf-8")
+    quizgen.feedback(folder, formats=("html",), students=[second])
+    assert "data:image/jpeg" not in (written / f"{second}.html").read_text(encoding="utf-8")
+
+
+def test_pictures_go_only_to_the_desk_its_markers_and_their_own_student(room, scanned):
+    first, second, _ = scanned[1]
+    bo, stranger, own = invite(room, "Bo", entry=0), room.students, links(room.folder)
+    for which in ("working", "1"):
+        mine, other = (f"/{part}/script/{first}/{which}" for part in (PRECISION, "in-words.why"))
+        assert room.teacher.get(f"/desk/marking{other}").mimetype == "image/jpeg"
+        assert bo.client.get(bo.home + mine).mimetype == "image/jpeg"
+        assert bo.client.get(bo.home + other).status_code == 404
+        assert stranger.get(f"/desk/marking{mine}").status_code == 403
+        assert stranger.get(f"{own[first].replace('sheet', 'marker')}/marking{mine}").status_code == 404
+    assert bo.client.get(f"{bo.home}/{PRECISION}/script/{first}/2").status_code == 404
+    for suffix in ("", "/read", "/contact"):
+        text = bo.client.get(f"{bo.home}/{PRECISION}{suffix}?names=1").text
+        assert "data:image/png" in text and not re.search("Invented|s[0-9]x|names=", text)
+
+    def has_print(response, kind, question=0, number=1):
+        with open_store(room.folder) as store:
+            places = script_pages(store, first)[number - 1].places
+        box = next(x.box for x in places if (x.kind, x.question) == (kind, question))
+        corners = (box.x + 1, box.y + 1, box.x + box.width - 1, box.y + box.height - 1)
+        return Image.open(io.BytesIO(response.data)).crop([6 * x for x in corners]).getextrema()[0] < 180
+
+    whole = f"/{PRECISION}/script/{first}/1?names=1"
+    assert has_print(room.teacher.get(f"/desk/marking{whole}"), "name")
+    assert not has_print(bo.client.get(bo.home + whole), "name")
+    with open_store(room.folder) as store:
+        shared = next(x for x in script_pages(store, first) if {3, 4} <= {y.question for y in x.places})
+    cy = invite(room, "Cy", entry=3)
+    page = cy.client.get(f"{cy.home}/in-words.why/script/{first}/1")
+    assert [has_print(page, "question", x, shared.number) for x in (3, 4)] == [False, True]
+
+    for action in ("open", "close"):
+        room.desk(action)
+        assert stranger.get(f"{own[first]}/script/1").status_code == 404
+    room.desk("release")
+    pictures = [stranger.get(f"{own[code]}/script/1").data for code in (first, second)]
+    assert pictures[0] == room.teacher.get(f"/desk/marking{whole}").data != pictures[1]
+    assert [stranger.get(f"{own[first]}/script/{n}").status_code for n in (0, 99)] == [404, 404]
+    room.desk("withdraw")
+    assert stranger.get(f"{own[first]}/script/1").status_code == 404
+
+
+def test_readings_are_attributed_guarded_and_lapse_with_their_page(room, scanned):
+    folder, wrote = scanned
+    first, second, third = wrote
+    bo, desk = invite(room, "Bo"), f"marking/{PRECISION}/read"
+    address = f"{bo.home}/{PRECISION}/read"
+    form = form_for(bo.client, address, first)
+    assert bo.client.post(address, data=form | {"text": wrote[first]["Q1a"]}).status_code == 303
+    assert (
+        history(folder, first, "Q1a").events[-1].reason == "Read from the script by Bo, with the key in view."
+    )
+    assert "since you saw it" in words(room.desk(desk, 409, text="0.1", **form))
+    assert results(folder, "Q1a")[first].verdict == "correct"
+
+    unclear = form_for(bo.client, address, second) | {"text": "0.2 or 0.3"}
+    assert "save it again" in words(room.desk(desk, 409, **unclear))
+    room.desk(desk, unclear="0.2 or 0.3", **unclear)
+    assert "0.2 or 0.3" in [x.typed for x in pending_groups(folder)]
+    assert "data:image/png" in room.teacher.get("/desk/review").text
+    room.desk(desk, clear="", **form_for(bo.client, address, second))
+    assert results(folder, "Q1a")[second].note == "This answer is handwritten."
+    assert "nothing to undo" in words(room.desk(f"marking/{RECALL}/read/undo", 400))
+    quizgen.override(folder, third, "Q1a", 1, "Seen on paper.")
+    assert "has set this mark" in words(
+        room.desk(desk, 409, text="0.1", **form_for(bo.client, address, third))
+    )
+
+    # The same page is scanned afresh, with another answer on it.
+    assert room.desk("imports/1/undo", apply="").status_code == 200
+    page = next(x for x in scripts.export_pages(folder, folder / "again.pdf") if x.code == first)
+    hand = page.hand(np.random.default_rng(1), 0.7)
+    scripts.answer(hand, page, "Q1a", "0.002")
+    (folder / "again.jpg").write_bytes(scripts.photograph(hand, Capture(dpi=150)))
+    quizgen.scan(folder, folder / "again.jpg")
+    assert results(folder, "Q1a")[first].note == "This answer is handwritten."
