@@ -70,12 +70,12 @@ def likely_readings(variant: Variant, part: Part, key: Key) -> dict[str | None, 
     if key.options:
         return {None: key.answer.exact}
     kind, scope = KINDS[part.kind], variant.question.scope(variant.values)
-    formulas = {None: part.answer, **{x.name: x.answer for x in part.mistakes}}
+    formulas = {x.name: x.answer for x in part.mistakes}
     answers: dict[str | None, Answer] = {None: key.answer}
     answers.update(key.mistakes.items())
 
     def spellings(name: str | None) -> Iterator[str]:
-        if formula := formulas.get(name):
+        if formula := part.answer if name is None else formulas.get(name):
             yield kind.display(answers[name], scope.evaluate(formula), part)[1]
         yield answers[name].exact
 

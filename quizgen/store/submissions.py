@@ -72,7 +72,8 @@ def overrides_of(store: Store, code: str) -> list[tuple[str, Override]]:
     """Returns every decision on a sheet with its time, oldest first."""
     store.check_sheet(code)
     rows = store.connection.execute(
-        "SELECT decided, label, reason, typed, marks, read_as, scan FROM overrides WHERE sheet = ? ORDER BY id",
+        "SELECT decided, label, reason, typed, marks, read_as, scan FROM overrides "
+        "WHERE sheet = ? ORDER BY id",
         (code,),
     )
     return [

@@ -13,7 +13,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import quizgen
-from quizgen.api.review import history, pending_groups
+from quizgen.api.review import history, override, pending_groups
 from quizgen.documents.options import PrintOptions
 from quizgen.generation.render import write_solution
 from quizgen.paper.scripts.pictures import script_pages
@@ -179,7 +179,8 @@ def test_pictures_go_only_to_the_desk_its_markers_and_their_own_student(room, sc
     assert bo.client.get(f"{bo.home}/{PRECISION}/script/{first}/2").status_code == 404
     for suffix in ("", "/read", "/contact"):
         text = bo.client.get(f"{bo.home}/{PRECISION}{suffix}?names=1").text
-        assert "data:image/png" in text and not re.search("Invented|s[0-9]x|names=", text)
+        text, pictures = re.subn('"data:image/png[^"]+', "", text)
+        assert pictures and not re.search("Invented|s[0-9]x|names=", text)
 
     def has_print(response, kind, question=0, number=1):
         with open_store(room.folder) as store:
@@ -229,13 +230,13 @@ def test_readings_are_attributed_guarded_and_lapse_with_their_page(room, scanned
     room.desk(desk, clear="", **form_for(bo.client, address, second))
     assert results(folder, "Q1a")[second].note == "This answer is handwritten."
     assert "nothing to undo" in words(room.desk(f"marking/{RECALL}/read/undo", 400))
-    quizgen.override(folder, third, "Q1a", 1, "Seen on paper.")
+    override(folder, third, "Q1a", 1, "Seen on paper.")
     assert "has set this mark" in words(
         room.desk(desk, 409, text="0.1", **form_for(bo.client, address, third))
     )
 
     # The same page is scanned afresh, with another answer on it.
-    assert room.desk("imports/1/undo", apply="").status_code == 200
+    assert room.desk("imports/1/undo").status_code == 200
     page = next(x for x in scripts.export_pages(folder, folder / "again.pdf") if x.code == first)
     hand = page.hand(np.random.default_rng(1), 0.7)
     scripts.answer(hand, page, "Q1a", "0.002")
