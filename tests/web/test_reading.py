@@ -159,8 +159,9 @@ def test_a_scanned_class_is_marked_by_keyboard_through_to_feedback(person, scann
     assert not any(x.pending for x in marked.values())
     written = quizgen.feedback(folder, scripts=True, formats=("pdf", "html")).folder
     with pypdfium2.PdfDocument(written / f"{second}.pdf") as pdf:
-        text = " ".join(" ".join(x.get_textpage().get_text_range() for x in pdf).split())
-    assert all(x in text.partition("Your script")[2] for x in ("Q1a 0 of 1", "Q4a 1 of 2", COMMENT))
+        text = "".join("".join(x.get_textpage().get_text_range() for x in pdf).split())
+    for beside in ("Q1a 0 of 1", "Q4a 1 of 2", COMMENT):
+        assert beside.replace(" ", "") in text.partition("Yourscript")[2]
     assert "data:image/jpeg" in (written / f"{second}.html").read_text(encoding="utf-8")
     quizgen.feedback(folder, formats=("html",), students=[second])
     assert "data:image/jpeg" not in (written / f"{second}.html").read_text(encoding="utf-8")
