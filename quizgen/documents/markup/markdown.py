@@ -1,4 +1,4 @@
-"""Converts a question's Markdown to the Markdown that GitHub renders as meant."""
+"""Converts a question's Markdown to the Markdown that GitHub, VS Code, Jupyter and pandoc all read alike."""
 
 import re
 from typing import assert_never
@@ -28,8 +28,26 @@ from quizgen.documents.markup.writer import (
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>$|~#]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=](?:[-= ]|$)))")
-# GitHub reads Markdown inside plain dollars, so maths with any of these goes in its quoted forms.
-_NEEDS_QUOTING = re.compile(r"\\[^a-zA-Z]|[*<>&`~]|(?<![a-zA-Z0-9])_|\]\(|^[-+#] ")
+# Only plain dollars work everywhere, and GitHub reads Markdown between them. So maths must hold none.
+_MATHS_TOKEN = re.compile(
+    r"(?P<words>\\text[a-z]* ?\{(?:\\.|[^{}\\])*\})"
+    r"|\\begin\{array\} ?\{[^{}]*\}|\\[a-zA-Z]+_?|\\.|\]\(|[^\W_]_|."
+)
+# These have no other name that all four know, so their full-width forms stand in.
+_WIDE = {sign: chr(ord(sign) + 0xFEE0) for sign in "%#&$_{}*`<"}
+_RESPELT = {
+    **dict.fromkeys((r"\,", r"\:", r"\;", r"\>", "~"), "\\ "),
+    **{f"\\{sign}": rf"\text{{{_WIDE[sign]}}}" for sign in "%#&$_"},
+    **{sign: f" {sign} " for sign in "<>&_"},
+    r"\!": " ",
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\|": r"\Vert ",
+    "|": r"\vert ",
+    "*": r"\ast ",
+    "](": "] (",
+}
+_LINE_START = re.compile(r"(?m)^ *(?=[-+=#>]+(?: |$)|\d+[.)](?: |$))")
 _OPERATOR_NAME = re.compile(r"\\operatorname(\*?) ?\{((?:[^{}]|\{[^{}]*\})*)\}( ?[_^]|)")
 _HYPHEN = r"\text{-}"
 _RULERS = {"left": ":--", "center": ":-:", "right": "--:"}
@@ -41,7 +59,7 @@ class MarkdownWriter(MarkupWriter):
         return _BLOCK_START.sub(r"\1\\", _escape(" ".join(replace_controls(text).split())))
 
     def address(self, url: str) -> str:
-        return quote(url, safe="/:%")
+        return url if url.startswith("data:") else quote(url, safe="/:%")
 
     def block(self, block: Block) -> str:
         match block:
@@ -50,8 +68,7 @@ class MarkdownWriter(MarkupWriter):
             case Paragraph(spans):
                 return "\n".join(_BLOCK_START.sub(r"\1\\", line) for line in self.spans(spans).split("\n"))
             case DisplayMaths(latex):
-                latex = _for_github(latex, display=True)
-                return f"```math\n{latex}\n```" if _NEEDS_QUOTING.search(latex) else f"$$\n{latex}\n$$"
+                return f"$$\n{_maths(latex, display=True)}\n$$"
             case Code(text):
                 fence = _backticks(text, least=3)
                 return f"{fence}\n{text}\n{fence}"
@@ -80,8 +97,9 @@ class MarkdownWriter(MarkupWriter):
         for index, span in enumerate(spans):
             if span.kind in ("maths", "display"):
                 before, after = "".join(parts[:index])[-1:], "".join(parts[index + 1 :])[:1]
-                if _NEEDS_QUOTING.search(parts[index]) or before not in " (" or after not in " .,;:?!)":
-                    parts[index] = f"$`{parts[index][1:-1]}`$"
+                # A dollar that touches a word is money.
+                opening, closing = " " * (before not in " \n("), " " * (after.isalnum() or after == "_")
+                parts[index] = f"{opening}{parts[index]}{closing}"
         return "".join(parts)
 
     def span(self, span: Span) -> str:
@@ -91,7 +109,9 @@ class MarkdownWriter(MarkupWriter):
             case "code":
                 return code_span(span.text)
             case "maths" | "display":
-                return f"${_for_github(inline_latex(span), display=False)}$"
+                latex = _maths(inline_latex(span), display=False)
+                number = latex.removesuffix(_RESPELT[r"\%"]).rstrip("\\ ")
+                return f"${number}$%" if number not in ("", latex) else f"${latex}$"
             case "break":
                 return "\\\n"
             case "picture":
@@ -115,9 +135,23 @@ def code_span(text: str) -> str:
     return f"{fence}{space}{text}{space}{fence}"
 
 
-def _for_github(latex: str, display: bool) -> str:
+def _maths(latex: str, display: bool) -> str:
     parse_maths(latex, display)  # what cannot be printed is refused in every format
-    return _OPERATOR_NAME.sub(_replace_operator_name, portable(latex))
+    latex = _OPERATOR_NAME.sub(_replace_operator_name, portable(latex))
+    # GitHub keeps a row break only at the end of a line. In a line, it makes one of `\\` and `\ `.
+    row_break = "\\\\\n" if display else "\\\\\\ "
+    latex = _MATHS_TOKEN.sub(lambda match: row_break if match[0] == r"\\" else _respelt(match), latex)
+    latex = re.sub(r"\\\\\\ +(?=\\hline)", r"\\\\ ", latex)  # which must start its row
+    latex = re.sub(r"\\\\\\ +(?=\\end\{)", " ", latex)  # the space would make one more row
+    latex = re.sub(r"\\$", r"\\ {}", re.sub(r"(?<=[ \n]) +", "", latex).strip())
+    return _LINE_START.sub("{}", latex) if display else latex
+
+
+def _respelt(token: re.Match[str]) -> str:
+    if token["words"]:
+        words = re.sub(r"\\[,:;!]|~", " ", token[0])
+        return re.sub(r"\\([%#&$_{}])|([*`]|<(?! ))", lambda sign: _WIDE[sign[1] or sign[2]], words)
+    return _RESPELT.get(token[0], token[0])
 
 
 def _replace_operator_name(match: re.Match[str]) -> str:

@@ -68,9 +68,19 @@ def test_pictures_get_their_address():
     assert MARKDOWN.write("![a](x.svg)", lambda name: f"figures/{name}") == "![a](figures/x.svg)"
 
 
-def test_maths_that_github_would_read_as_markdown_is_quoted():
-    assert MARKDOWN.write(r"$x_1$, $\{a\}$ and 2-$x$") == r"$x_1$, $`\{a\}`$ and 2-$`x`$"
-    assert MARKDOWN.write(r"$$a \, b$$") == "```math\na \\, b\n```"
+@pytest.mark.parametrize(
+    ("source", "written"),
+    [
+        (r"$x_1$, $\{a\}$ and 2-$x$", r"$x_1$, $\lbrace a\rbrace$ and 2- $x$"),
+        (r"$$a \, b$$", "$$\na \\ b\n$$"),
+        (r"the $n$th of $50\%$", r"the $n$ th of $50$%"),
+        (r"$\hat{y}_i<w^*|x|$", r"$\hat{y} _ i < w^\ast \vert x\vert$"),
+        (r"$\begin{matrix}1\\2\end{matrix}$", r"$\begin{matrix}1\\\ 2\end{matrix}$"),
+        (r"$$\begin{matrix}1\\ - 2\end{matrix}$$", "$$\n\\begin{matrix}1\\\\\n{}- 2\\end{matrix}\n$$"),
+    ],
+)
+def test_maths_is_respelt_so_that_it_holds_no_markdown(source, written):
+    assert MARKDOWN.write(source) == written
 
 
 @given(st.text("ab1 .-+=#*_`~[]()<>&;!|\\$:", min_size=1).filter(str.strip))

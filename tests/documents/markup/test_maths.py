@@ -1,12 +1,14 @@
 import re
 import unicodedata
 from collections import Counter
+from html import unescape
 from pathlib import Path
 from xml.etree.ElementTree import fromstring
 
 import pypdfium2
 import pytest
 import typst
+from markdown_it import MarkdownIt
 
 from quizgen.documents.markup import MARKDOWN, TYPST, check_markup, to_html, to_plain
 from quizgen.documents.printer import Printer
@@ -55,8 +57,14 @@ def test_the_pdf_and_the_page_show_the_same_letters_and_digits(latex, typeset):
 
 @pytest.mark.parametrize("latex", FORMULAS)
 def test_markdown_keeps_the_maths(latex):
-    written = re.sub(r"\$`|`\$", "$", MARKDOWN.write(f"${latex}$"))
-    assert to_plain(written).replace(" ", "") == to_plain(f"${latex}$").replace(" ", "")
+    def shown(markdown):
+        return "".join(unicodedata.normalize("NFKC", to_plain(markdown)).split())
+
+    written = MARKDOWN.write(f"${latex}$")
+    assert shown(written) == shown(f"${latex}$")
+    # GitHub reads it as Markdown first, which must change nothing but the spelling of a row break.
+    if r"\hline" not in latex:  # the manual says to display these
+        assert unescape(MarkdownIt().renderInline(written)) == written.replace("\\\\\\ ", "\\\\ ")
     assert "operatorname" not in written
 
 
