@@ -34,7 +34,7 @@ from quizgen.support.resources import TEMPLATES
 FILES = "quizgen-files"  # the folder beside index.html, which holds all else
 
 _SCRIPTS = (
-    *(f"web/static/{name}.js" for name in ("fields", "drawn", "scrolling")),
+    *(f"web/static/{name}.js" for name in ("fields", "drawn", "scrolling", "figures")),
     *(f"web/offline/{name}.js" for name in ("reading", "checking", "progress", "question", "main")),
 )
 _EXPORTED = re.compile(r"(?m)^export (?=(?:async )?(?:function|class|const) (\w+))")

@@ -1,8 +1,11 @@
 """Endless practice: fresh variants, checked at once, with more of what was missed."""
 
+import hashlib
+import io
 import os
 import random
 import sys
+import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,12 +14,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from quizgen.bank.images import media_type
 from quizgen.bank.library import Library, QuestionInfo
+from quizgen.documents.composer import Composer
+from quizgen.documents.formats import FORMATS
 from quizgen.documents.options import PrintOptions
-from quizgen.documents.pictures import data_address
+from quizgen.documents.pictures import data_address, media_type, png_bytes
 from quizgen.documents.printer import Printer
-from quizgen.formula.chance import Stream, new_seed
+from quizgen.figures.figure import Figure, Image
+from quizgen.formula.chance import Stream
 from quizgen.generation.assemble import Assembler
 from quizgen.generation.draw import draw
 from quizgen.generation.practice import practice_exam
@@ -69,8 +74,20 @@ class Practice:
         return _drawn(self._library.question(question_id), seed)
 
     def attempt(self, browser: str, question_id: str, seed: str) -> PracticeAttempt:
+        """Returns the work so far on the numbers that the seed gives today."""
+        return self.attempts_at(browser, question_id, seed)[0]
+
+    def attempts_at(
+        self, browser: str, question_id: str, seed: str
+    ) -> tuple[PracticeAttempt, PracticeAttempt | None]:
+        """Returns that work, and any that was done at the same address on what may be other numbers."""
+        sheet = self.sheet(question_id, seed)
         with open_progress(self._file) as connection:
-            return stored.one_attempt(connection, browser, question_id, seed)
+            found = stored.one_attempt(connection, browser, question_id, seed)
+        if found.variant == (variant := _digest(sheet)):
+            return found, None
+        worth = {label: float(part.marks) for label, part, _ in sheet.parts()}
+        return PracticeAttempt(question_id, seed, variant=variant, worth=worth), found
 
     def marked(self, attempt: PracticeAttempt) -> SheetResult:
         responses = {label: Response(label, text) for label, text in attempt.answers.items()}
@@ -111,16 +128,17 @@ class Practice:
     ) -> PracticeAttempt:
         """Marks a practice attempt.
 
-        Only a part's first readable answer counts for progress. A part given up on is missed.
+        Only a part's first readable answer counts for progress. Asking for the solution misses
+        every part that has no mark yet, whatever is in its box, until the student ticks a written one.
         """
         if before.revealed:
             return before
         attempt = replace(before, answers=dict(answers))
         parts, written = self.marked(attempt).parts, self.written(attempt)
         tries = {
-            part.label: (float(part.marks), float(part.out_of))
+            part.label: (float(part.marks or 0), float(part.out_of))
             for part in parts
-            if part.marks is not None and (reveal or part.verdict != "blank")
+            if reveal or (part.marks is not None and part.verdict != "blank")
         }
         is_done = reveal or all(part.verdict == "correct" or part.label in written for part in parts)
         attempt = replace(attempt, first_tries=tries | before.first_tries, revealed=is_done)
@@ -131,7 +149,7 @@ class Practice:
     def progress(self, browser: str) -> list[TopicProgress]:
         with open_progress(self._file) as connection:
             attempts = [x for x in stored.attempts_of(connection, browser) if x.first_tries]
-        last = {x.question: "right" if _score([x]) == 1 else "missed" for x in attempts}
+        last = {x.question: standing for x in attempts if (standing := _standing(x))}
         topics = []
         for topic in self.topics:
             questions = {
@@ -158,22 +176,42 @@ class Practice:
         with open_progress(self._file) as connection:
             stored.forget(connection, browser)
 
-    def printed(self, topics: Sequence[str], count: int, format: str) -> bytes:
-        """Returns one file, "pdf" or "md": a fresh sheet, and then its solutions."""
-        seed = new_seed()
+    def printed(self, topics: Sequence[str], count: int, format: str, seed: str) -> bytes:
+        """Returns a sheet and then its solutions, as "pdf", "md", or a "zip" of Markdown and its figures.
+
+        Each topic gets a question, even if that makes more than `count`. With no topics, all are mixed.
+        """
+        seed, count = f"printed-{seed}", max(count, len(set(topics)))
+        topics = topics or Stream(seed, "mix").shuffle(list(self.topics))
         exam = self._look.applied(practice_exam(self._library, topics, count, seed))
-        files = Printer(exam).files(Assembler(exam, seed).sheet(None), [format]).files
-        documents = [content for name, content in files.items() if name.endswith(f".{format}")]
+        sheet, suffix = Assembler(exam, seed).sheet(None), "pdf" if format == "pdf" else "md"
+        files = (_OneFilePrinter if format == "md" else Printer)(exam).files(sheet, [suffix]).files
+        documents = [content for name, content in files.items() if name.endswith(f".{suffix}")]
         if format == "pdf":
             from quizgen.documents.pdf import merge
 
             return merge(documents)
         text = b"\n---\n\n".join(documents)
-        for name, content in files.items():
-            if not name.endswith(".md"):
-                inside = f"({data_address(content, media_type(name))})"
-                text = text.replace(f"({name.partition('/')[2]})".encode(), inside.encode())
-        return text
+        if format == "md":
+            return text
+        figures = {name.partition("/")[2]: x for name, x in files.items() if not name.endswith(".md")}
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in {"practice.md": text, **figures}.items():
+                archive.writestr(name, content)
+        return buffer.getvalue()
+
+
+class _OneFileComposer(Composer):
+    def add_picture(self, name: str, picture: Figure | Image) -> str:
+        """Puts the picture inside the Markdown, where viewers refuse SVG."""
+        if isinstance(picture, Image) and media_type(picture) != "image/svg+xml":
+            return data_address(picture.data, picture.media_type)
+        return data_address(png_bytes(picture, self._layouts), "image/png")
+
+
+class _OneFilePrinter(Printer):
+    def composer(self, form: str) -> Composer:
+        return _OneFileComposer(self.exam, FORMATS[form], self.layouts, self.wording)
 
 
 @lru_cache(maxsize=256)
@@ -191,9 +229,28 @@ def _earned(part: Part, ticked: Sequence[str]) -> Fraction:
     return max(Fraction(0), min(part.marks, marks or Fraction(0)))
 
 
+def _digest(sheet: Sheet) -> str:
+    keys = [(part.name, key.answer.exact, [x.text for x in key.options]) for _, part, key in sheet.parts()]
+    content = repr((sorted(sheet.questions[0].variant.values.items()), keys))
+    return hashlib.blake2b(content.encode(), digest_size=8).hexdigest()
+
+
+def _untried(attempt: PracticeAttempt) -> list[float]:
+    """Returns what each part without a try is worth. One whose marks were not stored counts as 1."""
+    worth = attempt.worth or dict.fromkeys(attempt.answers, 1.0)
+    return [marks for label, marks in worth.items() if marks and label not in attempt.first_tries]
+
+
+def _standing(attempt: PracticeAttempt) -> str | None:
+    """Returns "missed" or "right", or None if it is right so far but unfinished, which settles nothing."""
+    if any(marks < out_of for marks, out_of in attempt.first_tries.values()):
+        return "missed"
+    return None if _untried(attempt) else "right"
+
+
 def _score(attempts: Sequence[PracticeAttempt]) -> float | None:
     tries = [first_try for attempt in attempts for first_try in attempt.first_tries.values()]
     if not tries:
         return None
-    out_of = sum(out_of for _, out_of in tries)
+    out_of = sum(out_of for _, out_of in tries) + sum(sum(_untried(attempt)) for attempt in attempts)
     return sum(marks for marks, _ in tries) / out_of if out_of else 1

@@ -24,6 +24,9 @@ class PracticeAttempt(msgspec.Struct, frozen=True):
     first_tries: dict[str, tuple[float, float]] = {}  # by label: marks, and what they are out of
     revealed: bool = False  # the solution has been shown
     ticks: dict[str, tuple[str, ...]] = {}  # by label: the rubric items that the student gave themselves
+    # The first release stored neither of these.
+    variant: str = ""  # a digest of the numbers and keys, which a seed no longer gives once its file changes
+    worth: dict[str, float] = {}  # by label: the marks of every part, tried or not
 
 
 def _encode(attempt: PracticeAttempt) -> str:
@@ -35,6 +38,8 @@ def _encode(attempt: PracticeAttempt) -> str:
             attempt.first_tries,
             attempt.revealed,
             attempt.ticks,
+            attempt.variant,
+            attempt.worth,
         )
     )
 
@@ -42,7 +47,14 @@ def _encode(attempt: PracticeAttempt) -> str:
 def _decode(text: str) -> PracticeAttempt:
     record = ATTEMPT.decode(text)
     return PracticeAttempt(
-        record.question, record.seed, record.answers, record.first_tries, record.revealed, record.ticks
+        record.question,
+        record.seed,
+        record.answers,
+        record.first_tries,
+        record.revealed,
+        record.ticks,
+        record.variant,
+        record.worth,
     )
 
 
@@ -54,7 +66,7 @@ def open_progress(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def attempts_of(connection: sqlite3.Connection, browser: str) -> list[PracticeAttempt]:
-    """Returns a browser's attempts, oldest first."""
+    """Returns a browser's attempts, in the order in which they last counted for something."""
     rows = connection.execute("SELECT attempt FROM attempts WHERE browser = ? ORDER BY id", (browser,))
     return [_decode(text) for (text,) in rows]
 
@@ -69,12 +81,18 @@ def one_attempt(connection: sqlite3.Connection, browser: str, question: str, see
 
 def save_attempt(connection: sqlite3.Connection, browser: str, attempt: PracticeAttempt) -> None:
     """Stores an attempt, and deletes the oldest ones beyond the limits."""
+    where, key = "browser = ? AND question = ? AND seed = ?", (browser, attempt.question, attempt.seed)
     connection.execute("BEGIN IMMEDIATE")
     with connection:
+        before = one_attempt(connection, *key)
+        if before.variant != attempt.variant:  # work on other numbers still counts, but gives up its address
+            connection.execute(f"UPDATE attempts SET seed = seed || '-' || id WHERE {where}", key)
+        elif before.first_tries != attempt.first_tries:  # it becomes the newest
+            connection.execute(f"DELETE FROM attempts WHERE {where}", key)
         connection.execute(
             "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?) "
             "ON CONFLICT (browser, question, seed) DO UPDATE SET attempt = excluded.attempt",
-            (browser, attempt.question, attempt.seed, _encode(attempt)),
+            (*key, _encode(attempt)),
         )
         connection.execute(
             "DELETE FROM attempts WHERE id IN "
@@ -82,7 +100,8 @@ def save_attempt(connection: sqlite3.Connection, browser: str, attempt: Practice
             (browser, MAX_PER_BROWSER),
         )
         connection.execute(
-            "DELETE FROM attempts WHERE id <= (SELECT max(id) FROM attempts) - ?", (MAX_IN_ALL,)
+            "DELETE FROM attempts WHERE id <= (SELECT id FROM attempts ORDER BY id DESC LIMIT 1 OFFSET ?)",
+            (MAX_IN_ALL,),
         )
 
 

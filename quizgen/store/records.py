@@ -361,6 +361,8 @@ class AttemptRecord(Struct):
     first_tries: dict[str, tuple[float, float]] = {}
     revealed: bool = False
     ticks: dict[str, tuple[str, ...]] = {}
+    variant: str = ""
+    worth: dict[str, float] = {}
 
 
 ATTEMPT = JsonColumn(AttemptRecord)

@@ -2,11 +2,13 @@
 
 import re
 import secrets
+from dataclasses import replace
 
 import msgspec
 from flask import Blueprint, Response, abort, current_app, g, jsonify, request, url_for
 from werkzeug.wrappers import Response as BaseResponse
 
+from quizgen.model.results import PartResult
 from quizgen.model.sheet import Sheet
 from quizgen.online.practice import WHOLE, Practice
 from quizgen.online.student_actions import LONGEST_ANSWER, RefusedAnswerError, check_lengths, read_answers
@@ -28,7 +30,8 @@ MAX_PRINTED_QUESTIONS = 20
 _COOKIE = "quizgen_practice"
 _COOKIE_DAYS = 400  # the most that browsers allow
 _TOKEN = re.compile("[0-9a-f]{1,32}")
-_MEDIA_TYPES = {"pdf": "application/pdf", "md": "text/markdown"}
+_MEDIA_TYPES = {"pdf": "application/pdf", "md": "text/markdown", "zip": "application/zip"}
+_LABEL = re.compile(r"\bQ1([a-z])\b")
 _ANSWERS_DECODER = msgspec.json.Decoder(dict[str, str])
 
 pages = Blueprint("practice", __name__)
@@ -56,7 +59,12 @@ def _remember_browser(response: Response) -> Response:
 @pages.get("/")
 def home() -> Response:
     return render_page(
-        "practice/home", topics=_current_practice().progress(g.browser), most=MAX_PRINTED_QUESTIONS
+        "practice/home",
+        topics=_current_practice().progress(g.browser),
+        most=MAX_PRINTED_QUESTIONS,
+        seed=secrets.token_hex(5),  # so that the page's downloads are all of one sheet
+        ticked=request.args.getlist("topic"),
+        how_many=request.args.get("questions", "4"),
     )
 
 
@@ -87,7 +95,10 @@ def _draw_sheet(question: str, seed: str) -> Sheet:
 
 @pages.get("/practice/<question>/<seed>")
 def question(question: str, seed: str) -> Response:
-    return _question_page(_draw_sheet(question, seed), _current_practice().attempt(g.browser, question, seed))
+    sheet = _draw_sheet(question, seed)
+    return _question_page(
+        sheet, *on_engine_thread(_current_practice().attempts_at, g.browser, question, seed)
+    )
 
 
 @pages.post("/practice/<question>/<seed>")
@@ -97,8 +108,8 @@ def check(question: str, seed: str) -> BaseResponse:
     try:
         check_lengths(sheet, answers)
     except RefusedAnswerError as error:
-        abort(400, error.problem.message)
-    before = practice.attempt(g.browser, question, seed)
+        abort(400, _lettered(error.problem.message))
+    before = on_engine_thread(practice.attempt, g.browser, question, seed)
     attempt = on_engine_thread(practice.check, g.browser, before, answers, "reveal" in request.form)
     if not g.is_known:  # cookies are refused, so the next request would find nothing
         return _question_page(sheet, attempt)
@@ -108,19 +119,34 @@ def check(question: str, seed: str) -> BaseResponse:
 @pages.post("/practice/<question>/<seed>/ticks")
 def tick(question: str, seed: str) -> BaseResponse:
     practice, _ = _current_practice(), _draw_sheet(question, seed)
-    before = practice.attempt(g.browser, question, seed)
+    before = on_engine_thread(practice.attempt, g.browser, question, seed)
     on_engine_thread(practice.tick, g.browser, before, request.form.to_dict(flat=False))
     return redirect_to(".question", question=question, seed=seed, **_practice_choice())
 
 
-def _question_page(sheet: Sheet, attempt: PracticeAttempt) -> Response:
+def _lettered(text: str) -> str:
+    """Names parts as the page does, which has no question number."""
+    return _LABEL.sub(r"(\1)", text)
+
+
+def _with_page_note(part: PartResult) -> PartResult:
+    note = part.note_phrase.text(current_site().words) if part.note_phrase else part.note
+    return replace(part, note=_lettered(note), note_phrase=None)
+
+
+def _question_page(
+    sheet: Sheet, attempt: PracticeAttempt, earlier: PracticeAttempt | None = None
+) -> Response:
     practice = _current_practice()
     info = practice.questions[attempt.question]
     result = on_engine_thread(practice.marked, attempt) if attempt.answers else None
+    if result:
+        result = replace(result, parts=tuple(map(_with_page_note, result.parts)))
     return render_page(
         "practice/question",
         info=info,
         attempt=attempt,
+        earlier={label: text for label, text in earlier.answers.items() if text} if earlier else {},
         course=_practice_choice(),
         view=on_engine_thread(sheet_view, current_site(), practice.exam, sheet),
         readings=read_answers(sheet, attempt.answers),
@@ -139,11 +165,12 @@ def readings(question: str, seed: str) -> Response:
 
 @pages.get("/download")
 def printed() -> Response:
-    format = request.args.get("format", "pdf")
+    format, topics = request.args.get("format", "pdf"), request.args.getlist("topic")
     count = whole_number(request.args.get("questions", "4"), "The number of questions")
-    if format not in _MEDIA_TYPES or not 1 <= count <= MAX_PRINTED_QUESTIONS:
-        abort(400, f"Ask for 1 to {MAX_PRINTED_QUESTIONS} questions, as pdf or md.")
-    content = on_engine_thread(_current_practice().printed, request.args.getlist("topic"), count, format)
+    if format not in _MEDIA_TYPES or not 1 <= count <= max(MAX_PRINTED_QUESTIONS, len(set(topics))):
+        abort(400, f"Ask for 1 to {MAX_PRINTED_QUESTIONS} questions, as pdf, md or zip.")
+    seed = request.args.get("seed") or secrets.token_hex(5)
+    content = on_engine_thread(_current_practice().printed, topics, count, format, seed)
     return download(content, f"practice.{format}", _MEDIA_TYPES[format])
 
 

@@ -64,6 +64,30 @@ def test_practice_on_a_phone_by_keyboard(person, tmp_path, data):
         expect(page.locator(".card.missed")).to_contain_text("Every kind of part")
 
 
+def test_practice_keeps_typing_after_back_and_enlarges_figures(person, tmp_path):
+    with server_process("--progress", tmp_path / "p.db") as (_, home):
+        page = person(f"{home.rstrip('/')}/practice/tree-follow/1", viewport=PHONE, has_touch=True)
+        page.locator("input.box").first.fill("3/4")
+        page.get_by_role("link", name="Topics").click()
+        for topic in page.locator("[name=topic]").all()[:5]:
+            topic.check()
+        expect(page.locator("[name=questions]")).to_have_value("5")
+        page.go_back()
+        expect(page.locator("input.box").first).to_have_value("3/4")
+        figure, button = (
+            page.locator(".statement img").first,
+            page.get_by_role("button", name="Enlarge").first,
+        )
+        figure.tap()
+        assert page.locator("dialog img").bounding_box()["width"] > 1.25 * figure.bounding_box()["width"]
+        press(page, "Close the figure")
+        button.press("Enter")
+        expect(page.locator("dialog div")).to_be_focused()
+        page.keyboard.press("Escape")
+        expect(button).to_be_focused()
+        assert_usable(page)
+
+
 def test_an_exam_from_opening_through_review_to_feedback(person, worked_exam):
     markup = "<img src=x onerror=document.title='run'>"
     with server_process(worked_exam) as (_, desk):

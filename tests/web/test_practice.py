@@ -1,15 +1,18 @@
 import random
 import re
 from collections import Counter
+from io import BytesIO
+from zipfile import ZipFile
 
-import pypdfium2
 import pytest
+from markdown_it import MarkdownIt
 
 from quizgen.documents.options import PrintOptions
 from quizgen.store import practice as stored_practice
 from quizgen.support.errors import QuizgenError
 from quizgen.support.resources import QUESTION_BANK
 from quizgen.web import server
+from tests.documents.printing import pages
 from tests.web.hall import words
 
 QUESTION = """+++
@@ -110,11 +113,98 @@ def test_progress_is_bounded(app, tmp_path, monkeypatch):
 
 def test_a_sheet_downloads_with_its_solutions(app):
     client = app.test_client()
-    pdf = pypdfium2.PdfDocument(client.get("/download?topic=sums&questions=2&format=pdf").data)
-    pages = [page.get_textpage().get_text_range() for page in pdf]
-    assert "twice that" in pages[0] and "Add it to" not in pages[0] and "Add it to" in pages[-1]
+    pdf = pages(client.get("/download?topic=sums&questions=2&format=pdf").data)
+    assert "twice that" in pdf[0] and "Add it to" not in pdf[0] and "Add it to" in pdf[-1]
     markdown = client.get("/download?topic=layout&questions=3&format=md").text
-    assert "Divide the part" in markdown and "](data:image/svg+xml" in markdown and "figures/" not in markdown
+    assert "Divide the part" in markdown and "figures/" not in markdown
+    assert '<img src="data:image/png;base64,iVBOR' in MarkdownIt().render(markdown)
+    with ZipFile(BytesIO(client.get("/download?topic=layout&questions=3&format=zip").data)) as archive:
+        linked = set(re.findall(r"\]\((figures/.*?)\)", archive.read("practice.md").decode()))
+        assert linked and linked == set(archive.namelist()) - {"practice.md"}
+
+
+def test_a_pages_downloads_are_one_sheet_with_every_ticked_topic(app):
+    client = app.test_client()
+    seed, other = (re.search(r'name="seed" value="(\w+)"', client.get("/").text)[1] for _ in range(2))
+    address = f"/download?topic=sums&topic=f1&topic=roc&topic=sums&questions=2&seed={seed}"
+    markdown = client.get(f"{address}&format=md").text
+    pdf = " ".join(pages(client.get(f"{address}&format=pdf").data))
+    assert seed != other and "Question 3" in markdown and "Question 4" not in markdown
+    assert re.search(r"The number is \d+", markdown)[0] in pdf
+    assert re.search(r"code:\*\* (\S+)", markdown, re.IGNORECASE)[1] in pdf
+
+
+def test_the_standard_mix_repeats_no_question(app):
+    markdown = app.test_client().get("/download?questions=6&format=md&seed=1").text
+    assert len(set(re.findall(r"## Question \d+: (.*)", markdown))) == 6
+
+
+def f1(app, client, seed, right, **form):
+    """Answers so many parts of f1-score with their keys."""
+    parts = list(app.extensions["practice"].sheet("f1-score", seed).parts())[:right]
+    keys = {label: key.answer.exact for label, _, key in parts}
+    return words(client.post(f"/practice/f1-score/{seed}", data=keys | form, follow_redirects=True))
+
+
+def is_missed(client):
+    return client.get("/next?missed=1").location != "/"
+
+
+def test_an_unfinished_question_is_not_right_and_clears_no_miss(app):
+    client = app.test_client()
+    client.get("/")
+    f1(app, client, "1", 1)
+    home = words(client.get("/"))
+    assert re.search(r"0 of \d+ right · recent score [1-9]\d%", home) and not is_missed(client)
+    f1(app, client, "2", 0, reveal="1")
+    f1(app, client, "3", 1)
+    assert is_missed(client)
+    f1(app, client, "1", None)  # begun first, but finished last
+    assert not is_missed(client)
+
+
+def test_giving_up_with_an_unreadable_answer_is_a_miss(app):
+    answer(client := app.test_client(), lambda a: "idk", reveal="1")
+    assert is_missed(client)
+
+
+def test_mending_an_old_miss_does_not_bring_it_back(app):
+    client = app.test_client()
+    answer(client, lambda a: a * a)
+    answer(client, lambda a: 2 * a, "/practice/one/2")
+    answer(client, lambda a: 2 * a)
+    assert not is_missed(client)
+
+
+def test_notes_name_parts_as_the_page_does(app):
+    (client := app.test_client()).get("/")
+    page = f1(app, client, "1", 0, Q1a="0.31", Q1b="0.47", Q1c="0.3736")
+    assert "your answer to (a) and (b)" in page and "Q1" not in page
+
+
+def test_released_progress_counts_but_is_not_marked_against_new_numbers(app, tmp_path):
+    old = (
+        '{"question":"one","seed":"1","answers":{"Q1a":"4321"},"first_tries":{"Q1a":[1.0,1.0]},'
+        '"revealed":true}'
+    )
+    with stored_practice.open_progress(tmp_path / "new" / "p.db") as connection:
+        connection.execute("INSERT INTO attempts VALUES (1, 'b', 'one', '1', ?)", (old,))
+    (client := app.test_client()).set_cookie("quizgen_practice", "b")
+    assert "1 of 3 right · recent score 100%" in words(client.get("/"))
+    page = words(client.get("/practice/one/1"))
+    assert "may have changed" in page and "4321" in page and "0 of 1" not in page
+    assert "may have changed" not in answer(client, lambda a: a * a)
+    assert "0 of 3 right · recent score 50%" in words(client.get("/"))
+
+
+def test_answers_are_not_marked_against_a_changed_question(app, tmp_path, place):
+    answer(client := app.test_client(), lambda a: 2 * a)
+    text = QUESTION.format(title="Sum one").replace("11, 99", "111, 999")
+    (tmp_path / "bank" / "one.md").write_text(text, encoding="utf-8")
+    later = server.practice(place, [tmp_path / "bank"], PrintOptions(), tmp_path / "new" / "p.db", print)
+    (back := later.test_client()).set_cookie("quizgen_practice", client.get_cookie("quizgen_practice").value)
+    page = words(back.get("/practice/one/1"))
+    assert "may have changed" in page and "Add it to itself" not in page
 
 
 @pytest.mark.parametrize(

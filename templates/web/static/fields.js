@@ -11,6 +11,7 @@ export class Field {
   constructor(element) {
     this.element = element;
     this.label = element.dataset.label;
+    this.name = element.closest("[data-variant]") ? `(${this.label.at(-1)})` : this.label; // practice has no numbers
     this.box = element.querySelector(".box");
     this.line = element.querySelector(".reading");
     this.options = [...element.querySelectorAll("[type=radio], [type=checkbox]")];
@@ -25,7 +26,7 @@ export class Field {
   // Says what is wrong if the text is too long to be saved. Characters are counted as Python counts them.
   get excess() {
     const over = [...this.text].length - this.longest;
-    return over > 0 ? fill(words.saving.too_long, { label: this.label, count: over }) : "";
+    return over > 0 ? fill(words.saving.too_long, { label: this.name, count: over }) : "";
   }
 
   // Grows a box for prose to hold its text.
