@@ -19,7 +19,7 @@ from quizgen.reviewing.proposals import Request, propose
 from quizgen.reviewing.queue import Decided, Decision, Group, find_pending, store_decisions
 from quizgen.reviewing.regrade import Regraded, compare_marks, exam_after
 from quizgen.reviewing.spreadsheet import read_decision, read_decisions, write_review_file
-from quizgen.store.database import open_store
+from quizgen.store.database import Store, open_store
 from quizgen.store.marks import class_scores
 from quizgen.store.revisions import Revision, add_revision, all_revisions
 from quizgen.store.sheets import one_sheet
@@ -91,13 +91,25 @@ def _pending_answers(group: Group) -> Iterator[PendingAnswer]:
 
 @refusing_os_errors
 def pending_groups(
-    folder: AnyPath, sheets: Iterable[str] | None = None, *, check_all: bool = True
+    folder: AnyPath, sheets: Iterable[str] | None = None, *, check_all: bool = True, pictures: bool = True
 ) -> tuple[Group, ...]:
-    """Returns the answers that await review, of the whole class or of the sheets with these codes."""
+    """Returns the answers that await review, of the whole class or of the sheets with these codes.
+
+    Without `pictures`, none is cut from a script, which is much quicker.
+    """
     with open_store(Path(folder), verify=sheets is None) as store:
         if check_all and sheets is None:
             store.check_all()
-        return find_pending(store, sheets)
+        groups = find_pending(store, sheets)
+        return tuple(with_script_picture(store, x) for x in groups) if pictures else groups
+
+
+def with_script_picture(store: Store, group: Group) -> Group:
+    if not group.is_on_script:
+        return group
+    from quizgen.paper.scripts.pictures import answer_picture  # which loads the image libraries
+
+    return replace(group, picture=answer_picture(store, group.answers[0].sheet, group.answers[0].label))
 
 
 @refusing_os_errors

@@ -86,7 +86,9 @@ def _current_groups(folder: Path) -> Iterator[tuple[str, Group]]:
     Each is looked up again just before it is shown, since a decision can settle or raise another.
     """
     shown: set[tuple[str, str]] = set()
-    while waiting := deque(group for group in pending_groups(folder) if not _answer_ids(group) <= shown):
+    while waiting := deque(
+        group for group in pending_groups(folder, pictures=False) if not _answer_ids(group) <= shown
+    ):
         while waiting:
             wanted = waiting.popleft()
             for group in pending_groups(folder, dict.fromkeys(answer.sheet for answer in wanted.answers)):

@@ -226,7 +226,8 @@ def test_readings_are_attributed_guarded_and_lapse_with_their_page(room, scanned
     unclear = form_for(bo.client, address, second) | {"text": "0.2 or 0.3"}
     assert "save it again" in words(room.desk(desk, 409, **unclear))
     room.desk(desk, unclear="0.2 or 0.3", **unclear)
-    assert "0.2 or 0.3" in [x.typed for x in pending_groups(folder)]
+    (group,) = [x for x in pending_groups(folder) if x.typed == "0.2 or 0.3"]
+    assert group.picture.startswith(b"\x89PNG")
     assert "data:image/png" in room.teacher.get("/desk/review").text
     room.desk(desk, clear="", **form_for(bo.client, address, second))
     assert results(folder, "Q1a")[second].note == "This answer is handwritten."

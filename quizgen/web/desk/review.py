@@ -1,12 +1,12 @@
 """The desk's queue of answers that await a decision."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from flask import Response, request
 from werkzeug.wrappers import Response as BaseResponse
 
-from quizgen.api.review import decide, pending_groups
+from quizgen.api.review import decide, pending_groups, with_script_picture
 from quizgen.documents.markup import to_inline_html
 from quizgen.documents.pictures import data_address
 from quizgen.documents.views import PartView, QuestionView
@@ -14,7 +14,7 @@ from quizgen.model.exam import Exam
 from quizgen.reviewing.queue import BLANK, FULL, Case, Decision, Group
 from quizgen.web.desk.auth import desk_page, pages
 from quizgen.web.site import Site, current_exam, current_site, on_engine_thread, redirect_to
-from quizgen.web.views import composer_for, inline_answer
+from quizgen.web.views import composer_for
 
 _GROUPS_PER_PAGE = 20
 _CASES_PER_GROUP = 6
@@ -37,16 +37,11 @@ class GroupView:
 
 @pages.get("/review")
 def review() -> Response:
-    groups = on_engine_thread(pending_groups, current_exam().folder)
+    groups = on_engine_thread(pending_groups, current_exam().folder, pictures=False)
     start = max(0, min(request.args.get("start", 0, type=int), len(groups) - 1))
     with current_exam().store() as store:
-        page = groups[start : start + _GROUPS_PER_PAGE]
-        shown = [
-            replace(x, picture=inline_answer(store, x.group.answers[0].sheet, x.group.answers[0].label))
-            if x.group.is_on_script
-            else x
-            for x in on_engine_thread(_group_views, current_site(), store.exam, page)
-        ]
+        page = [with_script_picture(store, x) for x in groups[start : start + _GROUPS_PER_PAGE]]
+        shown = on_engine_thread(_group_views, current_site(), store.exam, page)
     return desk_page(
         "review",
         shown=shown,

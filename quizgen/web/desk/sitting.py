@@ -72,7 +72,7 @@ def close_exam() -> BaseResponse:
 @pages.post("/<any(release, withdraw):action>")
 def release(action: str) -> BaseResponse:
     if action == "release" and "ask" in request.form:
-        groups = on_engine_thread(pending_groups, current_exam().folder)
+        groups = on_engine_thread(pending_groups, current_exam().folder, pictures=False)
         waiting = {
             "Answers awaiting your review": sum(len(group.answers) for group in groups),
             "Written answers awaiting marking": on_engine_thread(unmarked_answers, current_exam().folder),
