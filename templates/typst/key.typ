@@ -11,7 +11,7 @@
 ]
 {% endif %}
 {% for item in guide.rubric %}
-#labelled([{{ loop.index }} #h(0.5em) #strong[{{ item.marks }}]], width: 4.2em, above: 0.7em, breakable: false)[{{ item.text }} #small[({{ guide.names[loop.index0] }})]]
+#labelled([{{ loop.index }} #h(0.5em) #strong[{{ item.marks }}]], width: 5.8em, above: 0.7em, breakable: false)[{{ item.text }} #small[({{ guide.names[loop.index0] }})]]
 {% endfor %}
 #block(above: 0.9em, below: 1.6em, small[{{ guide.note }}])
 {% endfor %}

@@ -85,7 +85,7 @@
 {% macro rubric(key, words) %}
 #block(above: 0.9em, below: 0.6em, sticky: true, small[{{ words.solutions.rubric }}:])
 {% for item in key.rubric %}
-#labelled(strong[{{ item.marks }}], width: 2.8em, above: 0.7em, breakable: false)[{% if item.state %}#verdict-text("{{ 'correct' if item.state == 'earned' else 'wrong' }}")[{{ item.outcome }}:] {% endif %}{{ item.text }}]
+#labelled(strong[{{ item.marks }}], width: 3.9em, above: 0.7em, breakable: false)[{% if item.state %}#verdict-text("{{ 'correct' if item.state == 'earned' else 'wrong' }}")[{{ item.outcome }}:] {% endif %}{{ item.text }}]
 {% endfor %}
 {% endmacro %}
 
