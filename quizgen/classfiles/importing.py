@@ -137,16 +137,18 @@ def _edit_notice(
 def _repeat_notice(store: Store, directory: Directory, code: str) -> Iterator[Problem]:
     """Yields a notice if rows of class files compete. What the browser or a scan stored is no rival."""
     given = [x for x in standing(submissions_of(store, code)) if x.route == "file" and not x.is_empty]
-    labels = [y.label for x in given for y in x.responses if y.is_given or x.is_whole]
-    if len(set(labels)) == len(labels):  # one submission, or several for different parts
+    labels = [{y.label for y in x.responses if y.is_given or x.is_whole} for x in given]
+    clashing = [its for n, its in enumerate(labels) if any(its & before for before in labels[:n])]
+    if not clashing:  # one submission, or several for different parts
         return
-    *earlier, latest = given
+    rivals = [x for x, its in zip(given, labels, strict=True) if its & clashing[-1]]
+    *earlier, latest = rivals
     blank = {x.label for x in latest.responses if latest.is_whole and not x.is_given}
     lost = dict.fromkeys(
         x.label for old in earlier if old.is_whole for x in old.responses if x.label in blank and x.is_given
     )
     message = (
-        f"{directory.describe(code)} has {len(given)} submissions. This one is the latest and counts; "
+        f"{directory.describe(code)} has {len(rivals)} submissions. This one is the latest and counts; "
         f"the one before ({', '.join(filter(None, (earlier[-1].file, earlier[-1].place)))}) is kept."
     )
     if lost:

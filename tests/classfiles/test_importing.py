@@ -67,6 +67,20 @@ def test_the_latest_counts_with_a_notice_and_both_are_kept(grade, worked_exam):
     assert kept(worked_exam) == ["1", "3"]
 
 
+def test_the_notice_names_the_file_that_answered_the_same_parts(grade):
+    grade("ann.csv", "00123,1", header="student,Q1a")
+    grade("bob.csv", "00123,2", header="student,Q1b")
+    notices = told(grade("late.csv", "00123,3", header="student,Q1a").notices)
+    assert "has 2 submissions" in notices and "(ann.csv, row 2)" in notices and "bob.csv" not in notices
+
+
+def test_a_file_for_other_parts_is_not_said_to_replace_anything(grade):
+    grade("ann.csv", "00123,1", header="student,Q1a")
+    grade("late.csv", "00123,3", header="student,Q1a")
+    notices = told(grade("bob.csv", "00123,2", header="student,Q1b").notices)
+    assert "bob.csv: row 2" not in notices
+
+
 def test_a_file_again_changes_nothing_even_if_sorted_or_edited_for_others(grade, worked_exam):
     grade("a.csv", "00123,1,2", "00124,5,5")
     grade("b.csv", "00123,3,4")
