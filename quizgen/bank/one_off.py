@@ -34,4 +34,11 @@ def one_off(entry: Table, number: int, place: str, exam_file: Path) -> Question:
     except QuizgenError as error:
         within = re.sub(rf"^(parts\.{_PART}\.?|line \d+)", "", error.problem.place)
         raise QuizgenError(error.problem.message, place=f"{place}.{within}".rstrip(".")) from None
+    (answer,) = question.parts
+    if 0 < sum(item.credit for item in answer.rubric if item.credit > 0) < 1:
+        raise QuizgenError(
+            "the rubric's items add up to less than this, so no answer could earn full marks by them. "
+            "Raise the items' marks, or leave this out to use their sum.",
+            place=f"{place}.marks",
+        )
     return question

@@ -5,6 +5,7 @@ import re
 import shutil
 from xml.etree import ElementTree
 
+import pypdfium2
 import pytest
 from click.testing import CliRunner
 
@@ -91,6 +92,31 @@ def test_solutions_have_the_model_answer_and_rubric_and_sheets_do_not(folder, fo
     assert "Why hold out" in sheet and not secrets_in(sheet)
     assert secrets_in(solutions) == list(SECRETS)
     assert re.search(r"\+2\W+Every sick patient", solutions)  # the exam doubled this question's marks
+
+
+def test_long_rubric_marks_fit_beside_their_text(tmp_path):
+    (exam := tmp_path / "exam.toml").write_text(
+        '[[questions]]\nask = "Why?"\nmodel_answer = "So."\n'
+        'rubric.a = { text = "Quotes noise.", marks = 13.33 }\nrubric.b = { text = "Names data." }\n',
+        encoding="utf-8",
+    )
+    folder = quizgen.generate(exam, tmp_path / "exam", seed=1, formats=("pdf",)).folder
+    for path in (next((folder / "solutions").glob("*.pdf")), quizgen.export(folder, "key").paths[0]):
+        with pypdfium2.PdfDocument(path) as pdf:
+            text = pdf[0].get_textpage()
+            last_digit = text.get_charbox(text.search("13.33").get_next()[0] + 4)
+            first_letter = text.get_charbox(text.search("Quotes").get_next()[0])
+        assert last_digit[2] < first_letter[0] and last_digit[3] == pytest.approx(first_letter[3], abs=2)
+
+
+def test_a_one_off_whose_rubric_cannot_reach_its_marks_is_refused(tmp_path):
+    entry = '[[questions]]\nask = "Why?"\nmodel_answer = "So."\nmarks = 5\nrubric.a.text = "Noise."\n'
+    (exam := tmp_path / "exam.toml").write_text(entry + "rubric.a.marks = 3", encoding="utf-8")
+    with pytest.raises(QuizgenError, match=r"questions\[1\].marks: the rubric's items add up to less"):
+        load_exam(exam)
+    for marks in (5, 6, -1):  # exact, capped, and a deduction from full marks
+        exam.write_text(entry + f"rubric.a.marks = {marks}", encoding="utf-8")
+        load_exam(exam)
 
 
 def test_no_page_or_question_that_a_student_is_sent_has_them(hall, folder):
