@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from quizgen.authoring.rubrics import rubric_findings
 from quizgen.authoring.samples import Finding
 from quizgen.bank.text.checks import sheet_texts, solution_texts
 from quizgen.documents.markup import check_markup, to_plain
@@ -36,6 +37,7 @@ class Proofreader:
         questions = [question for entry in exam.entries for question in entry.questions]
         for question in questions:
             _refuse(question, field_findings(question))
+            _refuse(question, (finding for finding in rubric_findings(question) if finding.is_fault))
         try:
             check_markup(exam.paper.instructions)
         except QuizgenError as error:

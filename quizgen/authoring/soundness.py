@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 from quizgen.authoring.printing import field_findings, formula_sheet_findings, markup_findings
+from quizgen.authoring.rubrics import rubric_findings
 from quizgen.authoring.samples import Finding
 from quizgen.documents.printer import Printer
 from quizgen.formula.arithmetic import approximate, equal
@@ -20,11 +20,11 @@ from quizgen.kinds import KINDS, is_all_written
 from quizgen.marking.follow_through import leads_to_key
 from quizgen.marking.mark import mark_sheet
 from quizgen.model.exam import Entry, Exam, Paper
-from quizgen.model.question import Part, Question
+from quizgen.model.question import Question
 from quizgen.model.sheet import Sheet, SheetQuestion, Variant
 from quizgen.model.submission import Response
 from quizgen.support.errors import QuizgenError
-from quizgen.support.numbers import marks_number, round_half_away
+from quizgen.support.numbers import round_half_away
 
 _TYPESET_VARIANTS = 4
 _TRIES = 50
@@ -72,25 +72,7 @@ def wording_findings(question: Question) -> Iterator[Finding]:
     yield from field_findings(question)
     if not question.solution.source.strip() and not is_all_written(question):
         yield Finding("", "there is no worked solution. Add one under '## Solution'.", is_fault=False)
-    for part in question.parts:
-        if KINDS[part.kind].is_marked_by_hand:
-            yield from _rubric_findings(part)
-
-
-def _rubric_findings(part: Part) -> Iterator[Finding]:
-    place = f"parts.{part.name}"
-    if not part.model_answer:
-        yield Finding(place, "there is no 'model_answer' for markers and students. Add one.", is_fault=False)
-    most = sum((item.credit for item in part.rubric if item.credit > 0), Fraction(0))
-    given = f"its items give {marks_number(most * part.marks)} of the part's {marks_number(part.marks)} marks"
-    if not part.rubric:
-        yield Finding(place, "there is no 'rubric', so markers may differ. Add one.", is_fault=False)
-    elif 0 < most < 1:
-        yield Finding(f"{place}.rubric", f"{given}, so no answer can earn them all. Change one or the other.")
-    elif most > 1:
-        yield Finding(f"{place}.rubric", f"{given}. No answer will get more than the part's.", is_fault=False)
-    elif not any(item.credit for item in part.rubric):
-        yield Finding(f"{place}.rubric", "no item gives or takes marks. Add one that does.")
+    yield from rubric_findings(question)
 
 
 def variant_findings(variant: Variant) -> Iterator[Finding]:

@@ -109,6 +109,14 @@ def test_long_rubric_marks_fit_beside_their_text(tmp_path):
         assert last_digit[2] < first_letter[0] and last_digit[3] == pytest.approx(first_letter[3], abs=2)
 
 
+def test_a_question_whose_rubric_cannot_reach_its_marks_is_not_issued(tmp_path, data):
+    text = (data / "why-not-accuracy.md").read_text(encoding="utf-8")
+    (tmp_path / "short.md").write_text(text.replace("marks = 3", "marks = 20"), encoding="utf-8")
+    exam = {"title": "Test", "questions": [{"id": "short"}]}
+    with pytest.raises(QuizgenError, match="its items give 3 of the part's 20 marks"):
+        quizgen.generate(exam, tmp_path / "exam", banks=[tmp_path], formats=())
+
+
 def test_a_one_off_whose_rubric_cannot_reach_its_marks_is_refused(tmp_path):
     entry = '[[questions]]\nask = "Why?"\nmodel_answer = "So."\nmarks = 5\nrubric.a.text = "Noise."\n'
     (exam := tmp_path / "exam.toml").write_text(entry + "rubric.a.marks = 3", encoding="utf-8")
