@@ -38,6 +38,8 @@ _SCRIPTS = (
     *(f"web/offline/{name}.js" for name in ("reading", "checking", "progress", "question", "main")),
 )
 _EXPORTED = re.compile(r"(?m)^export (?=(?:async )?(?:function|class|const) (\w+))")
+# Marking depends on just what these hold, so a teacher's copy from an older release cannot stand in.
+_BUILT_IN = re.compile(r"web/(pieces\.html|static/.*\.js)")
 _LONGEST_VALUE = 200  # characters shown of a drawn value
 
 
@@ -71,7 +73,8 @@ class Pages:
     """Fills a folder that is to become `FILES`. The exam gives the title, rounding rule and templates."""
 
     def __init__(self, exam: Exam, folder: Path) -> None:
-        self._exam, self._folder, self._layouts = exam, folder, Layouts(exam.templates)
+        own = {name: text for name, text in exam.templates.items() if not _BUILT_IN.fullmatch(name)}
+        self._exam, self._folder, self._layouts = exam, folder, Layouts(own)
         self._words = load_wording(self._layouts)
         self._layouts.environment.globals.update(
             words=self._words, longest_answer=MAX_LENGTH, longest_prose=MAX_PROSE, marks=marks_number
@@ -129,11 +132,10 @@ class Pages:
         version = hashlib.sha256("".join(files.values()).encode()).hexdigest()[:10]
         composer = _Composer(self._exam, layouts, self._words, self._folder)
         by_topic = groupby(sorted(questions, key=lambda x: (x.topic, x.difficulty)), lambda x: x.topic)
+        unused = {path.name: "data:text/javascript," for path in static.iterdir()}  # base.html may name one
         page = layouts.render(
             "web/offline/index.html",
-            static={
-                name: f"{FILES}/{name}?v={version}" for name in (*files, *(x.name for x in static.iterdir()))
-            },
+            static=unused | {name: f"{FILES}/{name}?v={version}" for name in files},
             course=self._exam.paper.course,
             topics={topic: [(x, composer.inline(x.title)) for x in group] for topic, group in by_topic},
         )

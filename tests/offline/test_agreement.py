@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import threading
+from itertools import zip_longest
 
 import pytest
 
@@ -30,6 +31,28 @@ def test_every_question_agrees_with_grade(visit, tmp_path):
     site = quizgen.site(out=tmp_path, variants=1, seed=SEED)
     assert set(site.questions) == {x.id for x in quizgen.list_questions()}
     trials = trials_on(site.questions)
+    shown = visit(site.index).evaluate(f"(jobs) => {{ {STUDENT}; return answerAll(jobs); }}", jobs_of(trials))
+    assert "\n".join(map(str, disagreements(trials, shown))) == ""
+
+
+def test_rules_that_the_bank_seldom_uses(visit, tmp_path, data):
+    (bank := tmp_path / "bank").mkdir()
+    shutil.copy(data / "site-rules.md", bank)
+    site = quizgen.site(out=tmp_path / "site", banks=[bank], topics=["rules"], variants=1, seed=SEED)
+    variant = first_variant(Library([bank]).question("site-rules"))
+    a = variant.values["a"]
+    spellings = {
+        "figures": [(f"{a}000/7 km", True)],
+        "within": [(str(a / 8 + 0.03), True)],
+        "percentage": [(f"{100 * a / 17:.3f}%", True), (f"{a / 17:.5f}", False)],
+        "nothing": [("Not defined.", True), ("0/0", False)],
+        "count": [(f"{a * 104:,}", False), (f"{a * 0.104:.3f}", False), (f"{a}*104", True)],
+        "in_order": [(f"[{a}/3; -2; 0,5]", True), (f"{a}/3 -2 {a}/7", True), (f"-2, {a}/7", False)],
+        "any_order": [(f"(2, {a}/7) (1, {a}/3)", True), (f"[[2, {a}/7], [9, 9], [1, {a}/3]]", True)],
+        "size": [(f"L = {a}η + sqrt(w₁²)", True), (f"w1 + {a} eta", False), ("2w_1", True), ("x", False)],
+    }
+    columns = [spellings.get(part.name, []) for part in variant.question.parts]
+    trials = [(variant, [*trials_of(variant), *zip_longest(*columns, fillvalue=("", True))])]
     shown = visit(site.index).evaluate(f"(jobs) => {{ {STUDENT}; return answerAll(jobs); }}", jobs_of(trials))
     assert "\n".join(map(str, disagreements(trials, shown))) == ""
 

@@ -108,6 +108,14 @@ def test_it_replaces_only_its_own_files(run, tmp_path, worked_exam):
     assert "no topic" in run("site", "--topic", "rock", "-o", "new", status=1).output
 
 
+def test_templates_copied_from_the_release_still_work(visit, tmp_path, data):
+    bank, templates = bank_of(tmp_path), data / "released-templates"
+    site = quizgen.site(out=tmp_path / "site", banks=[bank], topics=["sums"], templates=templates)
+    page = visit(site.index, "#/shares")
+    page.get_by_role("button", name="Show the solution").click()
+    expect(page.get_by_text("Sevenths recur")).to_be_visible()
+
+
 READ = [
     "3/7",
     ".4286",

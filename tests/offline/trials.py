@@ -138,7 +138,8 @@ def disagreements(trials, shown):
             results = mark_sheet(sheet, responses).parts
             for result, seen, (_, is_known), key in zip(results, next(shown), trial, keys, strict=True):
                 if not _agrees(result, seen, is_known, key):
-                    yield result.item.name, trial, result.verdict, result.mistake, result.note, seen["text"]
+                    typed = [text for text, _ in trial if text]
+                    yield result.item.name, typed, result.verdict, result.mistake, result.note, seen["text"]
 
 
 def _agrees(result, seen, is_known, key):

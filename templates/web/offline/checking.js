@@ -55,7 +55,8 @@ function withDoubts(found, items, part, earlier) {
   const missed = given.filter((at) => earlier[at].verdict !== "correct");
   if (missed.length) return undecided(note(words.offline.follows, missed), found);
   const rounded = given.filter((at) => !earlier[at].isExact);
-  if (rounded.length && gains(items, part.carried, part)) return undecided(note(words.offline.carried, rounded), found);
+  const mayBeCredited = !found.mistake && part.outcomes.some((x) => x.mistake && x.marks); // as a known mistake
+  if (rounded.length && (mayBeCredited || gains(items, part.carried, part))) return undecided(note(words.offline.carried, rounded), found);
   const isNamed = found.mistake && !part.shares; // which rounded working never overturns
   return !isNamed && gains(items, part.near, part) ? undecided(words.offline.near, found) : found;
 }

@@ -113,6 +113,8 @@ function number(typed, context) {
   let text = typed.trim();
   if (unit && text.endsWith(unit)) text = text.slice(0, -unit.length);
   text = plain(text).replace(/(?<=\d) ?x ?(?=10\^)/, "*");
+  // A count cannot be 1.352, so the mark is for thousands. In 2,000 it may be either.
+  if (context.whole && !context.mark && /^[1-9]\d{0,2}[.,](?![05]00)\d{3}$/.test(text)) text = text.replace(/[.,]/, "");
   const marks = [...text.matchAll(/(?<![\d.])[1-9]\d{0,2}([.,])\d{3}(?!\d)/g)].map((found) => found[1]);
   const isGrouped = marks.some((mark) => context.whole || (mark === "," && context.mark !== ","));
   const isRecurring = /\.\d*\(\d+\)/.test(text);
@@ -138,7 +140,7 @@ function split(text, separator) {
 function items(text) {
   const found = [/;/g, /, /g, /,/g].map((x) => split(text, x)).find((x) => x.length > 1) ?? [text];
   // Spaces separate only what cannot be arithmetic.
-  const spaced = /(?<=[\d)])\s+(?=-?[\d.(])/g;
+  const spaced = /(?<=[\d)])\s+(?=-?[\d.#])/g;
   return found.flatMap((x) => (/^(-?[\d./]+\s*)+$|^(\([^()]*[,;][^()]*\)\s*)+$/.test(x) && found.length === 1 ? split(x, spaced) : [x]));
 }
 
