@@ -202,3 +202,11 @@ def test_damaged_progress_is_started_afresh(visit, shares, stored):
     page.get_by_role("button", name="Show the solution").click()
     page.get_by_role("link", name="Topics").click()
     expect(page.get_by_text("Worth another go")).to_be_visible()
+
+
+def test_a_figure_loads_and_can_be_enlarged(visit, tmp_path):
+    (tmp_path / "trees.toml").write_text('title = "T"\n[[questions]]\nid = "tree-follow"\n', encoding="utf-8")
+    page = visit(quizgen.site(tmp_path / "trees.toml", tmp_path / "site", variants=1).index, "#/tree-follow")
+    page.locator(".statement .enlarge").click()
+    expect(page.locator("dialog img")).to_be_visible()
+    assert page.locator(".statement img").evaluate("(figure) => figure.naturalWidth") > 0
