@@ -40,10 +40,10 @@ def print_imported(imports: Sequence[Imported], folder: Path, dry_run: bool = Fa
         say(f"To undo: {command_line('imports', folder, '--undo', number)}")
 
 
-def print_effect(title: str, imported: Imported) -> None:
+def print_effect(title: str, imported: Imported, changed_how: str = "replaced") -> None:
     changed = (
         f"{count(imported.students, 'student')}, {count(imported.new_answers, 'new answer')}, "
-        f"{len(imported.replaced):,} replaced"
+        f"{len(imported.replaced):,} {changed_how}"
     )
     refused = f", {imported.refused:,} refused" if imported.refused else ""
     say(f"{title}: {changed if imported.students else 'no answer changed'}{refused}.")

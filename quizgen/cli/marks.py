@@ -51,7 +51,7 @@ def print_marks(graded: Graded, folder: Path, is_trial: bool = False) -> None:
             *_id_name_and_sheet(result),
             total_text(result),
             _verdict_signs(result),
-            f"provisional: {result.pending} to review" if result.pending else "",
+            f"provisional: {result.pending} to review or mark" if result.pending else "",
         ]
         for result in (*present, *absent)
     ]

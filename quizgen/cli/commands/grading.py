@@ -115,7 +115,7 @@ def imports_command(folder: Path, undo: int | None, as_json: bool) -> None:
     if as_json:
         print_json([asdict(each) for each in quizgen.imports(folder)])
     elif graded:
-        print_effect(f"Undid import {undo}, {graded.imports[0].file}", graded.imports[0])
+        print_effect(f"Undid import {undo}, {graded.imports[0].file}", graded.imports[0], "taken back")
     else:
         print_imports(quizgen.imports(folder), folder)
     if graded:
