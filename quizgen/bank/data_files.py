@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -111,6 +112,10 @@ class DataRows(Sequence[Value]):
             place, message = bad_cells[0]
             others = first_few([place for place, _ in bad_cells[1:]], 3)
             raise QuizgenError(message + f" See also {others}." * bool(others), self._file, place)
+        for at, column in enumerate(self._declared.numbers):
+            if _ends_in_total([float(row[at]) for row in rows]):
+                message = "this is the sum of the rows above. Remove it, or move it up if it is not a total."
+                raise QuizgenError(message, self._file, f"row {number} column '{column}'")
         for column, wanted in self._where.items():
             at = self._columns.index(column)
             rows = [row for row in rows if self._value(column, row[at]) == wanted]
@@ -145,6 +150,12 @@ class DataRows(Sequence[Value]):
             else:
                 continue
             yield f"row {number} column '{column}'", message
+
+
+def _ends_in_total(column: Sequence[float]) -> bool:
+    """Returns whether the last number is the sum of the others, in a way that is hardly chance."""
+    above = [number for number in column[:-1] if number]
+    return len(above) > 3 and min(above) > 0 and math.isclose(column[-1], sum(above), rel_tol=1e-6)
 
 
 def _records(content: bytes, file: Path) -> Iterator[tuple[int, list[str]]]:

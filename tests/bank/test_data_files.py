@@ -59,6 +59,12 @@ def test_numbers_are_exact_and_texts_stay_as_written(content):
     assert list(rows) == [{"BMI": Fraction(1, 10**5), "guess": -2, "note": "007, a"}]
 
 
+@pytest.mark.parametrize("column", [(0, 0, 1, 0, 0, 1), (0,) * 6, (1, -1, 1, -1, 1, 1), (1, 2, 3, 6)])
+def test_a_last_row_that_is_a_sum_by_chance_is_kept(column):
+    rows = load_question(write(HEADER + "".join(f"{x},7,a\n" for x in column))).data_rows["people"]
+    assert tuple(row["BMI"] for row in rows) == column
+
+
 def test_where_keeps_only_matching_rows():
     rows = load_question(write(declared=DECLARED[:-1] + ", where = { guess = 18 } }")).data_rows["people"]
     assert [row["note"] for row in rows] == [f"case {n}" for n in (0, 17, 34, 51)]
@@ -72,6 +78,7 @@ def test_where_keeps_only_matching_rows():
             "d.csv: row 4 column 'guess': 'NaN'.*row 5 column 'BMI'",
         ),
         ({"content": HEADER + '"1,234",2,a'}, "row 2 column 'BMI': '1,234' is not a number"),
+        ({"content": HEADER + "1.1,2,a\n" * 4 + "4.4,3,Total"}, "row 6 column 'BMI': this is the sum"),
         ({"content": HEADER + "1e9999,2,a"}, "not a number"),
         ({"content": HEADER + "1,2,a,b"}, "row 2: this has 4 cells"),
         ({"content": HEADER + '1,2,"a\n1,2,b\n'}, "row 2: a quote"),
