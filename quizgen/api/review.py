@@ -1,4 +1,4 @@
-"""The commands that change or trace marks: review, override, regrade and history."""
+"""The commands that change or trace marks: review, override and history."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import overload
 
+from quizgen.api.regrade import run_regrade
 from quizgen.classfiles.marks import write_marks_file
 from quizgen.classfiles.matching import find_sheets
 from quizgen.documents.explanations import plain_key
@@ -15,18 +16,15 @@ from quizgen.model.results import Score, SheetResult
 from quizgen.reviewing.answered_sheet import AnsweredSheet, read_mark
 from quizgen.reviewing.history import History, history_of
 from quizgen.reviewing.part_names import label_on
-from quizgen.reviewing.proposals import Request, propose
 from quizgen.reviewing.queue import Decided, Decision, Group, find_pending, store_decisions
-from quizgen.reviewing.regrade import Regraded, compare_marks, exam_after
 from quizgen.reviewing.spreadsheet import read_decision, read_decisions, write_review_file
 from quizgen.store.database import Store, open_store
 from quizgen.store.marks import class_scores
-from quizgen.store.revisions import Revision, add_revision, all_revisions
+from quizgen.store.revisions import Revision, all_revisions
 from quizgen.store.sheets import one_sheet
 from quizgen.store.submissions import add_override
 from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.files import AnyPath, refusing_os_errors
-from quizgen.support.progress import Progress
 from quizgen.support.text import valid_text
 
 
@@ -194,29 +192,4 @@ def override(
         return Overridden(label, answered.marked(), after, write_marks_file(store))
 
 
-@refusing_os_errors
-def regrade(
-    folder: AnyPath,
-    request: Request,
-    *,
-    apply: bool = False,
-    previewed: Regraded | None = None,
-    progress: Progress | None = None,
-) -> Regraded:
-    """Works out a regrade, and stores it if `apply`. It is refused if it no longer does as `previewed`."""
-    with open_store(Path(folder)) as store:
-        if apply and request.undo and any(x.undoes == request.undo for x in all_revisions(store)):
-            write_marks_file(store)  # this will be refused, but a killed run may have left marks.csv behind
-        with store.transaction(write=apply):
-            proposal = propose(store, request)
-            exam = exam_after(store, proposal)
-            regraded, keys = compare_marks(store, exam, proposal, progress)
-            if previewed and previewed.changes != regraded.changes:
-                raise QuizgenError("marks have changed since this regrade was shown. Run it again.", folder)
-            if apply and not regraded.is_redundant:
-                add_revision(
-                    store, proposal.change, proposal.summary, valid_text(request.reason).strip(), exam, keys
-                )
-                regraded = replace(regraded, number=len(all_revisions(store)))
-        # Even when there was nothing to store: a run that was killed may have left marks.csv behind.
-        return replace(regraded, problems=write_marks_file(store)) if apply else regraded
+regrade = run_regrade  # the name that web/marking/teacher.py imports

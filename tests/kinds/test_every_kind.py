@@ -16,7 +16,7 @@ import pytest
 
 import quizgen
 from quizgen.api.authoring import check
-from quizgen.api.review import regrade
+from quizgen.api.regrade import run_regrade
 from quizgen.documents.options import PrintOptions
 from quizgen.kinds import KINDS
 from quizgen.lms.moodle.codes import variant_code
@@ -270,7 +270,7 @@ def test_regrade(folder, answers):
         values = sheet.questions[list(KINDS).index(given.kind)].variant.values
         sample = SAMPLES[given.kind]
         accept = sample.accept.format(wrong=given.typed, right=sample.right(values["a"], values["b"]))
-        regrade(folder, Request((f"{given.kind}.it",), accept=accept), apply=True)
+        run_regrade(folder, Request((f"{given.kind}.it",), accept=accept), apply=True)
     # One accepted tick is a third of what is then right.
     expected = dict.fromkeys(fair_marks(), 1) | {("wrong", "multiple"): pytest.approx(1 / 3)} | UNMARKED
     assert marks(quizgen.grade(folder)) == expected

@@ -2,7 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from quizgen.api.review import history, override, regrade
+from quizgen.api.regrade import run_regrade
+from quizgen.api.review import history, override
 from quizgen.model.results import Item
 from quizgen.model.submission import Response, Submission
 from quizgen.reviewing.hand_marking import (
@@ -120,7 +121,7 @@ def test_an_override_and_credit_for_all_outrank_a_marker(store):
     assert mark(store, marks="1", comment="See me.").result.marks == 2
     override(store.folder, code, "Q1b", None, "Undone")
     assert marks(store) == [1, None]
-    regrade(store.folder, Request(("Q1b",), credit=True), apply=True)
+    run_regrade(store.folder, Request(("Q1b",), credit=True), apply=True)
     assert marks(store) == [3, 3]
 
 
@@ -144,7 +145,7 @@ def test_earlier_marks_follow_the_rubric_after_a_preview(store):
     number = change_rubric(store, WHY, edits, apply=True).number
     assert marks(store) == [1.5, 0.5]
     assert mark(store, 1, rubric=["missed", "item4"]).result.marks == 0
-    regrade(store.folder, Request(undo=number), apply=True)
+    run_regrade(store.folder, Request(undo=number), apply=True)
     assert marks(store) == [2, 1]
 
 
@@ -167,7 +168,7 @@ def test_a_corrected_question_keeps_the_markers_items(store, data, tmp_path):
     change_rubric(store, WHY, [RubricEdit("extra", "More.", "1")], apply=True)
     corrected = tmp_path / "why-not-accuracy.md"
     corrected.write_text((data / corrected.name).read_text().replace("Names a", "Gives a"))
-    regrade(store.folder, Request(corrected=corrected), apply=True)
+    run_regrade(store.folder, Request(corrected=corrected), apply=True)
     with store.transaction(write=False):
         part = one_sheet(store, sheet_codes(store)[0]).questions[0].variant.question.parts[1]
     assert [x.text.source for x in part.rubric[2:]] == ["Gives a suitable metric.", "More."]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from quizgen import QuizgenError
-from quizgen.api.review import regrade
+from quizgen.api.regrade import run_regrade
 from quizgen.reviewing.proposals import Request
 from tests.reviewing.course import ONE_QUESTION, PINNED, Course, read_rows
 
@@ -43,10 +43,10 @@ def test_on_a_terminal_it_asks(pinned, terminal, reply, mark):
 
 def test_what_was_shown_is_what_is_applied(pinned):
     request = Request(tolerance="0.01")
-    shown = regrade("e", request)
+    shown = run_regrade("e", request)
     pinned.answer(s1={"Q1a": "0.26"})
     with pytest.raises(QuizgenError, match="changed since"):
-        regrade("e", request, apply=True, previewed=shown)
+        run_regrade("e", request, apply=True, previewed=shown)
     assert pinned.marks("Q1a") == {"s1": 0}
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import quizgen
-from quizgen.api.review import history, override, regrade, regrades
+from quizgen.api.regrade import run_regrade
+from quizgen.api.review import history, override, regrades
 from quizgen.classfiles.marks import marks_csv
 from quizgen.marking.mark import mark_sheet
 from quizgen.online.controls import open_exam
@@ -86,7 +87,7 @@ def set_a_mark(rng):
 def change_the_rules(rng):
     made = regrades(EXAM)
     standing = [x.number for x in made if not x.undoes and x.number not in {y.undoes for y in made}]
-    regrade(EXAM, rng.choice([*REGRADES, *(Request(undo=number) for number in standing)]), apply=True)
+    run_regrade(EXAM, rng.choice([*REGRADES, *(Request(undo=number) for number in standing)]), apply=True)
 
 
 @pytest.mark.parametrize("seed", range(4))

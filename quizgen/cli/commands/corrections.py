@@ -173,7 +173,7 @@ def regrade_command(folder: Path, apply: bool, as_json: bool, **settings: Any) -
     quizgen regrade midterm Q2c --accept "(precision + recall) / 2"
     quizgen regrade midterm f1-score.f1 --drop
     """
-    from quizgen.api.review import regrade
+    from quizgen.api.regrade import run_regrade
     from quizgen.cli.changes import print_changes, regraded_json
     from quizgen.reviewing.proposals import Request
 
@@ -181,7 +181,7 @@ def regrade_command(folder: Path, apply: bool, as_json: bool, **settings: Any) -
     if misuse := request.misuse():
         raise click.UsageError(misuse)
     with progress_bar() as progress:
-        regraded = regrade(folder, request, apply=apply, progress=progress)
+        regraded = run_regrade(folder, request, apply=apply, progress=progress)
     if as_json:
         print_json(regraded_json(regraded))
     else:
@@ -190,7 +190,7 @@ def regrade_command(folder: Path, apply: bool, as_json: bool, **settings: Any) -
     may_ask = not (apply or as_json or regraded.is_redundant) and console.is_interactive()
     if may_ask and click.confirm("Apply this?"):
         with progress_bar() as progress:
-            regraded = regrade(folder, request, apply=True, previewed=regraded, progress=progress)
+            regraded = run_regrade(folder, request, apply=True, previewed=regraded, progress=progress)
     if regraded.number and not as_json:
         undo = command_line("regrade", folder, "--undo", regraded.number)
         say(f"Applied as regrade {regraded.number}." + ("" if request.undo else f" To take it back: {undo}"))
