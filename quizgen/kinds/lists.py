@@ -132,9 +132,13 @@ class ListKind(NumericKind[Numbers]):
         return _share(_items(answer), _items(other), part, tolerance.could_be_accepted) == 1
 
     def display(self, answer: Answer, value: Value, part: Part) -> tuple[str, str]:
-        items = (", ".join(short(number, part) for number in item) for item in _items(answer))
-        text = ", ".join(f"({item})" if answer.width > 1 else item for item in items)
-        return text.replace("-", "−"), text
+        return _written(_items(answer), part)
+
+    def display_mistake(self, answer: Answer, formula: Formula, part: Part, scope: Scope) -> str:
+        items = _items(answer)
+        if items and answer.width == 2 and _is_curve(part):
+            items = curves.corners(curves.as_drawn(items, part))
+        return _written(items, part)[0]
 
     def numbers(self, reading: Numbers) -> tuple[Fraction, ...]:
         return tuple(number for item in reading.items for number in item)
@@ -231,6 +235,13 @@ def _is_typed_whole(part: Part, key: Key) -> bool:
     return not numbers or (
         not part.own.ordered and key.answer.width == 1 and all(x.denominator == 1 for x in numbers)
     )
+
+
+def _written(items: Items, part: Part) -> tuple[str, str]:
+    """Returns the items in Markdown and in plain text."""
+    texts = [[short(number, part) for number in item] for item in items]
+    text = ", ".join(f"({', '.join(item)})" if len(item) > 1 else item[0] for item in texts)
+    return text.replace("-", "−"), text
 
 
 def _is_curve(part: Part) -> bool:

@@ -137,8 +137,25 @@
   let row = labelled.with(width: label-width / 0.92 + 4.2em, above: 0.8em, breakable: false)
   for (answers, feedback, short) in rows.pos() {
     let given = answers.map(((part, answer)) => label(part) + text(fill: theme, answer)).join(h(2em))
-    if short { row(given, feedback) } else {
+    if short { row(given, feedback) } else if answers.len() > 1 {
       block(above: 0.8em, below: 0.62em, sticky: true, given) + row([], feedback, above: 0.62em)
+    } else {
+      // A small matrix or a short formula stands beside its cause, and a wider answer above it.
+      let (part, answer) = (answers.at(0).at(0), text(fill: theme, answers.at(0).at(1)))
+      context {
+        let size = measure(answer)
+        let (width, is-tall) = (size.width + 1em.to-absolute(), size.height > 1.2em.to-absolute())
+        if width > (if is-tall { 10em } else { 4.2em }).to-absolute() {
+          labelled(part, answer, width: label-width / 0.92, above: 0.8em, below: 0.62em, sticky: true)
+          row([], feedback, above: 0.62em)
+        } else {
+          block(above: 0.8em, breakable: false, inset: (y: if is-tall { 0.4em } else { 0pt }), grid(
+            columns: (label-width / 0.92, calc.max(width, 4.2em.to-absolute()), 1fr),
+            align: if is-tall { horizon } else { top },
+            part, answer, feedback,
+          ))
+        }
+      }
     }
   }
 }

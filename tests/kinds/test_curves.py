@@ -5,6 +5,7 @@ import random
 import pytest
 from sklearn import metrics
 
+from quizgen.generation.render import write_solution
 from quizgen.support.errors import QuizgenError
 from tests.bank.oracle import LIBRARY
 from tests.questions import make_question, mark, place, verdicts
@@ -28,6 +29,12 @@ TIES = place(LIBRARY.question("roc-draw-ties"), labels=[1, 1, 0, 1, 0, 0], score
 def test_marked_as_a_curve(typed, marks, mistake):
     result = mark(TIES, typed)[0]
     assert (result.marks, result.mistake) == (marks, mistake)
+
+
+def test_a_solution_gives_a_mistaken_curve_by_its_corners():
+    placed = place(LIBRARY.question("roc-draw"), labels=[1, 1, 0, 0, 1, 0], scores=[6, 5, 4, 3, 2, 1])
+    shown = {x.name: x.answer for x in write_solution(placed).keys[0].mistakes}
+    assert shown["axes_swapped"] == "(0, 0), (0.667, 0), (0.667, 0.667), (1, 0.667), (1, 1)"
 
 
 def test_the_area_follows_from_the_students_own_curve():
