@@ -15,17 +15,19 @@ def _available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _parse_formats(context: click.Context, parameter: click.Parameter, written: str) -> list[str]:
+def _parse_formats(context: click.Context, parameter: click.Parameter, lists: tuple[str, ...]) -> list[str]:
     choice = click.Choice(["md", "pdf", "html"], case_sensitive=False)
-    return [choice.convert(name.strip(), parameter, context) for name in written.split(",")]
+    names = (name.strip() for written in lists for name in written.split(","))
+    return list(dict.fromkeys(choice.convert(name, parameter, context) for name in names))
 
 
 def formats(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Returns the --format option, which takes a list."""
+    """Returns the --format option, which takes a list and may be repeated."""
     return click.option(
         "--format",
         "formats",
-        default=default,
+        default=[default],
+        multiple=True,
         show_default=True,
         callback=_parse_formats,
         metavar="LIST",

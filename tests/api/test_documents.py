@@ -61,3 +61,8 @@ def test_a_file_exported_to_a_folder_keeps_its_usual_name(worked_exam, tmp_path)
     for format, name in {"json": "keys.json", "xlsx": "marks.xlsx", "moodle": "moodle.xml"}.items():
         assert quizgen.export(worked_exam, format, out).paths == (out / name,)
         assert (out / name).is_file()
+
+
+def test_a_repeated_format_option_adds_to_the_list(run, tmp_path):
+    run("generate", "--topic", "f1", "-o", tmp_path / "both", "--format", "md", "--format", "html,md")
+    assert {path.suffix for path in (tmp_path / "both/sheets").glob("*.*")} == {".md", ".html"}
