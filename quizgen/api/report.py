@@ -68,7 +68,7 @@ def _notices(exam: Exam, summary: Summary) -> Iterator[Problem]:
     if not summary.sat:
         yield Problem("No answers have been handed in yet. Bring them in with `quizgen grade`.")
     if summary.pending:
-        yield Problem(f"The report is provisional. Answers awaiting review: {summary.pending:,}.")
+        yield Problem(f"The report is provisional. Answers awaiting {summary.awaited}: {summary.pending:,}.")
     names = name_items(exam)
     for suspect in summary.keys.suspects:
         name = names[suspect.item]

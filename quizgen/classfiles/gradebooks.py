@@ -157,7 +157,7 @@ def export_xlsx(store: Store, request: ExportRequest) -> Exported:
     path = request.file(store.folder / SPREADSHEET_FILE)
     write_file(path, marks_xlsx(results, store.exam))
     waiting = [result.student or Student(result.sheet) for result in results if result.pending]
-    return Exported((path,), _about(waiting, "Provisional, as answers await review"))
+    return Exported((path,), _about(waiting, "Provisional, as answers await review or marking"))
 
 
 def export_moodle_grades(store: Store, request: ExportRequest) -> Exported:
@@ -202,7 +202,7 @@ def _export_gradebook(
     sat = [(student, result.out_of) for student, result in students if not result.absent]
     notices = (
         *_about([student for student, result in students if result.absent], "Absent, and so left out"),
-        *_about(waiting, f"With answers that await review, and {treatment}"),
+        *_about(waiting, f"With answers that await review or marking, and {treatment}"),
         *_about(
             book.left_out,
             f"Left out, as {system} could not find them by {book.matched_by}; enter them by hand",

@@ -12,14 +12,16 @@ from quizgen.model.results import Item, PartResult, SheetResult
 PENDING, BLANK, DROPPED = "pending", "blank", "dropped"
 
 
-def blank_of(kind, **given):
+def blank_of(kind, /, **given):
     """A dataclass with only the fields that the statistics read."""
     return kind(**{name: given.get(name) for name in kind.__dataclass_fields__})
 
 
 def question(name, marks=(1,), topic="topic", title=None):
     parts = tuple(
-        blank_of(Part, name=letter, marks=Fraction(worth), ask=Text("", ""), tolerance=Tolerance())
+        blank_of(
+            Part, kind="number", name=letter, marks=Fraction(worth), ask=Text("", ""), tolerance=Tolerance()
+        )
         for letter, worth in zip(ascii_lowercase, marks, strict=False)
     )
     return blank_of(Question, source=Source(name, "", "", {}), title=title or name, topic=topic, parts=parts)

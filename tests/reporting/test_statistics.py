@@ -188,6 +188,14 @@ def test_pending_answers_are_missing_not_zero(marks):
     assert found.reliability.alpha.value == pytest.approx(hoyt(by_question(marks[10:])))
 
 
+def test_a_part_with_only_its_blanks_marked_is_not_called_hard():
+    exam = exam_of(question("sums", (1, 3)))
+    summary = summary_of([[1, "pending"]] * 6 + [[1, "blank"]] * 6, exam)
+    assert [part.facility for part in summary.parts] == [1, None]
+    assert (summary.topics[0].mean, summary.advice.topics) == (1, ())
+    assert summary.distribution.lowest == 0.25  # a blank still counts in its student's total
+
+
 def test_a_dropped_part_counts_for_nothing(marks):
     found = summary_of([[*row[:7], DROPPED] for row in marks.tolist()])
     assert (found.parts[7].out_of, found.parts[7].facility) == (0, None)

@@ -38,7 +38,7 @@ class AnswerLocation:
 class PartStatistics:
     item: Item
     out_of: Fraction  # 0 if it was dropped
-    students: int  # those with a decided answer
+    students: int  # those with a decided answer, unless all of those are blanks and others wait
     outcomes: Mapping[Outcome, int]  # answers
     facility: float | None  # the mean share of the marks: the lower, the harder
     discrimination: Estimate | Withheld
@@ -61,7 +61,7 @@ def measure_parts(scores: Scores) -> tuple[PartStatistics, ...]:
 def _measure_part(scores: Scores, index: int) -> PartStatistics:
     column = scores.columns[index]
     own = scores.tally([index])
-    shares = own.shares[own.known]
+    shares = own.shares[own.known & (not column.is_unmarked)]
     return PartStatistics(
         item=column.item,
         out_of=max(answer.out_of for answer in column.answers),
@@ -108,7 +108,7 @@ def measure_topics(scores: Scores) -> tuple[TopicMastery, ...]:
     """Returns how well the class knows each topic, weakest first."""
     columns: dict[str, list[int]] = defaultdict(list)
     for index, column in enumerate(scores.columns):
-        if scores.possible[:, index].any():
+        if scores.possible[:, index].any() and not column.is_unmarked:
             columns[column.question.topic].append(index)
     topics = (_measure_topic(scores, topic, indices) for topic, indices in columns.items())
     return tuple(sorted(topics, key=lambda mastery: mastery.mean))

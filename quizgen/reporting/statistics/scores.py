@@ -35,10 +35,15 @@ class Column:
     def count(self) -> Counter[Outcome]:
         return Counter(self.outcomes)
 
+    @property
+    def is_unmarked(self) -> bool:
+        """Whether only its blanks have marks so far, which say nothing of how the class did."""
+        return "pending" in self.outcomes and set(self.outcomes) <= {"pending", "blank"}
+
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    """Each student's marks on some of the exam. Answers that await review are in neither array."""
+    """Each student's marks on some of the exam. Answers that await a person are in neither array."""
 
     earned: Floats
     possible: Floats
@@ -66,7 +71,7 @@ class Scores:
     sheets: tuple[SheetResult, ...]
     columns: tuple[Column, ...]  # in the order of the exam file; only items that somebody was set
     earned: Floats  # students by columns
-    possible: Floats  # 0 where the part was not set, was dropped or awaits review
+    possible: Floats  # 0 where the part was not set, was dropped or awaits a person
     total: Tally
 
     def tally(self, columns: Sequence[int]) -> Tally:

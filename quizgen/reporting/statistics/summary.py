@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from quizgen.marking.grades import Grades, count_grades
+from quizgen.marking.grades import Grades, count_grades, count_unmarked
 from quizgen.model.exam import Exam
-from quizgen.model.results import SheetResult
+from quizgen.model.results import Score, SheetResult
 from quizgen.reporting.statistics.advice import Advice, advise
 from quizgen.reporting.statistics.distribution import Distribution, measure_distribution
 from quizgen.reporting.statistics.items import (
@@ -26,7 +26,8 @@ from quizgen.reporting.statistics.scores import Withheld, tabulate
 class Summary:
     sat: int
     absent: int
-    pending: int  # answers awaiting review
+    pending: int  # answers awaiting review or marking
+    unmarked: int  # the written ones among them
     provisional: int  # students with such an answer
     distribution: Distribution | None  # None until somebody has a mark
     grades: Grades | None  # None without boundaries
@@ -38,6 +39,13 @@ class Summary:
     advice: Advice
     rubrics: tuple[RubricCounts, ...]
 
+    @property
+    def awaited(self) -> str:
+        """What the pending answers wait for."""
+        if not self.unmarked:
+            return "review"
+        return "marking" if self.unmarked == self.pending else "review or marking"
+
 
 def summarise(exam: Exam, results: Sequence[SheetResult]) -> Summary:
     scores = tabulate(exam, results)
@@ -47,6 +55,7 @@ def summarise(exam: Exam, results: Sequence[SheetResult]) -> Summary:
         sat=len(scores.sheets),
         absent=len(results) - len(scores.sheets),
         pending=sum(sheet.pending for sheet in scores.sheets),
+        unmarked=count_unmarked(exam, (Score.of(sheet) for sheet in scores.sheets if sheet.pending)),
         provisional=sum(bool(sheet.pending) for sheet in scores.sheets),
         distribution=measure_distribution(scores),
         grades=count_grades(scores.sheets, exam.boundaries),
