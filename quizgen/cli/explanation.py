@@ -16,7 +16,7 @@ _COLOURS = {"correct": "green", "follow_through": "green", "wrong": "red"}
 _MARGIN = " " * 5
 
 
-def print_explanation(result: SheetResult, folder: Path) -> None:
+def print_explanation(result: SheetResult, folder: Path, dry_run: bool = False) -> None:
     explained = explain(folder, result)
     for part in explained.parts:
         if part.result.label.endswith("a"):
@@ -24,7 +24,7 @@ def print_explanation(result: SheetResult, folder: Path) -> None:
         _print_part(part)
     provisional = " (provisional)" if result.pending else ""
     say(f"Total for {name_of(result.student, result.sheet)}: {total_text(result)}{provisional}")
-    print_pending([Score.of(result)], folder)
+    print_pending([Score.of(result)], folder, dry_run)
     if explained.solutions:
         say(f"Worked solutions: {', '.join(map(str, explained.solutions))}")
     else:

@@ -1,6 +1,7 @@
 """Prints imports, and what one did."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 
 from quizgen.cli.console import command_line, print_table, say
@@ -9,6 +10,8 @@ from quizgen.model.exam import name_of
 from quizgen.model.imports import Import, Imported
 from quizgen.support.numbers import marks_number
 from quizgen.support.text import count
+
+_MOST_LISTED = 3  # of one student's answers that are taken back and leave nothing in their place
 
 
 def print_imports(imports: Sequence[Import], folder: Path) -> None:
@@ -47,11 +50,16 @@ def print_effect(title: str, imported: Imported, changed_how: str = "replaced") 
     )
     refused = f", {imported.refused:,} refused" if imported.refused else ""
     say(f"{title}: {changed if imported.students else 'no answer changed'}{refused}.")
-    for x in imported.replaced:
-        say(f"  {name_of(x.student, x.sheet)}, {x.label}: {typed_text(x.before)} -> {typed_text(x.after)}")
+    for name, group in groupby(imported.replaced, lambda x: name_of(x.student, x.sheet)):
+        answers = list(group)
+        if len(gone := [x.label for x in answers if not x.after]) > _MOST_LISTED:
+            say(f"  {name}: {len(gone):,} answers taken back ({', '.join(gone)})")
+            answers = [x for x in answers if x.after]
+        for x in answers:
+            say(f"  {name}, {x.label}: {typed_text(x.before)} -> {typed_text(x.after)}")
     if imported.fallen:
         say(f"{count(len(imported.fallen), 'mark')} fell:")
     for fall in imported.fallen:
         after = "absent" if fall.after is None else marks_number(fall.after)
-        pending = f", with {fall.pending} to review" if fall.pending else ""
+        pending = f", with {fall.pending} to review or mark" if fall.pending else ""
         say(f"  {name_of(fall.student, fall.sheet)}: {marks_number(fall.before)} -> {after}{pending}")

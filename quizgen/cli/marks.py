@@ -27,7 +27,7 @@ VERDICTS = {
     "blank": "blank",
     "review": "awaits review",
 }
-_LEGEND = "+ correct   f follow-through   p partial   x wrong   . blank   ? review"
+_LEGEND = "+ correct   f follow-through   p partial   x wrong   . blank   ? to review or mark"
 
 
 def total_text(result: SheetResult | Score) -> str:
@@ -44,7 +44,7 @@ def typed_text(typed: str, max_length: int = 60) -> str:
     return f"'{text}{'...' * (len(typed) > max_length)}'" if text else "(nothing)"
 
 
-def print_marks(graded: Graded, folder: Path, is_trial: bool = False) -> None:
+def print_marks(graded: Graded, folder: Path, is_trial: bool = False, dry_run: bool = False) -> None:
     present, absent = ([x for x in graded.scores if x.absent == wanted] for wanted in (False, True))
     rows = [
         [
@@ -66,12 +66,18 @@ def print_marks(graded: Graded, folder: Path, is_trial: bool = False) -> None:
     say(f"{len(present):,} marked, {len(absent):,} absent. {where} in {folder / MARKS_FILE}.")
     if not present:
         say("No answers have come in. Fill them in, save the file, and grade it.")
-    print_pending(present, folder)
+    print_pending(present, folder, dry_run)
 
 
-def print_pending(scores: Sequence[Score], folder: Path) -> None:
+def print_pending(scores: Sequence[Score], folder: Path, dry_run: bool) -> None:
     pending = sum(score.pending for score in scores)
     unmarked = pending and unmarked_answers(folder, scores)
+    if dry_run:  # nothing is stored, so there is no command to suggest
+        if pending > unmarked:
+            say(f"{count(pending - unmarked, 'answer')} would await your review.")
+        if unmarked:
+            say(f"{count(unmarked, 'written answer')} would await marking.")
+        return
     if pending > unmarked:
         say(f"{count(pending - unmarked, 'answer')} for you to decide: {command_line('review', folder)}")
     print_unmarked(unmarked, folder)
@@ -79,7 +85,11 @@ def print_pending(scores: Sequence[Score], folder: Path) -> None:
 
 def print_unmarked(unmarked: int, folder: Path) -> None:
     if unmarked:
-        command = command_line("mark", folder, "-o", "marking.xlsx")
+        name, number = "marking.xlsx", 1
+        while Path(name).exists():  # `mark` never writes over a file
+            number += 1
+            name = f"marking-{number}.xlsx"
+        command = command_line("mark", folder, "-o", name)
         say(f"{count(unmarked, 'written answer')} for you to mark: {command}")
 
 

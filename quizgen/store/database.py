@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,7 @@ FILE_NAME = "exam.db"
 # A write to any other table with a sheet's rows in it, a new one included, has that sheet marked again.
 _NO_BEARING_ON_MARKS = ("online_", "paper_", "earlier_marks", "variants")
 _SHEETS_WORTH_CHECKING_ALL = 300
+_is_dry_run = ContextVar("is_dry_run", default=False)
 
 
 def now() -> str:
@@ -126,6 +128,16 @@ class Store:
 
 
 @contextmanager
+def without_upkeep(is_dry_run: bool) -> Iterator[None]:
+    """Stops `open_store` from upgrading a file or recording marks in it, for the length of a dry run."""
+    before = _is_dry_run.set(is_dry_run or _is_dry_run.get())
+    try:
+        yield
+    finally:
+        _is_dry_run.reset(before)
+
+
+@contextmanager
 def open_store(folder: Path, verify: bool = True) -> Iterator[Store]:
     """Yields the exam in a folder, upgrading an old one first.
 
@@ -137,12 +149,13 @@ def open_store(folder: Path, verify: bool = True) -> Iterator[Store]:
         raise QuizgenError(
             f"there is no {FILE_NAME} here. Give the folder that `quizgen generate` made.", folder
         )
-    with open_database(path, schema.EXAM) as connection:
+    with open_database(path, schema.EXAM, is_trial=_is_dry_run.get()) as connection:
         checksums = Checksums(connection)
         store = Store(connection, folder, checksums)
         if verify:
             with store.transaction(write=False):
                 checksums.check_exam(path)
+        if verify and not _is_dry_run.get():
             from quizgen.store.recording import catch_up
 
             catch_up(store)

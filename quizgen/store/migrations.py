@@ -31,15 +31,20 @@ class Schema:
 
 
 @contextmanager
-def open_database(path: Path, schema: Schema, create: bool = False) -> Iterator[sqlite3.Connection]:
+def open_database(
+    path: Path, schema: Schema, create: bool = False, is_trial: bool = False
+) -> Iterator[sqlite3.Connection]:
     """Yields a connection to the file, in the newest format.
 
     An old file that cannot be written is left alone. The connection is then to an upgraded copy in memory,
     which has `PRAGMA query_only` set, as whatever was stored in it would be lost.
+    A trial gets such a copy of any old file, and may write to it.
     """
     with connected(path, "rwc" if create else "rw") as connection:
         version = _version(connection, path, schema, create)
-        if version == len(schema.steps) or _upgrade_in_place(connection, path, schema, version):
+        if version == len(schema.steps) or (
+            not is_trial and _upgrade_in_place(connection, path, schema, version)
+        ):
             yield connection
             return
         with connected(path, "memory") as copy:
@@ -48,7 +53,7 @@ def open_database(path: Path, schema: Schema, create: bool = False) -> Iterator[
                 if schema.before:
                     schema.before(copy, path)
                 _run_steps(copy, path, schema, _version(copy, path, schema, create))
-            copy.execute("PRAGMA query_only = ON")
+            copy.execute(f"PRAGMA query_only = {not is_trial}")
             yield copy
 
 

@@ -98,6 +98,18 @@ def test_a_dry_run_says_the_same_and_writes_nothing(grade, exam):
     assert (tried.imports[0].number, done.imports[0].number, len(done.imports[0].fallen)) == (None, 2, 1)
 
 
+def test_many_answers_taken_back_from_one_student_take_one_line(run):
+    quizgen.generate(None, "long", copies=2, seed=1, formats=())
+    with open_store(Path("long")) as store:
+        first, second = (sheet.code for sheet in all_sheets(store))
+    rows = f"sheet,Q1a,Q1b,Q2a,Q2b\n{first},5,6,7,8\n{second},5,6,7,\n"
+    Path("a.csv").write_text(rows, encoding="utf-8")
+    run("grade", "long", "a.csv")
+    said = run("imports", "long", "--undo", 1).stdout
+    assert f"{first}: 4 answers taken back (Q1a, Q1b, Q2a, Q2b)" in said
+    assert said.count("-> (nothing)") == 3
+
+
 def test_an_undo_restores_the_marks_and_the_file_can_come_again(grade, exam, run):
     first = grade("a.csv", f"{MIRA},{RIGHT}")
     marks = (exam / "results/marks.csv").read_bytes()

@@ -94,6 +94,28 @@ def test_solutions_have_the_model_answer_and_rubric_and_sheets_do_not(folder, fo
     assert re.search(r"\+2\W+Every sick patient", solutions)  # the exam doubled this question's marks
 
 
+@pytest.mark.parametrize(("number", "awaited"), [("0.5", "marking"), ("1 or 2", "review or marking")])
+def test_the_report_says_what_answers_wait_for(folder, number, awaited):
+    grade(folder, ("ann", number, "It misses them.", "-"))
+    reported = quizgen.report(folder)
+    assert f"Answers awaiting {awaited}:" in reported.notices[0].message
+    page = reported.files[0].read_text(encoding="utf-8")
+    assert f"your {awaited}," in page and f"Awaiting {awaited}<" in page
+
+
+def test_the_suggested_marking_command_works_each_time(folder, run):
+    grade(folder, ("ann", "0.5", "It misses them.", "-"))
+    for name in ("marking.xlsx", "marking-2.xlsx"):
+        assert f"-o {name}" in run("grade", folder).stdout
+        assert f"rows to {name}" in run("mark", folder, "-o", name).stdout
+
+
+def test_a_dry_run_counts_written_answers_and_suggests_no_command(folder, run):
+    rows = save(folder.parent / "class.csv", [("student", "Q1b", "Q2a"), ("ann", "It misses them.", "-")])
+    said = run("grade", folder, rows, "--dry-run").stdout
+    assert "1 written answer would await marking." in said and "quizgen mark" not in said
+
+
 def test_long_rubric_marks_fit_beside_their_text(tmp_path):
     (exam := tmp_path / "exam.toml").write_text(
         '[[questions]]\nask = "Why?"\nmodel_answer = "So."\n'

@@ -183,6 +183,18 @@ def test_it_is_enough_that_the_file_or_its_folder_is_read_only(old, tmp_path, lo
     assert (ended.status, names(), DATABASE.read_bytes()) == (0, ["exam.db"], old.bytes)
 
 
+@pytest.mark.parametrize(
+    "text", ["student,Q1a,Q1b\n006,0.5,1 or 2\n", "Sheet: K9JDTN3\nQ1a: 0.5\nQ1b: 1 or 2\n"]
+)
+def test_a_dry_run_does_not_upgrade_an_old_exam(old, text):
+    Path("late.txt").write_text(text, encoding="utf-8")
+    said = command("grade", "exam", "late.txt", "--dry-run").output
+    assert "late.txt: 1 student, 2 new answers" in said and "would await your review" in said
+    assert "quizgen review" not in said
+    assert (names(), DATABASE.read_bytes()) == (["exam.db"], old.bytes)
+    old.check_upgrades()
+
+
 def test_a_damaged_old_exam_is_refused_and_not_upgraded(old):
     DATABASE.write_bytes(old.bytes.replace(b"The method is right", b"The method is wrong", 1))
     check_refused(DATABASE, DAMAGED, [GRADE])

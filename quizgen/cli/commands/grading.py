@@ -38,25 +38,27 @@ def grade_command(
     """
     from quizgen.cli.imports import print_imported
     from quizgen.cli.marks import print_marks, print_marks_json
+    from quizgen.store.database import without_upkeep
 
-    with progress_bar() as progress:
-        graded = quizgen.grade(
-            folder,
-            *files,
-            tolerance=tolerance,
-            dry_run=dry_run,
-            with_parts=as_json,
-            **reading,
-            progress=progress,
-        )
-    if as_json:
-        print_marks_json(graded)
-    elif graded.own:
-        from quizgen.cli.explanation import print_explanation
+    with without_upkeep(dry_run):  # printing opens the exam too
+        with progress_bar() as progress:
+            graded = quizgen.grade(
+                folder,
+                *files,
+                tolerance=tolerance,
+                dry_run=dry_run,
+                with_parts=as_json,
+                **reading,
+                progress=progress,
+            )
+        if as_json:
+            print_marks_json(graded)
+        elif graded.own:
+            from quizgen.cli.explanation import print_explanation
 
-        print_explanation(graded.own, folder)
-    else:
-        print_marks(graded, folder, dry_run or tolerance is not None)
+            print_explanation(graded.own, folder, dry_run)
+        else:
+            print_marks(graded, folder, dry_run or tolerance is not None, dry_run)
     if not as_json:
         print_imported(graded.imports, folder, dry_run)
     warn(graded.notices)
