@@ -128,7 +128,7 @@ def _wanted(
 def _sort_out(
     wanted: Sequence[Student | None], rows: Sequence[SheetRow]
 ) -> tuple[list[Student | None], list[str], list[Problem]]:
-    """The newcomers, the codes of those who have a sheet, and those of whom that is in doubt."""
+    """Returns the newcomers, the codes of those who have a sheet, and those of whom that is in doubt."""
     issued = [(code, who) for code, who, _ in rows if who]
     by_id = {fold(who.id): (code, who) for code, who in issued}
     alike = {clue: (code, who) for code, who in issued for clue in _clues(who)}

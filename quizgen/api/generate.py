@@ -151,7 +151,7 @@ def _issue(
 def students_for(
     roster: Path | None, copies: int | None, options: ReadOptions
 ) -> tuple[Sequence[Student | None], tuple[Problem, ...], str]:
-    """Who gets a sheet, with None for each copy; what was assumed of the roster; and how it was read."""
+    """Returns who gets a sheet (None for a copy), what was assumed of the roster, and how it was read."""
     if roster is not None and copies is not None:
         raise QuizgenError("a roster has one sheet for each student. Give either it or a number of copies.")
     if roster is not None:

@@ -233,7 +233,7 @@ class Composer:
         keys: Sequence[Key],
         results: Mapping[str, PartResult],
     ) -> SolutionView:
-        """With `results`, by label, a student's own mistakes take the place of the likely ones."""
+        """Returns a solution's view. With `results`, a student's own mistakes replace the likely ones."""
         view = self.question(question)
         self.know(solution.pictures)
         with _blaming(f"the solution of '{question.title}'"):
@@ -345,7 +345,7 @@ def _written(form: Format, text: str) -> str:
 
 
 def _lines(question: QuestionText) -> int:
-    """A generous guess at the question's height."""
+    """Returns a generous guess at the question's height."""
     texts = [question.body, *(text for part in question.parts for text in (part.ask, *part.options))]
     breaks = sum(1 + text.count("\n") + 2 * text.count("\\\\") + text.count("$$") for text in texts)
     return (

@@ -28,7 +28,7 @@ class ExplainedPart:
 
 
 def plain_key(key: KeyText, part: PartText) -> str:
-    """A choice's letters come with their options."""
+    """Returns the key in plain text. A choice's letters come with their options."""
     if as_one(part.slots).type == "prose":
         return to_plain(key.answer).strip()
     if not part.options:

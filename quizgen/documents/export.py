@@ -30,7 +30,7 @@ Job: TypeAlias = Callable[[Printer, Store, Sheet], Printed]
 def print_each(
     store: Store, codes: Sequence[str], job: Job, formats: Collection[str], look: PrintOptions, jobs: int
 ) -> Iterator[Printed]:
-    """Each sheet's files, in order. They are the same for any number of processes."""
+    """Yields each sheet's files, in order. They are the same for any number of processes."""
     worth = len(codes) // (_PDFS_WORTH_A_PROCESS if "pdf" in formats else _PAGES_WORTH_A_PROCESS)
     return in_parallel(partial(_worker, store.folder, look, job), codes, min(jobs, worth))
 
@@ -47,7 +47,7 @@ def _worker(folder: Path, look: PrintOptions, job: Job) -> Callable[[str], Print
 
 
 def save(batches: Iterable[Printed], out: Path) -> tuple[Problem, ...]:
-    """Only one process writes, since two sheets can share a picture."""
+    """Writes the files and returns their notices. One process does it, as sheets can share a picture."""
     notices: dict[Problem, None] = {}
     for printed in batches:
         for name, content in printed.files.items():

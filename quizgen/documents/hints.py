@@ -18,7 +18,7 @@ def tolerance_sentence(
     decimal_mark: DecimalMark | None = None,
     in_parts: Collection[Tolerance] = (),
 ) -> str:
-    """The rounding rule, for the instructions. It gives way to the other rules that are `in_parts`."""
+    """Returns the rounding rule for the instructions. It gives way to the other rules `in_parts`."""
     words = wording["rounding"]
     key, fields = _rule(tolerance, wording, decimal_mark)
     sentences = [words[key].format(**fields), _tiny(tolerance, words["tiny"], decimal_mark)]
@@ -36,7 +36,7 @@ def tolerance_sentence(
 def part_hint(
     part: PartText, stated: Tolerance | None, wording: Wording, decimal_mark: DecimalMark | None = None
 ) -> str:
-    """What to put beside a part's box. Its rounding rule is left out if it is the one already `stated`."""
+    """Returns the hint for a part's box, without its rounding rule if that is already `stated`."""
     sentences = [say(part.hint, wording, decimal_mark)]
     if part.tolerance and part.tolerance != stated:
         sentences.append(rounding_hint(part.tolerance, wording, decimal_mark))
@@ -58,7 +58,7 @@ def say(phrases: Iterable[Phrase | None], wording: Wording, decimal_mark: Decima
 
 
 def _rule(tolerance: Tolerance, wording: Wording, mark: DecimalMark | None) -> tuple[str, dict[str, object]]:
-    """The key of the rule's wording, and what to fill in."""
+    """Returns the key of the rule's wording, and what to fill in."""
     if tolerance.allowance(Fraction(1)) == 0:
         return "exact", {}
     margins = {}

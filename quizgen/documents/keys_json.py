@@ -17,7 +17,7 @@ from quizgen.support.numbers import json_number
 
 
 def single_value(answer: Answer, part: Part) -> int | float | None:
-    """None where the answer is not one number."""
+    """Returns the answer as a number, or None if it is not one number."""
     if not answer.digits or not KINDS[part.kind].is_one_number(part, Key(answer)):
         return None
     (number,) = answer.numbers
@@ -25,7 +25,7 @@ def single_value(answer: Answer, part: Part) -> int | float | None:
 
 
 def keys_json(store: Store, codes: Iterable[str]) -> Iterator[bytes]:
-    """In pieces, a sheet to a line."""
+    """Yields the JSON in pieces, a sheet to a line."""
     yield b'{"sheets": ['
     for position, code in enumerate(codes):
         yield (b",\n" if position else b"\n") + msgspec.json.encode(_sheet(one_sheet(store, code)))

@@ -45,7 +45,7 @@ class ExportRequest:
     is_selection: bool = False  # particular students were asked for
 
     def file(self, usual: Path) -> Path:
-        """Where a format of one file goes. In a folder it keeps its usual name."""
+        """Returns where a format of one file goes. In a folder it keeps its usual name."""
         if self.is_selection:  # which must not replace the whole class's file
             usual = usual.with_stem(f"{usual.stem}-{self.codes[0] if len(self.codes) == 1 else 'selected'}")
         out = self.out or usual

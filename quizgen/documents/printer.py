@@ -62,18 +62,18 @@ class Printer:
         self._words: dict[str, dict[str, dict[str, str]]] = {}
 
     def files(self, sheet: Sheet, formats: Collection[str]) -> Printed:
-        """The sheet and its solutions."""
+        """Prints the sheet and its solutions."""
         paths = (f"{SHEETS_FOLDER}/{sheet.code}", f"{SOLUTIONS_FOLDER}/{sheet.code}")
         return self._both(sheet, self.exam.paper, formats, paths)
 
     def paper(self, sheet: Sheet, formats: Collection[str]) -> Printed:
-        """The sheet alone."""
+        """Prints the sheet alone."""
         questions = list(map(write_question, sheet.questions))
         drafts = (self._sheet(sheet, self.exam.paper, questions, self.composer(form)) for form in formats)
         return Printed.together(self.finish(d, f"{SHEETS_FOLDER}/{sheet.code}", who(sheet)) for d in drafts)
 
     def practice(self, sheet: Sheet, formats: Collection[str]) -> Printed:
-        """A sheet and its solutions, to go with a student's feedback."""
+        """Prints a sheet and its solutions, to go with a student's feedback."""
         title = self.wording["feedback"]["practice_title"].format(title=self.exam.paper.title)
         paper = replace(
             self.exam.paper,
@@ -95,7 +95,7 @@ class Printer:
         practice: bool,
         pages: Sequence[tuple[ScannedPage, bytes]] = (),
     ) -> Printed:
-        """`pages` are the student's script, as JPEGs."""
+        """Prints a student's feedback. `pages` are their script, as JPEGs."""
         questions, solutions = texts_of(sheet)
         words = self.wording["feedback"]
         total = words["result"].format(
@@ -125,7 +125,7 @@ class Printer:
         return Printed.together(printed)
 
     def typst_sources(self, sheet: Sheet) -> list[dict[str, bytes]]:
-        """All that Typst is given for the sheet and for its solutions."""
+        """Returns all that Typst is given for the sheet and for its solutions."""
         from quizgen.documents.pdf import for_reuse
 
         return [
@@ -180,7 +180,7 @@ class Printer:
         return Draft(form, text, dict(composer.pictures))
 
     def finish(self, draft: Draft, stem: str, whose: str) -> Printed:
-        """The document's file, at `stem` plus its suffix, and any pictures that go beside it."""
+        """Returns the document's file, at `stem` plus its suffix, and any pictures that go beside it."""
         path = f"{stem}.{draft.format}"
         if draft.format == "pdf":
             typeset = self.typesetter.pdf(self._typst_files(draft))

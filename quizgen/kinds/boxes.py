@@ -47,7 +47,7 @@ Box = NumberBox | TextBox
 
 
 def typeable(tolerance: Tolerance, key: Fraction) -> Tolerance:
-    """No decimal is within 0 of a third, so such a key is judged by its rounding instead."""
+    """Returns a tolerance that a decimal can meet: none is within 0 of a third, so rounding decides."""
     if tolerance.allowance(key) == 0 and decimal_places(key) is None:
         return replace(tolerance, absolute=None, relative=None)
     return tolerance

@@ -36,7 +36,7 @@ def _key(options: Sequence[Option]) -> Key:
 
 
 def shows(option: Option, answer: Answer) -> bool:
-    """Whether a numeric option is this answer, rounded as the option is."""
+    """Returns whether a numeric option is this answer, rounded as the option is."""
     shown = Decimal(option.text.replace("−", "-"))
     places = -int(shown.as_tuple().exponent)
     return [round_half_away(number, places) for number in answer.numbers] == [Fraction(shown)]
@@ -159,7 +159,7 @@ class MultipleKind(ChoiceKind):
         return (Phrase("hint", "multiple"), *([Phrase("hint", "multiple_marks")] if part.rules > 1 else []))
 
     def _credit(self, hits: int, misses: int, part: Part, key: Key, mistake: str | None) -> Fraction:
-        """The share of right options ticked, less a cost for each wrong tick. Ticking everything earns 0."""
+        """Returns the share of right options ticked, less a cost for each wrong one. Ticking all earns 0."""
         if misses and hits + misses == len(key.options):
             return NO_CREDIT
         right = sum(option.correct for option in key.options)

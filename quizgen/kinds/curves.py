@@ -159,7 +159,7 @@ def _slack(tolerance: Tolerance, number: Fraction) -> Fraction:
 
 
 def _touches(start: Point, end: Point, point: Point, tolerance: Tolerance) -> bool:
-    """Whether the straight stretch passes through the point, give or take its rounding."""
+    """Returns whether the straight stretch passes through the point, give or take its rounding."""
     first, last = Fraction(0), Fraction(1)  # how far along the stretch that can be
     for a, b, x in zip(start, end, point, strict=True):
         slack = _slack(tolerance, x)

@@ -31,7 +31,7 @@ def _extent(low: Fraction | None, high: Fraction | None) -> tuple[Fraction, Frac
 def sample_points(
     variables: tuple[str, ...], low: Fraction | None, high: Fraction | None
 ) -> list[dict[str, Fraction]]:
-    """Stored keys hold their values at these points, so the points can never change."""
+    """Returns the points to compare formulas at. Stored keys rest on them, so they can never change."""
     start, span = _extent(low, high)
 
     def coordinate(point: int, position: int) -> Fraction:

@@ -46,7 +46,10 @@ def _sample(formula: Formula, value: Value, scope: Scope, point: Mapping[str, Fr
 
 
 def _value_box(part: Part, key: Key, scope: Scope) -> NumberBox:
-    """Its value at the roundest point that tells it from its mistakes, and one variable from another."""
+    """Returns a box for the formula's value at one point.
+
+    That is the roundest point that tells it from its mistakes, and one variable from another.
+    """
     points = sample_points(part.variables, part.low, part.high)
     for places in (0, 1, 2, None):
         found = []

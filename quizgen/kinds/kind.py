@@ -80,29 +80,29 @@ class PartKind(ABC, Generic[R]):
 
     @abstractmethod
     def answer(self, formula: Formula, part: Part, scope: Scope) -> Answer | None:
-        """The formula's value as an answer, or None if it is undefined."""
+        """Returns the formula's value as an answer, or None if it is undefined."""
 
     @abstractmethod
     def read(self, text: str, part: Part, key: Key, context: Context) -> Blank | Unsure | R:
-        """May look at the options that the sheet shows, but not at what is right."""
+        """Reads an answer. It may look at the options that the sheet shows, but not at what is right."""
 
     @abstractmethod
     def accepts(self, reading: R, answer: Answer, part: Part) -> bool: ...
 
     @abstractmethod
     def confusable(self, answer: Answer, other: Answer, part: Part) -> bool:
-        """Whether a student who worked out `other` might be taken to have found `answer`."""
+        """Returns whether a student who worked out `other` might be taken to have found `answer`."""
 
     @abstractmethod
     def display(self, answer: Answer, value: Value, part: Part) -> tuple[str, str]:
-        """The answer in Markdown, and short without markup."""
+        """Returns the answer in Markdown, and short without markup."""
 
     def display_mistake(self, answer: Answer, formula: Formula, part: Part, scope: Scope) -> str:
-        """In Markdown, and as short as a student would have written it."""
+        """Returns a mistaken answer in Markdown, as short as a student would have written it."""
         return self.display(answer, scope.evaluate(formula), part)[0]
 
     def display_cells(self, answer: Answer, part: Part) -> tuple[str, ...]:
-        """The answer in each slot, in Markdown, if the slots have headings."""
+        """Returns the answer in each slot, in Markdown, if the slots have headings."""
         return ()
 
     def complete(self, part: Part, given: Collection[str]) -> Part:
@@ -118,11 +118,11 @@ class PartKind(ABC, Generic[R]):
         return Key(answer or Answer("undefined"), self.mistakes(part, page.scope), labels=labels)
 
     def corrected_key(self, issued: Key, part: Part, page: Page) -> Key:
-        """The key under a corrected question, for the numbers and options that were issued."""
+        """Returns the key under a corrected question, for the numbers and options that were issued."""
         return self.key(part, page, Stream())
 
     def mistakes(self, part: Part, scope: Scope) -> dict[str, Answer]:
-        """A mistake whose value is undefined does not apply to this variant."""
+        """Returns each mistake's answer. One whose value is undefined does not apply to this variant."""
         answers = ((mistake.name, self.answer(mistake.answer, part, scope)) for mistake in part.mistakes)
         return {name: answer for name, answer in answers if answer}
 
@@ -154,7 +154,7 @@ class PartKind(ABC, Generic[R]):
         return Judgement(verdict, credit, matched[0].name)
 
     def is_answered_by(self, names: Sequence[str], formula: str, ask: str, part: Part, key: Key) -> bool:
-        """Whether a formula sheet that defines `names` as `formula` answers the part. All is plain text."""
+        """Returns whether a formula sheet defining `names` as `formula`, in plain text, answers the part."""
         return False
 
     def slots(self, part: Part, key: Key) -> tuple[Slot, ...]:

@@ -230,7 +230,7 @@ def _in_order(answer: Answer, part: Part) -> list[Fraction]:
 
 
 def _is_typed_whole(part: Part, key: Key) -> bool:
-    """Whether an LMS has one box for all the numbers: a box for each would say how many there are."""
+    """Returns whether an LMS has one box for all the numbers, since a box each would say how many."""
     numbers = key.answer.numbers
     return not numbers or (
         not part.own.ordered and key.answer.width == 1 and all(x.denominator == 1 for x in numbers)

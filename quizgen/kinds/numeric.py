@@ -45,7 +45,7 @@ def _thirty_digits(number: Fraction) -> str:
 
 
 def short(number: Fraction, part: Part) -> str:
-    """Rounded as the sheet asks, unless it is shorter than that anyway."""
+    """Writes a number rounded as the sheet asks, unless it is shorter than that anyway."""
     places = part.tolerance.places_for(number)
     needed = decimal_places(number)
     return plain(number) if needed is not None and needed <= places else rounded_text(number, places)
@@ -71,14 +71,14 @@ class NumericKind(PartKind[R]):
 
     @abstractmethod
     def numbers(self, reading: R) -> tuple[Fraction, ...]:
-        """All that the student gave, in the order of Answer.numbers."""
+        """Returns all that the student gave, in the order of Answer.numbers."""
 
     @abstractmethod
     def value(self, numbers: Sequence[Fraction], answer: Answer) -> Value:
         """Numbers in the shape of this answer, to stand in a later formula."""
 
     def paired(self, reading: R, answer: Answer, part: Part) -> tuple[Fraction, ...]:
-        """The student's numbers, each in the position of the answer's number that it stands for."""
+        """Returns the student's numbers, each in the position of the answer's number that it stands for."""
         return self.numbers(reading)
 
     def cells(self, reading: R, part: Part, key: Key) -> Sequence[Cell]:
@@ -86,7 +86,7 @@ class NumericKind(PartKind[R]):
         return ()
 
     def follows(self, reading: R, answer: Answer, part: Part) -> bool:
-        """Whether the reading is this answer, which was worked out from the student's own numbers."""
+        """Returns whether the reading is this answer, which was worked out from the student's own numbers."""
         return self.accepts(reading, answer, part)
 
     def hint(self, part: Part, key: Key) -> tuple[Phrase, ...]:
@@ -204,7 +204,7 @@ class CountKind(NumberKind):
         return self.numbers(reading) == answer.numbers
 
     def follows(self, reading: Number, answer: Answer, part: Part) -> bool:
-        """From a wrong start it may not be whole, and may then be left so or rounded."""
+        """Returns whether the count follows. From a wrong start it may not be whole, and may be rounded."""
         if reading.value is None or not answer.digits:
             return self.accepts(reading, answer, part)
         (number,) = answer.numbers

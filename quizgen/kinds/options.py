@@ -24,7 +24,7 @@ def statement_option(position: int, part: Part, page: Page) -> Option:
 
 
 def statement_options(part: Part, page: Page, stream: Stream, several: bool) -> tuple[Option, ...]:
-    """As many as the part shows, or fewer if the pool cannot supply them."""
+    """Draws as many statements as the part shows, or fewer if the pool cannot supply them."""
     # An omitted part is never shown, and must not fail a draw for lack of options.
     without = () if part.name in page.question.omitted_names else page.question.without
     truth = {
@@ -58,7 +58,7 @@ def statement_options(part: Part, page: Page, stream: Stream, several: bool) -> 
 def number_options(
     key: Fraction, mistakes: Mapping[str, Answer], part: Part, page: Page, stream: Stream
 ) -> tuple[Option, ...]:
-    """The key's rank is drawn first. Named mistakes then fill what places they can on each side of it."""
+    """Draws the key's rank, then fills what places it can on each side with named mistakes."""
     named = [(answer.numbers[0], name) for name, answer in stream.shuffle(list(mistakes.items()))]
     is_whole = all(value.denominator == 1 for value in (key, *(value for value, _ in named)))
     places = 0 if is_whole else max(part.tolerance.places_for(key), 0)

@@ -37,7 +37,7 @@ def _wordings(term: str, part: Part) -> set[str]:
 
 
 def _spellings(term: str) -> Iterator[str]:
-    """The commonest of those that quizgen's own reader takes for the same term."""
+    """Yields the commonest spellings that quizgen's own reader takes for the same term."""
     words = re.split(r"\s+|(?<=\w)-(?=\w)", term.strip())
     yield term.strip()
     yield from (joint.join(words) for joint in (" ", "-", ""))

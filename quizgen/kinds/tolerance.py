@@ -31,13 +31,13 @@ def accepts(tolerance: Tolerance, key: Fraction, answer: Fraction) -> bool:
 
 
 def _is_rounding(answer: Fraction, error: Fraction, places: int) -> bool:
-    """Whether the answer is the key rounded to these places, on either side of a tie."""
+    """Returns whether the answer is the key rounded to these places, on either side of a tie."""
     unit = place_unit(places)
     return 2 * error <= unit and answer % unit == 0
 
 
 def roundings(tolerance: Tolerance, value: Fraction) -> tuple[Fraction, Fraction, Fraction]:
-    """A value as the sheet asks for it, then to one place fewer with a tie going each way."""
+    """Returns a value as the sheet asks for it, then to one place fewer with a tie going each way."""
     places = tolerance.places_for(value)
     fewer = places - 1 if places else 0
     coarse = round_half_away(value, fewer)
@@ -46,7 +46,7 @@ def roundings(tolerance: Tolerance, value: Fraction) -> tuple[Fraction, Fraction
 
 
 def could_be_accepted(tolerance: Tolerance, key: Fraction, value: Fraction) -> bool:
-    """Whether a student who worked out `value` might score, by writing it exactly, rounded or cut short."""
+    """Returns whether `value` might score, if it is written exactly, rounded or cut short."""
     places = tolerance.places_for(value)
     # Most mistakes are far off, and this check runs on every one in every draw.
     (a, b), (c, d) = value.as_integer_ratio(), key.as_integer_ratio()

@@ -38,7 +38,7 @@ class WrittenKind(PartKind[str]):
         return part
 
     def key(self, part: Part, page: Page, stream: Stream) -> Key:
-        """There is nothing to match. The model answer is filled in when it is shown."""
+        """Returns an empty key, as there is nothing to match. The model answer is filled in when shown."""
         return Key(Answer(""))
 
     def answer(self, formula: Formula, part: Part, scope: Scope) -> Answer | None:

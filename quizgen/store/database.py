@@ -35,7 +35,7 @@ class Store:
     """An open exam.db, for one thread. Every write must be inside `transaction()`."""
 
     def __init__(self, connection: sqlite3.Connection, folder: Path, checksums: Checksums | None) -> None:
-        """Without `checksums` nothing is checked or summed, which suits only a step of a migration."""
+        """Wraps a connection. Without `checksums` nothing is checked or summed, as suits a migration."""
         self.connection = connection
         self.folder = folder
         self.records_marks = True  # a server's saves do not wait for marking

@@ -65,7 +65,7 @@ def _explanations(question: Question) -> Iterator[str]:
 
 
 def _is_step(question: Question, omitted: Part) -> bool:
-    """Whether a later part uses its answer, or a value that is first worked out on the way to it."""
+    """Returns whether a later part uses its answer, or a value that is first worked out on the way to it."""
     if omitted.needs.intersection(question.without):
         return False
 

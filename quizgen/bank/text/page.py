@@ -199,7 +199,7 @@ class Page:
             ) from None
 
     def _note(self, x: Value, places: Value = 3) -> None:
-        """Has `steps` carry a number on as the text has just rounded it."""
+        """Makes `steps` carry a number on as the text has just rounded it."""
         self._working.numbers.note(x, places)
 
     def _figure(self, figure: Figure) -> str:

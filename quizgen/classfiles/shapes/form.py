@@ -52,7 +52,7 @@ def _role(field: re.Match[str], directory: Directory, is_among_answers: bool) ->
 
 
 def _parse(text: str, directory: Directory) -> tuple[dict[str, list[str]], list[tuple[int, str, list[str]]]]:
-    """What the form says about its owner, and each answer's line number, label and lines."""
+    """Returns what the form says about its owner, and each answer's line number, label and lines."""
     fields: dict[str, list[str]] = {}
     answers: list[tuple[int, str, list[str]]] = []
     for number, line in enumerate(map(str.strip, _LINE_END.split(text)), 1):

@@ -51,7 +51,7 @@ class MarkupWriter(ABC):
         return self._fill_picture_slots(self._line(markdown), picture_url)
 
     def write_afresh(self, markdown: str) -> str:
-        """Without reuse, and with pictures' addresses left open."""
+        """Writes the text without reuse, and with pictures' addresses left open."""
         return self.blocks(parse(replace_controls(markdown), self.curly_quotes))
 
     def _fill_picture_slots(self, written: str, picture_url: PictureUrl) -> str:

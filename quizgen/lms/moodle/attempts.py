@@ -50,7 +50,7 @@ def import_attempts(
 
 
 def restore_sheets(store: Store, codes: Iterable[str]) -> dict[str, str]:
-    """After an undo, gives these attempts' students their latest attempt left, or else the sheet issued.
+    """Gives these attempts' students their latest attempt left after an undo, or else the sheet issued.
 
     Returns the sheet that takes the place of each.
     """
