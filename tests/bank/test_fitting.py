@@ -64,6 +64,19 @@ def test_any_part_of_a_question_can_be_omitted(id):
         assert {x.verdict for x in results if x.typed.strip()} <= {"correct", "review"}
 
 
+@pytest.mark.parametrize("id", sorted(LIBRARY.paths))
+def test_working_is_lettered_so_that_it_can_go_with_an_omitted_part(id):
+    question = LIBRARY.question(id)
+    working = write_solution(place(question)).working
+    if len(question.parts) > 1 and working.strip():
+        assert re.search(r"\*\*\([a-z]\)", working)
+
+
+def test_f1_score_does_not_count_scores_that_may_be_omitted():
+    placed = place(fitted(LIBRARY.question("f1-score"), (), ["f1"]))
+    assert "three" not in write_solution(placed).working
+
+
 def test_doing_without_keeps_the_questions_that_only_touch_on_it():
     for id in (
         "generative-or-discriminative",
