@@ -5,9 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import count
+from textwrap import shorten
 
 from quizgen.bank.text.page import Page
+from quizgen.kinds import KINDS
 from quizgen.marking.amendments import Amendment
+from quizgen.marking.by_hand import ticked_marks
 from quizgen.model.question import Part, RubricItem, Text
 from quizgen.model.results import Item
 from quizgen.reviewing.answered_sheet import read_mark
@@ -18,7 +21,7 @@ from quizgen.reviewing.regrade import Regraded, compare_marks, exam_after
 from quizgen.store.database import Store
 from quizgen.store.revisions import add_revision, all_revisions
 from quizgen.store.sheets import all_sheets, item_labels
-from quizgen.support.errors import QuizgenError
+from quizgen.support.errors import Problem, QuizgenError
 from quizgen.support.numbers import marks_number, round_half_away
 from quizgen.support.text import valid_text
 
@@ -69,18 +72,46 @@ def _propose(store: Store, item: Item, edits: Iterable[RubricEdit]) -> Proposal:
         old = before.get(name)
         if edit.remove and old:
             removed.append(name)
-            words.append(f"remove {name}")
+            words.append(f"Remove {_quoted(old)}, which was {_worth(part, old)}.")
         elif edit.remove:
             raise QuizgenError(f"the rubric has no item '{name[:40]}' to remove.")
         elif (new := _edited(part, name, old, edit)) != old:
             changed[name] = new
-            worth = marks_number(new.credit * part.marks)
-            is_reworded = old and old.credit == new.credit
-            words.append(f"reword {name}" if is_reworded else f"{'make' if old else 'add'} {name} ({worth})")
+            words += _in_words(part, old, new)
     _check_texts(store, item, [x.text for x in changed.values()])
     named = describe_items([item], store.exam, item_labels(store))
     amendment = Amendment("rubric", (item,), rubric=tuple(changed.values()), removed=tuple(removed))
-    return Proposal(amendment, f"Rubric of {named}: {', '.join(words) or 'no change'}")
+    rubric = tuple(x for name, x in (before | changed).items() if name not in removed)
+    summary = f"Rubric of {named}: {' '.join(words).removesuffix('.') or 'no change'}"
+    return Proposal(amendment, summary, tuple(_about_reach(replace(part, rubric=rubric))))
+
+
+def _in_words(part: Part, old: RubricItem | None, new: RubricItem) -> Iterator[str]:
+    if old is None:
+        yield f"Add {_quoted(new)}, {_worth(part, new)}."
+        return
+    if old.text.source != new.text.source:
+        yield f"Reword {_quoted(old)} as {_quoted(new)}."
+    if old.credit != new.credit:
+        yield f"Make {_quoted(new)} {_worth(part, new)}; it was {_worth(part, old)}."
+
+
+def _quoted(item: RubricItem) -> str:
+    return f"“{shorten(item.text.source, 100, placeholder='…').removesuffix('.')}”"
+
+
+def _worth(part: Part, item: RubricItem) -> str:
+    marks = marks_number(abs(item.credit) * part.marks)
+    return f"{'a deduction of' if item.credit < 0 else 'worth'} {marks} mark{'s' * (marks != '1')}"
+
+
+def _about_reach(part: Part) -> Iterator[Problem]:
+    most = ticked_marks(part, [x.name for x in part.rubric if x.credit > 0], None)
+    if KINDS[part.kind].is_marked_by_hand and part.rubric and most is not None and most < part.marks:
+        yield Problem(
+            f"With every item earned, an answer would get only {marks_number(most)} "
+            f"out of {marks_number(part.marks)}."
+        )
 
 
 def _edited(part: Part, name: str, old: RubricItem | None, edit: RubricEdit) -> RubricItem:

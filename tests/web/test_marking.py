@@ -154,7 +154,13 @@ def test_earlier_marks_follow_a_rubric_after_a_preview(sat):
     me.save("missed")
     bo.open()
     rows = [("missed", "Every sick patient is missed.", "2"), ("", "Rambles.", "-0.5"), ("", "", "")]
-    assert "1 → 2 for 1" in words(rubric_form(me, rows)) and marks(hall)[first] == 1
+    preview = words(rubric_form(me, rows))
+    assert "1 answer would go from 1 to 2" in preview and marks(hall)[first] == 1
+    assert "Make “Every sick patient is missed” worth 2 marks; it was worth 1 mark." in preview
+    assert "Add “Rambles”, a deduction of 0.5 marks." in preview and "would get only" not in preview
+    preview = words(rubric_form(me, [("missed", "Misses them.", "0.5")]))
+    assert "Reword “Every sick patient is missed” as “Misses them”." in preview
+    assert "would get only 2.5 out of 3." in preview
     assert "Nothing was changed" in words(rubric_form(me, [("", "<< nope >>", "1")], apply=1))
     rubric_form(me, rows, apply=1)
     assert marks(hall)[first] == 2
