@@ -1,6 +1,7 @@
 """Marking by people: what a marker is shown of an answer, and the storing of what they decide."""
 
 import hashlib
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -18,10 +19,12 @@ from quizgen.store.marks import mark_class
 from quizgen.store.recording import stored_answers
 from quizgen.store.sheets import is_in_force, one_sheet
 from quizgen.support.errors import QuizgenError, suggest
+from quizgen.support.numbers import marks_number
 from quizgen.support.text import valid_text
 
 MAX_COMMENT = 5_000  # characters
 MAX_MARKER = 100
+_OUT_OF = re.compile(r"(?i)\s*([0-9.,]+)\s*(/|(?:out )?of)\s*([0-9.,]+)\s*")
 
 
 class Conflict(QuizgenError):
@@ -148,6 +151,7 @@ def read_marking(
     """Checks what a marker gave, and returns it as it would be stored."""
     _, part, _ = answered.find(label)
     if marks is not None:
+        _refuse_out_of(marks, part)
         amount = part.marks if marks == FULL else read_mark(marks, part.marks)
         marks = answered.with_mark(label, amount, "").marks
     comment = valid_text(comment).replace("\r\n", "\n").strip()
@@ -156,6 +160,23 @@ def read_marking(
     ticked = None if rubric is None else _item_names(part, rubric)
     answer = answered.response(label).digest
     return HandMark(answered.sheet.code, label, answer, ticked, marks, comment, marker_name(marker))
+
+
+def _refuse_out_of(marks: Fraction | str, part: Part) -> None:
+    """Refuses "2/3" for a part that is out of 3: it may be two marks, or two thirds of one."""
+    if isinstance(marks, str) and (found := _OUT_OF.fullmatch(marks)):
+        whole = marks_number(part.marks)
+        if found[2] != "/" or (found[3].replace(",", ".") == whole != "1"):
+            raise QuizgenError(
+                f"'{marks.strip()[:40]}' could be a fraction of one mark, or a share of the part's {whole}. "
+                "Give the mark alone, such as 2 or 0.5."
+            )
+
+
+def lapsed_mark(store: Store, answer: Markable) -> HandMark | None:
+    """Returns what a person gave this answer on a script before its pages changed, if that is the latest."""
+    mark = marks_in_force(hand_marks_of(store, answer.sheet)).get(answer.label)
+    return mark if answer.response.scan and mark and mark.answer != answer.response.digest else None
 
 
 def marker_name(written: str) -> str:

@@ -11,7 +11,7 @@ from quizgen.classfiles.shapes.collector import Collector
 from quizgen.classfiles.shapes.identity import Identity
 from quizgen.classfiles.tables.files import read_tables
 from quizgen.classfiles.tables.output import Cell, add_worksheet, csv_bytes, workbook, write_row
-from quizgen.classfiles.tables.table import Mangled, Row, Table
+from quizgen.classfiles.tables.table import Mangled, Number, Row, Table, excerpt
 from quizgen.documents.explanations import plain_key, plain_rubric
 from quizgen.generation.render import write_question, write_solution
 from quizgen.model.exam import as_printed
@@ -144,8 +144,34 @@ def store_mark_file(store: Store, path: Path, marker: str) -> StoredMarks:
     return StoredMarks(stored, tuple(problems), tuple(notices))
 
 
+def _names(header: Row) -> list[str]:
+    return [simplify(cell).removesuffix("s") for cell in header.cells]
+
+
+def _check_columns(table: Table, header: Row, known: set[int], collector: Collector) -> None:
+    """Refuses two columns for one thing, and warns of cells that may not be read as they were meant."""
+    names, columns, rows = _names(header), _columns(header), list(table.below(header))
+    for at, name in enumerate(names):
+        if at in columns.values() or not any(row.cell(at).strip() for row in rows):
+            continue
+        if name in _TO_FILL:
+            message = f"two columns are headed '{name}'. Rename or remove the one that is not to count."
+            raise QuizgenError(message, table.file, table.place(header))
+        if at not in known:
+            message = f"The column {excerpt(header.cells[at])} was passed over. Only 'rubric', 'mark' and"
+            collector.notices.append(Problem(f"{message} 'comment' are stored.", table.file))
+    # A workbook's cell that shows 50% holds 0.5, and its format is not read.
+    marks = ((row, row.cell(columns["mark"])) for row in rows if "mark" in columns)
+    if small := next(((row, x) for row, x in marks if isinstance(x, Number) and 0 < float(x) < 1), None):
+        message = (
+            f"{small[1]} was taken as that part of one mark. If the marks are shown as percentages, format "
+            "their cells as text and type them again."
+        )
+        collector.notices.append(Problem(message, table.file, table.place(small[0])))
+
+
 def _columns(header: Row) -> dict[str, int]:
-    names = [simplify(cell).removesuffix("s") for cell in header.cells]
+    names = _names(header)
     return {name: names.index(name) for name in (*_TO_FILL, "version") if name in names}
 
 
@@ -163,6 +189,7 @@ def _filled_rows(
     ours = [at for at, cell in enumerate(header.cells) if cell in list(_WIDTHS)[2:]]
     identity = Identity(header, table, directory, {*columns.values(), *roles["part"], *ours})
     part_column = min(roles["part"], key=lambda at: simplify(header.cells[at]) != "part")
+    _check_columns(table, header, {*identity.columns, *roles["part"], *ours}, collector)
     for row in table.below(header):
         place = table.place(row)
         cells = [row.cell(columns[name]) if name in columns else "" for name in (*_TO_FILL, "version")]

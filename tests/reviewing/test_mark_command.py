@@ -138,3 +138,34 @@ def test_a_grid_without_written_parts_is_known_by_its_cells(run, worked_exam):
     Path("grid.csv").write_text(f"student,Q1a answer,Q1b,Q1c\n{rows}", encoding="utf-8")
     run("grade", worked_exam, "grid.csv")
     assert len(quizgen.imports(worked_exam)) == 1
+
+
+@pytest.mark.parametrize("written", ["2/3", "3 / 3", "2 out of 3", "2 of 4"])
+@pytest.mark.usefixtures("run")  # for its working folder
+def test_a_mark_out_of_something_is_not_taken_for_a_fraction(written_exam, written):
+    Path("m.csv").write_text(f"student,part,mark\ns1,Q1b,{written}\n", encoding="utf-8")
+    (problem,) = quizgen.mark(written_exam, "m.csv").problems
+    assert "Give the mark alone" in problem.message and parts(written_exam)[0].marks is None
+
+
+@pytest.mark.usefixtures("run")
+def test_columns_that_are_not_read_are_named(written_exam):
+    Path("m.csv").write_text("student,part,Score,comment,spare\ns1,Q1b,2,Good.,\n", encoding="utf-8")
+    (notice,) = quizgen.mark(written_exam, "m.csv").notices
+    assert "'Score' was passed over" in notice.message
+    Path("m.csv").write_text("student,part,mark,Marks\ns1,Q1b,2,3\n", encoding="utf-8")
+    with pytest.raises(quizgen.QuizgenError, match="two columns are headed 'mark'"):
+        quizgen.mark(written_exam, "m.csv")
+    quizgen.mark(written_exam, out="own.xlsx")
+    assert not quizgen.mark(written_exam, "own.xlsx").notices
+
+
+@pytest.mark.usefixtures("run")
+def test_a_number_that_may_be_shown_as_a_percentage_is_pointed_out(written_exam):
+    book = openpyxl.Workbook()
+    for row in (["student", "part", "mark"], ["s1", "Q1b", 0.5]):
+        book.active.append(row)
+    book.active["C2"].number_format = "0%"
+    book.save("m.xlsx")
+    (notice,) = quizgen.mark(written_exam, "m.xlsx").notices
+    assert "percentages" in notice.message and notice.place == "row 2"
