@@ -1,5 +1,6 @@
 """Writes each student's feedback, and on request a practice sheet aimed at their mistakes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from quizgen.documents.printer import FEEDBACK_FOLDER, Printed, Printer, who
 from quizgen.generation.practice import revision_sheet
 from quizgen.model.results import SheetResult
 from quizgen.model.sheet import Sheet
+from quizgen.reviewing.hand_marking import answers_on
+from quizgen.reviewing.readings import is_unread
 from quizgen.store.database import Store, open_store
 from quizgen.store.marks import mark_stored
 from quizgen.store.sheets import one_sheet, sheet_rows
@@ -92,12 +95,33 @@ def _one_student(
 
         pages = pages_with_pictures(store, sheet.code)
     printed = [printer.feedback(sheet, result, formats, revision is not None, pages)]
+    if pages:
+        printed.append(Printed({}, tuple(_left_out(printer, formats))))
     if revision:
         printed.append(printer.practice(revision, formats))
     if result.pending:
         message = "the feedback is provisional. Run `quizgen review` or `quizgen mark`, then write it again."
         printed.append(Printed({}, (Problem(message, place=who(sheet)),)))
+    elif any(x.hand_mark or x.override for x in result.parts) and (
+        unread := [x.label for x in answers_on(store, result, result.parts) if is_unread(store, x)]
+    ):
+        message = f"a mark may rise once {', '.join(unread)} is read. Open Marking at the desk."
+        printed.append(Printed({}, (Problem(message, place=who(sheet)),)))
     return Printed.together(printed)
+
+
+def _left_out(printer: Printer, formats: Collection[str]) -> Iterator[Problem]:
+    """Yields a warning for each of the teacher's own templates that has no place for the scanned pages."""
+    own = printer.layouts.own
+    for form in (FORMATS[name] for name in formats if name != "md"):
+        template, pages = form.template.format("feedback"), form.template.format("script-pages")
+        users = [own[x] for x in own if x != pages and x.endswith(Path(pages).suffix) and "web/" not in x]
+        if template in own and not any(re.search(rf"{re.escape(pages)}|\bin script\b", x) for x in users):
+            yield Problem(
+                "the scanned pages are left out, as your own template has no place for them. Add this line "
+                f'after the worked solutions: {{% if script %}}{{% include "{pages}" %}}{{% endif %}}',
+                template,
+            )
 
 
 def _remove_earlier(out: Path, code: str) -> None:

@@ -23,6 +23,7 @@ from quizgen.paper.storage import (
     scripts_of,
 )
 from quizgen.store.database import Store
+from quizgen.store.hand_marks import stored_hand_marks
 from quizgen.store.marks import stored_overrides
 from quizgen.store.pictures import add_picture
 from quizgen.store.submissions import add_submissions, submissions_of
@@ -128,7 +129,8 @@ def _update_sheet(store: Store, code: str, collated: Collated, who: str, filed: 
     add_submissions(store, submissions, filed.number)
     new = [response for submission in submissions for response in submission.responses]
     decided = stored_overrides(store, code)
-    filed.notices += (Problem(message, place=who) for message in _displaced(new, typed, decided))
+    seen = {*decided, *stored_hand_marks(store, code)}
+    filed.notices += (Problem(message, place=who) for message in _displaced(new, typed, seen))
     settled = {*typed, *decided}
     filed.problems += (Problem(message, place=who) for message in _unsettled(code, collated, settled))
     filed.notices += (
@@ -155,8 +157,10 @@ def _displaced(
     if labels := [x.label for x in new if x.label in typed and typed[x.label].text != x.text]:
         yield f"The scan replaces different answers to {', '.join(labels)}, which stay on record."
     # A decision on a script lapses with its page, but one on bubbles follows only their text.
-    if labels := [x.label for x in new if x.label in decided and x.is_pictured]:
+    if labels := [x.label for x in new if x.label in decided and x.picture]:
         yield f"The scan shows new marks for {', '.join(labels)}, which you had already decided. Look again."
+    if labels := [x.label for x in new if x.label in decided and x.scan]:
+        yield f"There is a new page for {', '.join(labels)}, which had been read or marked. Look again."
 
 
 def _responses(collated: Collated) -> Iterator[tuple[str, str, Response]]:

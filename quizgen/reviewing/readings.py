@@ -1,10 +1,16 @@
 """Stores what people read in the boxes of scanned scripts. The ordinary rules then mark each reading."""
 
+import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
 
-from quizgen.kinds import KINDS
+from quizgen.kinds import KINDS, tolerance
+from quizgen.kinds.numeric import short
+from quizgen.marking.follow_through import built_on
 from quizgen.marking.judge import read_response
 from quizgen.model.question import Part
 from quizgen.model.results import Item, PartResult
@@ -15,12 +21,15 @@ from quizgen.reviewing.answered_sheet import AnsweredSheet
 from quizgen.reviewing.hand_marking import Conflict, Markable, answers_on, one_answer
 from quizgen.store.database import Store
 from quizgen.store.marks import mark_stored, stored_answers
-from quizgen.store.sheets import is_in_force, one_sheet
+from quizgen.store.sheets import is_in_force, one_sheet, questions_by_place
 from quizgen.store.submissions import add_override, scanned_codes
 from quizgen.support.errors import QuizgenError
+from quizgen.support.numbers import place_unit
 from quizgen.support.text import valid_text
 
 MAX_READING = 1_000  # characters
+_CONFIRMED = " It was confirmed, not typed."  # ends the reason. It is stored, so it must stay the same.
+_NUMBER = re.compile(r"-?[0-9]+(?:\.([0-9]+))?(?:e-([0-9]{1,3}))?")
 
 
 class UnclearReadingError(QuizgenError):
@@ -33,6 +42,7 @@ class Reading:
     label: str
     version: str  # of the Markable that was shown
     text: str | None  # None takes the reading back
+    is_confirmed: bool = False  # chosen from the screen, so the student's last digits may differ
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +56,97 @@ def reading_of(result: PartResult) -> str | None:
     return result.override.read_as if result.override and result.override.typed == result.typed else None
 
 
-def is_unread(answer: Markable) -> bool:
-    """Whether it is on a script, and has neither a reading nor a person's mark."""
-    mark = answer.result.hand_mark
-    is_marked = answer.is_overridden or bool(mark and mark.marks is not None)
-    return bool(answer.response.scan) and reading_of(answer.result) is None and not is_marked
+def is_unread(store: Store, answer: Markable) -> bool:
+    """Whether it is on a script, and a mark may turn on what nobody has yet read there."""
+    result = answer.result
+    if not answer.response.scan or answer.is_overridden:
+        return False
+    if reading_of(result) is not None:
+        return is_outdated(store, answer)
+    is_settled = not result.out_of or (result.hand_mark and result.hand_mark.marks is not None)
+    return not is_settled or is_built_on(store, result.item)
+
+
+def is_built_on(store: Store, item: Item) -> bool:
+    """Whether later parts follow through from it, and so need its reading whatever its own mark."""
+    return item.part in built_on(questions_by_place(store.exam)[item.entry, item.question])
+
+
+def is_outdated(store: Store, answer: Markable) -> bool:
+    """Whether it was confirmed, and since a regrade fails where the student's own digits may not."""
+    result, text = answer.result, _confirmed(answer.result.override)
+    if text is None or result.mistake or result.marks == result.out_of:
+        return False
+    sheet = one_sheet(store, answer.sheet)
+    part, key = next((part, key) for label, part, key in sheet.parts() if label == answer.label)
+    # The first test is quick, and spares a whole class the second after a key is corrected.
+    return bool(_other_digits(text, part, key)) and turns_on_digits(
+        AnsweredSheet.load(store, sheet), answer.label, text
+    )
+
+
+def turns_on_digits(answered: AnsweredSheet, label: str, text: str) -> bool:
+    """Whether some part would do better if the student had written this reading to other digits."""
+    question, part, key = answered.find(label)
+    if not (others := _other_digits(text, part, key)):
+        return False
+    alone = replace(answered, sheet=replace(answered.sheet, questions=(question,)))
+
+    @cache
+    def worth(*readings: tuple[str, str]) -> dict[str, Fraction]:
+        overrides = alone.overrides | {at: replace(_standing(alone, at), read_as=x) for at, x in readings}
+        parts = replace(alone, overrides=overrides).marked().parts
+        # A review is better than nothing, and worse than any mark.
+        return {x.label: place_unit(9) if x.marks is None else x.marks for x in parts}
+
+    confirmed = {
+        at: _other_digits(_confirmed(_standing(alone, at)) or "", its_part, its_key)
+        for at, its_part, its_key in question.parts()
+        if at != label
+    }
+    now = worth((label, text))
+    for style, other in others.items():
+        # A student who shortens one number is likely to shorten the rest.
+        for rest in ([], [(at, x[style]) for at, x in confirmed.items() if style in x]):
+            same, changed = worth((label, text), *rest), worth((label, other), *rest)
+            if changed[label] >= now[label] and any(changed[at] > max(now[at], same[at]) for at in now):
+                return True
+    return False
+
+
+def _other_digits(text: str, part: Part, key: Key) -> dict[str, str]:
+    """Returns, by style, other ways to write the key or the mistake that the text is a rounding of."""
+    written = list(_NUMBER.finditer(text))
+    if not (written and KINDS[part.kind].is_rounded) or _is_drawn(part, key):
+        return {}
+
+    def spelt(numbers: Iterable[Fraction]) -> str:
+        texts = (short(x, part) for x in numbers)
+        return _NUMBER.sub(lambda _: next(texts), text)
+
+    units = [place_unit(len(x[1] or "") + int(x[2] or 0)) for x in written]
+    for answer in (key.answer, *key.mistakes.values()):
+        rows = list(zip(answer.numbers, written, units, strict=False))
+        is_near = all(2 * abs(number - Fraction(x[0])) <= unit for number, x, unit in rows)
+        if is_near and len(answer.numbers) == len(written):
+            styles = {
+                "exact": answer.exact,
+                "a place fewer": spelt(tolerance.roundings(part.tolerance, x)[1] for x in answer.numbers),
+                "rounded twice": spelt(
+                    tolerance.roundings(part.tolerance, Fraction(x[0]))[1] for x in written
+                ),
+                "cut short": spelt(math.trunc(number / unit) * unit for number, _, unit in rows),
+            }
+            return {style: other for style, other in styles.items() if other != text}
+    return {}
+
+
+def _is_drawn(part: Part, key: Key) -> bool:
+    return KINDS[part.kind].slots(part, key)[0].plot is not None
+
+
+def _confirmed(decision: Override | None) -> str | None:
+    return decision.read_as if decision and decision.reason.endswith(_CONFIRMED) else None
 
 
 def reading_progress(store: Store) -> dict[Item, tuple[int, int]]:
@@ -61,7 +157,7 @@ def reading_progress(store: Store) -> dict[Item, tuple[int, int]]:
             marked = mark_stored(store, one_sheet(store, code))
             for answer in answers_on(store, marked, marked.parts):
                 if answer.response.scan:
-                    unread[answer.result.item].append(is_unread(answer))
+                    unread[answer.result.item].append(is_unread(store, answer))
     return {item: (len(x) - sum(x), sum(x)) for item, x in unread.items()}
 
 
@@ -75,7 +171,8 @@ def likely_readings(variant: Variant, part: Part, key: Key) -> dict[str | None, 
     answers.update(key.mistakes.items())
 
     def spellings(name: str | None) -> Iterator[str]:
-        if formula := part.answer if name is None else formulas.get(name):
+        formula = part.answer if name is None else formulas.get(name)
+        if formula and not _is_drawn(part, key):  # a point on a grid is not rounded
             yield kind.display(answers[name], scope.evaluate(formula), part)[1]
         yield answers[name].exact
 
@@ -92,22 +189,37 @@ def likely_readings(variant: Variant, part: Part, key: Key) -> dict[str | None, 
 def save_readings(
     store: Store, readings: Iterable[Reading], marker: str, how: str = "", keep_unclear: bool = False
 ) -> list[SavedReading]:
-    """Stores all the readings or none, and returns those that changed anything."""
+    """Stores all the readings or none, and returns what changed, with any earlier part that waits again."""
     saved = []
     with store.transaction():
         for reading in readings:
             answered = AnsweredSheet.load(store, one_sheet(store, reading.sheet))
             before, text = _standing(answered, reading.label), _tidied(reading.text)
-            if text == before.read_as:  # as when a form is sent twice
-                continue
+            if text == before.read_as and (reading.is_confirmed or _confirmed(before) is None):
+                continue  # as when a form is sent twice
             _require_readable(answered, one_answer(store, reading.sheet, reading.label), reading.version)
             reason = f"Reading taken back by {_who(marker)}."
             if text is not None:
                 reason = f"Read from the script by {_who(marker)}, {how}with the key in view."
+                reason += _CONFIRMED * reading.is_confirmed
                 _require_clear(answered, reading.label, text, keep_unclear)
+                if reading.is_confirmed and turns_on_digits(answered, reading.label, text):
+                    raise Conflict(f"a mark on sheet {reading.sheet} depends on the exact digits. Type them.")
             saved.append(SavedReading(before, replace(before, read_as=text, reason=reason)))
             add_override(store, saved[-1].after)
+            saved += _take_back_confirmed(store, answered, saved[-1].after)
     return saved
+
+
+def _take_back_confirmed(store: Store, answered: AnsweredSheet, new: Override) -> Iterator[SavedReading]:
+    """Has a confirmed part read again, if the new reading may follow from other digits in it."""
+    answered = replace(answered, overrides=answered.overrides | {new.label: new})
+    for label, _, _ in answered.find(new.label)[0].parts():
+        before = _standing(answered, label)
+        if label != new.label and (text := _confirmed(before)) and turns_on_digits(answered, label, text):
+            reason = f"Reading taken back, as the mark for {new.label} may depend on the exact digits."
+            add_override(store, after := replace(before, read_as=None, reason=reason))
+            yield SavedReading(before, after)
 
 
 def undo_readings(store: Store, saved: Iterable[SavedReading], marker: str) -> None:

@@ -4,7 +4,10 @@ import io
 import re
 import shutil
 import sqlite3
+import statistics
 from contextlib import closing
+from fractions import Fraction
+from html import unescape
 
 import numpy as np
 import pypdfium2
@@ -13,17 +16,19 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import quizgen
-from quizgen.api.review import history, override, pending_groups
+from quizgen.api.review import history, override, pending_groups, regrade
 from quizgen.documents.options import PrintOptions
 from quizgen.generation.render import write_solution
 from quizgen.paper.scripts.pictures import script_pages
+from quizgen.reviewing.proposals import Request
 from quizgen.store.database import open_store
 from quizgen.store.sheets import one_sheet, sheet_codes
+from quizgen.support.resources import TEMPLATES
 from quizgen.web import server
-from tests.paper.simulator import scripts
+from tests.paper.simulator import scripts, students
 from tests.paper.simulator.devices import Capture
 from tests.web.hall import Hall, server_process, words
-from tests.web.markers import invite, results
+from tests.web.markers import invite, results, teacher
 from tests.web.test_browser import assert_usable
 from tests.web.test_marking_browser import tab_to
 
@@ -245,3 +250,202 @@ def test_readings_are_attributed_guarded_and_lapse_with_their_page(room, scanned
     (folder / "again.jpg").write_bytes(scripts.photograph(hand, Capture(dpi=150)))
     quizgen.scan(folder, folder / "again.jpg")
     assert results(folder, "Q1a")[first].note == "This answer is handwritten."
+
+
+def screen(room, part, code):
+    return room.teacher.get(f"/desk/marking/{part}/read", query_string={"sheet": code})
+
+
+def offered(room, part, code):
+    """What Space says, and then what each mistake's key says."""
+    values = re.findall(r'name="says" value="([^"]+)" data-key', screen(room, part, code).text)
+    return list(map(unescape, values))
+
+
+def read(room, part, code, status=None, **fields):
+    form = form_for(room.teacher, f"/desk/marking/{part}/read", code) | fields
+    return room.desk(f"marking/{part}/read", *filter(None, [status]), **form)
+
+
+def is_listed_to_read(room, part, code):
+    return code not in re.findall(
+        r"read\?sheet=(\w+)", room.teacher.get(f"/desk/marking/{part}/contact?read=1").text
+    )
+
+
+def verdicts(room, code, *labels):
+    return [results(room.folder, label)[code].verdict for label in labels]
+
+
+@pytest.fixture
+def short_mistake(room, scanned):
+    """A sheet, a mistaken precision as it is offered and a place shorter, and the F1 from the shorter."""
+    for code in scanned[1]:
+        recall = 0.987  # high, so that the F1 moves with the precision
+        for mistake in offered(room, PRECISION, code)[1:]:
+            short = round(float(mistake), 2)
+            f1, unrounded = (2 * x * recall / (x + recall) for x in (short, float(mistake)))
+            if abs(f1 - unrounded) > 0.0025:
+                read(room, RECALL, code, text=str(recall))
+                return code, mistake, str(short), f"{f1:.3f}"
+    pytest.fail("no sheet has a mistake whose rounding matters")
+
+
+def test_a_confirmed_reading_waits_again_if_a_later_mark_turns_on_its_digits(room, short_mistake):
+    code, mistake, short, f1 = short_mistake
+    read(room, PRECISION, code, says=mistake)
+    assert history(room.folder, code, "Q1a").events[-1].reason.endswith("It was confirmed, not typed.")
+    assert f"Q1a of sheet {code} waits to be read again" in words(read(room, F1, code, text=f1))
+    assert verdicts(room, code, "Q1a") == ["review"] and mistake not in offered(room, PRECISION, code)
+    assert "Type them" in words(read(room, PRECISION, code, 409, says=mistake))
+    room.desk(f"marking/{F1}/read/undo")
+    assert verdicts(room, code, "Q1a", "Q1c") == ["wrong", "review"]
+    read(room, F1, code, text=f1)
+    read(room, PRECISION, code, text=short)
+    assert verdicts(room, code, "Q1a", "Q1c") == ["wrong", "follow_through"]
+
+
+def test_a_student_who_shortens_every_number_loses_nothing_to_the_space_bar(room, scanned):
+    reopened = 0
+    for code in scanned[1]:
+        with open_store(room.folder) as store:
+            exact = [float(key.answer.numbers[0]) for key in one_sheet(store, code).questions[0].variant.keys]
+        short = {PRECISION: round(exact[0], 2), RECALL: round(exact[1], 2)}
+        for part in short:
+            read(room, part, code, says=offered(room, part, code)[0])
+        read(room, F1, code, text=f"{statistics.harmonic_mean(short.values()):.3f}")
+        for part in (x for x in short if is_listed_to_read(room, x, code)):
+            assert verdicts(room, code, "Q1a", "Q1b").count("review")
+            read(room, part, code, text=str(short[part]))
+            reopened += 1
+        assert verdicts(room, code, "Q1a", "Q1b", "Q1c") == ["correct"] * 3
+    assert reopened
+
+
+def test_a_typed_reading_stands_whatever_follows_it(room, short_mistake):
+    code, mistake, _, f1 = short_mistake
+    read(room, PRECISION, code, text=mistake)
+    read(room, F1, code, text=f1)
+    assert verdicts(room, code, "Q1a") == ["wrong"] and not is_listed_to_read(room, PRECISION, code)
+
+
+def test_a_confirmed_key_that_a_narrower_tolerance_fails_is_read_again(room, scanned):
+    first, second, third = scanned[1]
+    keys = {code: offered(room, PRECISION, code)[0] for code in scanned[1]}
+    read(room, PRECISION, first, says=keys[first])
+    read(room, PRECISION, second, text=keys[second])
+    for label in ("Q1b", "Q1c", "Q2a", "Q4a"):
+        override(room.folder, first, label, 0, "Not wanted here.")
+    assert not quizgen.feedback(room.folder, formats=["md"], students=[first]).notices
+    regrade(room.folder, Request(("Q1a",), tolerance="0.0000001"), apply=True)
+    assert [is_listed_to_read(room, PRECISION, code) for code in (first, second)] == [True, False]
+    assert not offered(room, PRECISION, first)
+    (notice,) = quizgen.feedback(room.folder, formats=["md"], students=[first]).notices
+    assert "may rise once Q1a is read" in notice.message
+    read(room, PRECISION, third, says=offered(room, PRECISION, third)[0])
+    assert verdicts(room, third, "Q1a") == ["correct"]
+    read(room, PRECISION, first, text=keys[first])
+    assert verdicts(room, first, "Q1a") == ["wrong"] and not is_listed_to_read(room, PRECISION, first)
+
+
+def test_readings_follow_an_accepted_answer_a_corrected_key_and_a_dropped_part(room, scanned, tmp_path):
+    first, second, third = scanned[1]
+    read(room, PRECISION, first, says=offered(room, PRECISION, first)[0])
+    read(room, PRECISION, second, says=offered(room, PRECISION, second)[1])
+    source = (TEMPLATES.parent / "question_bank" / "f1" / "f1-score.md").read_text(encoding="utf-8")
+    (tmp_path / "f1-score.md").write_text(source.replace('"tp / (tp + fp)"', '"tp / (tp + 2 * fp)"'), "utf-8")
+    for request, marks in [
+        (Request(("Q1a",), accept="tp / (tp + fn)"), [1, 1]),
+        (Request(corrected=tmp_path / "f1-score.md"), [0, 1]),
+        (Request(("Q1a",), drop=True), [0, 0]),
+    ]:
+        regrade(room.folder, request, apply=True)
+        assert [results(room.folder, "Q1a")[code].marks for code in (first, second)] == marks
+        assert not any(is_listed_to_read(room, PRECISION, code) for code in (first, second))
+    assert f"Read {PRECISION}" in words(room.teacher.get("/desk/marking"))
+    read(room, PRECISION, third, text="0.2")
+    read(room, RECALL, third, text="0.6")
+    read(room, F1, third, text="0.3")
+    assert results(room.folder, "Q1c")[third].verdict == "follow_through"
+
+
+def test_a_part_that_others_build_on_is_read_even_if_it_has_a_mark(room, scanned):
+    code, me = next(iter(scanned[1])), teacher(room)
+    for part in (PRECISION, F1):
+        me.open(part, sheet=code)
+        me.save(marks="0.5")
+    assert [is_listed_to_read(room, part, code) for part in (PRECISION, F1)] == [True, False]
+    read(room, PRECISION, code, text="0.123")
+    assert results(room.folder, "Q1a")[code].marks == 0.5 and not is_listed_to_read(room, PRECISION, code)
+
+
+def test_marks_outlast_a_rescan_but_wait_for_a_look_at_a_new_spare_page(room, scanned):
+    folder, wrote = scanned
+    code, me = next(iter(wrote)), teacher(room)
+
+    def marks():
+        return [results(folder, label)[code].marks for label in ("Q1a", "Q2a", "Q4a")]
+
+    def scan(hand, name, **options):
+        (folder / name).write_bytes(scripts.photograph(hand, Capture(dpi=150)))
+        return " ".join(x.message for x in quizgen.scan(folder, folder / name, **options).graded.notices)
+
+    read(room, PRECISION, code, text="0.123")
+    read(room, "confusion-fill-matrix.matrix", code, text=wrote[code]["Q2a"])
+    for part in (PRECISION, "in-words.why"):
+        me.open(part, sheet=code)
+        me.save(marks="0.5", comment=COMMENT)
+    half = Fraction(1, 2)
+    page = next(x for x in scripts.export_pages(folder, folder / "again.pdf") if x.code == code)
+    scripts.answer(hand := page.hand(np.random.default_rng(1), 0.7), page, "Q1a", "0.123")
+    assert "scanned twice" in scan(hand, "again.jpg") and marks() == [half, 2, half]
+
+    (pdf,) = quizgen.export(folder, "spare-pages").paths
+    for question, label in ((4, "Q4a"), (1, "Q1a")):
+        hand = students.some_hand(students.print_page(pdf, 1)[0], (0, 0), np.random.default_rng(question))
+        scripts.write(hand, "3 7 0.42", 40, 100)
+        said = scan(hand, f"{question}.jpg", assign=[f"{question}.jpg={code}/Q{question}"])
+        assert f"a new page for {label}, which had been read or marked" in said
+    assert marks() == [None, 2, None]
+    assert f"The mark was 0.5. The comment was: {COMMENT}" in unescape(
+        words(me.open("in-words.why", sheet=code))
+    )
+    assert "mark it again" in words(read(room, PRECISION, code, text="0.123"))
+    quizgen.undo_import(folder, 3)
+    assert marks()[1:] == [2, half]
+    assert "Q4a a scanned answer nothing" in words(room.desk("imports/1/undo"))
+    assert marks() == [None, None, None]
+
+
+def test_a_teachers_template_with_no_place_for_the_pages_is_named_with_its_cure(scanned, data, tmp_path):
+    folder, code = scanned[0], next(iter(scanned[1]))
+    own = shutil.copytree(data / "released-templates", tmp_path / "own")
+    options = {"scripts": True, "formats": ("pdf", "html"), "templates": own, "students": [code]}
+    notices = [x for x in quizgen.feedback(folder, **options).notices if x.file]
+    assert [x.file for x in notices] == ["typst/feedback.typ", "html/feedback.html"]
+    for notice in notices:
+        above, end, below = (own / notice.file).read_text(encoding="utf-8").rpartition("{% endfor %}")
+        (own / notice.file).write_text(f"{above}{end}\n{notice.message.partition(': ')[2]}{below}", "utf-8")
+    written = quizgen.feedback(folder, **options)
+    assert not any(x.file for x in written.notices)
+    assert "data:image/jpeg" in (written.folder / f"{code}.html").read_text(encoding="utf-8")
+    assert b"DCTDecode" in (written.folder / f"{code}.pdf").read_bytes()
+
+
+def test_a_drawn_curve_is_offered_as_pictures_and_stored_exactly(tmp_path, place):
+    folder = tmp_path / "exam"
+    page = next(x for x in scripts.issue(folder, ["roc-draw"], 1, 3) if x.labels)
+    (tmp_path / "1.jpg").write_bytes(
+        scripts.photograph(page.hand(np.random.default_rng(1)), Capture(dpi=150))
+    )
+    quizgen.scan(folder, tmp_path / "1.jpg")
+    with server.exam(place, folder, PrintOptions(), print) as running:
+        room = Hall(folder, running, [])
+        key, *mistakes = offered(room, "roc-draw.curve", page.code)
+        pictures = re.findall(
+            r'"likely">.*?<img src="([^"]+)', screen(room, "roc-draw.curve", page.code).text
+        )
+        assert len(set(pictures)) == 1 + len(mistakes) > 1
+        read(room, "roc-draw.curve", page.code, says=key)
+        regrade(folder, Request(("Q1a",), tolerance="0.0000001"), apply=True)
+        assert "/" in key and verdicts(room, page.code, "Q1a") == ["correct"]

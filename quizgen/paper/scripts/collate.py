@@ -1,5 +1,6 @@
 """Puts together the scans of one student's script, and of their answer sheet if they had both."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -65,10 +66,18 @@ def _collate_script(
             scan, response = working[0][0], Response(label, "", WORKING)
         else:
             scan, response = by_label[label][0]
-        answers.append((scan, replace(response, scan=scan.digest[:16]) if response.doubt else response))
+        extra = [x for x, _ in working if not script.labels_on(x.reading.page.page)]
+        extra += [x for x in scans if x.reading.page.page == -question]
+        answers.append((scan, replace(response, scan=_name([scan, *extra])) if response.doubt else response))
     return Collated(
         tuple(answers), {x: labels for x, labels in missing.items() if labels}, tuple(disputed), "script"
     )
+
+
+def _name(pages: Sequence[Scan]) -> str:
+    """Names an answer's page with its extra ones, so that a mark given without one of them lapses."""
+    first, *others = digests = sorted({page.digest for page in pages})
+    return (hashlib.sha256("".join(digests).encode()).hexdigest() if others else first)[:16]
 
 
 def _both(bubbles: Collated, script: Collated) -> Collated:

@@ -16,6 +16,7 @@ from quizgen.store.database import Store
 from quizgen.store.pictures import picture_of
 
 _STRAY = (8, 3)  # millimetres kept across and down from a box, for writing that runs over
+_HEADINGS = (26, 11)  # and from the cells of a table, whose headings say which cell is which
 _COVER = 225
 
 
@@ -67,6 +68,9 @@ def answer_picture(store: Store, code: str, label: str, with_words: bool = False
         own = [place for place in page.places if place.label == label]
         if answers := [place for place in own if place.is_answer]:
             boxes = [grown(place.box, *_STRAY) for place in answers]
+            if len({round(place.box.x) for place in answers}) > 1:
+                (across, down), cells = _HEADINGS, around([place.box for place in answers])
+                boxes.append(Box(cells.x - across, cells.y - down, across, down))
             if with_words or any(place.kind != "box" for place in answers):
                 boxes += [place.box for place in own]
             cuts.append((page, around(boxes)))

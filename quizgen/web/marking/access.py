@@ -14,6 +14,7 @@ from quizgen.model.question import Part
 from quizgen.model.results import Item
 from quizgen.reviewing.marking_queue import Selection
 from quizgen.reviewing.part_names import exam_parts, full_name
+from quizgen.reviewing.readings import is_built_on
 from quizgen.store.database import Store
 from quizgen.store.markers import TEACHER, Marker, all_markers
 from quizgen.web.desk import auth
@@ -76,9 +77,13 @@ def current_room() -> MarkingRoom:
 
 
 def markable_parts(store: Store) -> dict[str, tuple[Item, Part]]:
-    """Returns the parts that this marker may mark, by the name in their address."""
+    """Returns the parts that this marker may mark or read, by the name in their address."""
     parts, marker = exam_parts(store.exam), current_marker()
-    return {full_name(x, parts): (x, part) for x, part in parts.items() if part.marks and marker.may_mark(x)}
+    return {
+        full_name(x, parts): (x, part)
+        for x, part in parts.items()
+        if marker.may_mark(x) and (part.marks or is_built_on(store, x))
+    }
 
 
 def find_part(store: Store, name: str) -> tuple[Item, Part]:

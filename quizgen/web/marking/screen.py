@@ -6,7 +6,7 @@ from fractions import Fraction
 from flask import Response, abort, request
 from werkzeug.wrappers import Response as BaseResponse
 
-from quizgen.reviewing.hand_marking import Conflict
+from quizgen.reviewing.hand_marking import Conflict, lapsed_mark
 from quizgen.reviewing.marking_queue import Marking, MarkingQueue, Turn
 from quizgen.store.database import Store
 from quizgen.support.errors import QuizgenError
@@ -162,4 +162,5 @@ def _show(
         last=queue.last_save(me),
         alert=alert,
         is_undone=is_undone,
+        lapsed=None if turn.is_second else lapsed_mark(store, turn.answer),
     )
