@@ -75,6 +75,8 @@ class ShownNumbers:
 
     def carried(self, value: Value, as_decimal: bool = False, as_fraction: bool = False) -> tuple[str, bool]:
         """Returns LaTeX for a number that is worked with further, and whether that is exact."""
+        if type(value) is int:
+            return plain(value), True
         number = approximate(value)
         if number in self._decimals:
             return decimal(value, self._decimals[number])

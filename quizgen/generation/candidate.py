@@ -12,7 +12,7 @@ from quizgen.generation.invariants import broken_invariants
 from quizgen.generation.rounding import flaws_after_rounding
 from quizgen.kinds import KINDS
 from quizgen.kinds.kind import FlawKind
-from quizgen.marking.follow_through import sound_routes
+from quizgen.marking.follow_through import is_sound, routes
 from quizgen.model.question import Question
 from quizgen.model.sheet import Key, Variant
 
@@ -59,8 +59,8 @@ class Candidate:
         keys = {part.name: (part, key) for part, key in zip(self.question.parts, variant.keys, strict=True)}
         for part, key in keys.values():
             flaws = list(KINDS[part.kind].flaws(part, key))
-            for way, names in sound_routes(self.question, part, key, self.scope):
-                if not flaws and key.mistakes:
+            for way, names in routes(self.question)[part.name]:
+                if not flaws and key.mistakes and is_sound(way, part, key, variant):
                     flaws += flaws_after_rounding(way, key, [keys[name] for name in names], self.scope)
             for flaw in flaws:
                 involved = [*part.formulas, *(x.answer for x in part.mistakes if x.name == flaw.mistake)]

@@ -114,15 +114,6 @@ def built_on(question: Question) -> frozenset[str]:
     return frozenset().union(*parents(question).values())
 
 
-def sound_routes(
-    question: Question, part: Part, key: Key, scope: Scope
-) -> Iterator[tuple[Part, tuple[str, ...]]]:
-    """Those of `routes` that marking follows for this variant, and that a draw must therefore allow for."""
-    for way, uses in routes(question)[part.name]:
-        if way is part or leads_to_key(way, key, scope):
-            yield way, uses
-
-
 def supposing(scope: Scope, answers: Sequence[tuple[Part, Key, Numbers]]) -> Scope:
     """The variant as a student with these earlier answers sees it."""
     values = {

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from quizgen.reading.characters import is_blank, normalise_unicode, plain_text, spell_out
 from quizgen.reading.doubts import Doubt
@@ -45,6 +46,7 @@ def sign_of(text: str) -> str:
     return sign[0] if sign else ""
 
 
+@lru_cache(maxsize=4096)  # every answer is compared with all of a question's synonyms
 def normalise_term(text: str) -> str:
     """Returns the words that matter, in lower case, without accents, and with a space between each."""
     try:
