@@ -20,7 +20,7 @@ from quizgen.lms.moodle.report import read_report
 from quizgen.model.imports import Imported
 from quizgen.model.results import SheetResult
 from quizgen.reviewing.answered_sheet import read_amount
-from quizgen.store.database import Store, open_store
+from quizgen.store.database import Store, open_store, without_upkeep
 from quizgen.store.import_effects import finish_import, misfit_notices
 from quizgen.store.imports import Source, begin_import
 from quizgen.store.marks import Graded, compared_afresh, grade_store, mark_stored, take_upgrade_notices
@@ -61,7 +61,7 @@ def grade(
     """
     allowance = None if tolerance is None else read_amount(tolerance, "the tolerance")
     options = ReadOptions(encoding, id_column, name_column, email_column)
-    with open_store(Path(folder)) as store:
+    with without_upkeep(dry_run), open_store(Path(folder)) as store:
         if not files:
             store.check_all()
         paths = [Path(file) for file in files]

@@ -6,7 +6,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import overload
 
-from quizgen.api.regrade import run_regrade
 from quizgen.classfiles.marks import write_marks_file
 from quizgen.classfiles.matching import find_sheets
 from quizgen.documents.explanations import plain_key
@@ -190,6 +189,3 @@ def override(
                 add_override(store, decision)
             after = AnsweredSheet.load(store, answered.sheet).marked()
         return Overridden(label, answered.marked(), after, write_marks_file(store))
-
-
-regrade = run_regrade  # the name that web/marking/teacher.py imports

@@ -61,7 +61,8 @@ def record_old_marks(store: Store) -> None:
                 f"this release gives {'no total' if total is None else rounded_decimal(total)}. {outcome}"
             )
     store.connection.executemany("INSERT INTO upgrade_notices VALUES (?)", [(x,) for x in notices])
-    if path.exists() and not (store.folder / _COPY).exists():
+    is_on_disk = store.connection.execute("PRAGMA database_list").fetchone()[2]  # and not a copy in memory
+    if is_on_disk and path.exists() and not (store.folder / _COPY).exists():
         with suppress(PermissionError):  # then marks.csv cannot be replaced either
             shutil.copy2(path, store.folder / _COPY)
     if names:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import quizgen
 from quizgen.bank import part_table, question_file, toml
 from quizgen.bank.library import load_question
 from quizgen.store import schema
@@ -193,6 +194,16 @@ def test_a_dry_run_does_not_upgrade_an_old_exam(old, text):
     assert "quizgen review" not in said
     assert (names(), DATABASE.read_bytes()) == (["exam.db"], old.bytes)
     old.check_upgrades()
+
+
+def test_a_dry_run_in_python_leaves_an_old_exam_and_its_results_alone(old):
+    (results := Path("exam/results")).mkdir()
+    (results / "marks.csv").write_text("sheet,total\n", encoding="utf-8")
+    assert quizgen.grade("exam", old.source / "class.csv", dry_run=True).students
+    assert (names(), DATABASE.read_bytes()) == (["exam.db"], old.bytes)
+    assert [path.name for path in results.iterdir()] == ["marks.csv"]
+    quizgen.grade("exam")
+    assert (results / "marks.format-1.csv").exists()
 
 
 def test_a_damaged_old_exam_is_refused_and_not_upgraded(old):

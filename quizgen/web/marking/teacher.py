@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from flask import abort, request
 from werkzeug.wrappers import Response as BaseResponse
 
-from quizgen.api.review import regrade
+from quizgen.api.regrade import run_regrade
 from quizgen.model.question import Part
 from quizgen.model.results import Item
 from quizgen.online.links import new_secret
@@ -96,7 +96,7 @@ def _regrade(store: Store, item: Item, rows: list[RubricRow], apply: bool) -> Re
     if undone := request.form.get("undo", type=int):
         if undone not in (x.number for x in _changes(store, item)):
             abort(404, "This rubric has no such change.")
-        return regrade(store.folder, Request(undo=undone), apply=apply)
+        return run_regrade(store.folder, Request(undo=undone), apply=apply)
     edits = [RubricEdit(x.name, x.text, x.marks.strip() or None, x.is_removed) for x in rows]
     return change_rubric(store, item, edits, apply=apply)
 
