@@ -52,6 +52,7 @@ def answers_xlsx(rows: Iterable[SheetRow]) -> bytes:
 def answer_form(code: str, labels: Sequence[str]) -> str:
     lines = [
         "# Type each answer after its label, such as 0.75 or 3/4, and save this file.",
+        "# Type a table row by row, as in 5 7; 11 15, and a curve as its points, as in (0, 0), (0.5, 1).",
         "# To have it marked, run: quizgen grade EXAM_FOLDER THIS_FILE",
         "",
         f"Sheet: {code}",

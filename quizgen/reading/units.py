@@ -12,7 +12,8 @@ _WORD = r"[^\W\d_]+"
 _PHRASE = re.compile(rf"(?<=[0-9)%‰]) ?({_WORD}(?:[-/ ]{_WORD})*?)(?=$| [-+*/x] )")
 _LINKS = frozenset({"in", "of", "the", "per"})
 _ARITHMETIC = frozenset({*FUNCTIONS, "e", "pi", "x", "decrease", "drop", "fall", "down"})
-_COUNTED = re.compile(r"(?i)(?:true|false) negative|negative(?=s| \w)|times$")  # these change no size
+# These change no size.
+_COUNTED = re.compile(r"(?i)(?:true|false) negative|negative(?=s| \w)|times$|percentage(?= point)")
 
 
 def without_unit(text: str, unit: str) -> str:

@@ -270,3 +270,10 @@ def test_typed_answers_read_fairly(data):
         else:
             verdict = "review" if isinstance(reading, Unsure) else "blank"
         assert verdict in case["verdicts"], (case, reading)
+
+
+def test_percentage_points_are_passed_over_only_if_the_question_speaks_of_them():
+    asked = Context(nouns=frozenset({"percentage", "points"}))
+    assert read_number("22 percentage points", asked).value == 22
+    assert isinstance(read_number("22 percentage", asked), Unsure)
+    assert isinstance(read_number("22 percentage points", Context(nouns=frozenset({"points"}))), Unsure)
