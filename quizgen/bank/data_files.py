@@ -161,7 +161,7 @@ def _ends_in_total(column: Sequence[float]) -> bool:
 def _records(content: bytes, file: Path) -> Iterator[tuple[int, list[str]]]:
     """Yields each row that is not blank, with its number in a spreadsheet."""
     try:
-        text = content.decode("utf-8-sig")
+        text = content.decode("utf-8-sig")  # not detected, as an issued exam must read it the same for ever
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise QuizgenError("this is not UTF-8. Save the file as CSV UTF-8.", file, f"line {line}") from None

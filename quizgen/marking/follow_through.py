@@ -35,6 +35,7 @@ class Earlier(NamedTuple):
     # What the student may have carried forward: the numbers typed, then those before they were rounded.
     # Of an answer in review, each thing that it may mean. None at all for a blank.
     candidates: tuple[Numbers, ...]
+    is_unread: bool = False  # it is handwriting on a script, so its numbers are not yet known
 
     @property
     def is_explained(self) -> bool:
@@ -264,6 +265,14 @@ def judge_match(reading: Any, key: Key, attempt: Attempt, direct: Judgement) -> 
         if _are_convenient(used):
             return Judgement("review", note=_note("easy", wrong))
     return Judgement("follow_through", part.follow_through, note=_note("follow_through", wrong))
+
+
+def unless_unread(judgement: Judgement, earlier: Sequence[Earlier]) -> Judgement:
+    """Has a wrong answer wait for any earlier one that nobody has read, since it may follow from that."""
+    unread = [parent for parent in earlier if parent.is_unread]
+    if unread and judgement.verdict == "wrong":
+        return Judgement("review", note=_note("unread", unread))
+    return judgement
 
 
 def _note(name: str, parents: Sequence[Earlier]) -> Phrase:

@@ -17,6 +17,7 @@ from quizgen.marking.follow_through import (
     attempts_by,
     follow_through,
     numeric_kind,
+    unless_unread,
 )
 from quizgen.marking.rounding import judge_rounding
 from quizgen.model.exam import DecimalMark
@@ -55,7 +56,7 @@ def judge_response(
     if isinstance(part, AmendedPart):
         also = _judge_extras(reading, part, key, variant, earlier)
         judgement = max(judgement, also, key=lambda outcome: outcome.credit)
-    return reading, judgement
+    return reading, unless_unread(judgement, earlier)
 
 
 def _second_look(

@@ -74,8 +74,7 @@ def is_built_on(store: Store, item: Item) -> bool:
 
 def is_outdated(store: Store, answer: Markable) -> bool:
     """Whether it was confirmed, and since a regrade fails where the student's own digits may not."""
-    result, text = answer.result, _confirmed(answer.result.override)
-    if text is None or result.mistake or result.marks == result.out_of:
+    if (text := _failing(answer.result)) is None:
         return False
     sheet = one_sheet(store, answer.sheet)
     part, key = next((part, key) for label, part, key in sheet.parts() if label == answer.label)
@@ -83,6 +82,17 @@ def is_outdated(store: Store, answer: Markable) -> bool:
     return bool(_other_digits(text, part, key)) and turns_on_digits(
         AnsweredSheet.load(store, sheet), answer.label, text
     )
+
+
+def needs_its_digits(answered: AnsweredSheet, result: PartResult) -> bool:
+    """Whether it was confirmed, and has lost marks that the student's own digits might keep."""
+    text = _failing(result)
+    return text is not None and turns_on_digits(answered, result.label, text)
+
+
+def _failing(result: PartResult) -> str | None:
+    """Returns a confirmed reading that neither has full marks nor is a named mistake."""
+    return None if result.mistake or result.marks == result.out_of else _confirmed(result.override)
 
 
 def turns_on_digits(answered: AnsweredSheet, label: str, text: str) -> bool:

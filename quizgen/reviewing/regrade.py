@@ -15,6 +15,7 @@ from quizgen.model.sheet import SheetQuestion
 from quizgen.reviewing.answered_sheet import AnsweredSheet
 from quizgen.reviewing.extra_answers import check_extras
 from quizgen.reviewing.proposals import Proposal
+from quizgen.reviewing.readings import needs_its_digits
 from quizgen.store import exams
 from quizgen.store.database import Store
 from quizgen.store.marks import mark_class
@@ -71,6 +72,7 @@ def compare_marks(
     keys: list[NewKeys] = []
     corrected: list[tuple[SheetQuestion, SheetQuestion]] = []
     held: list[str] = []
+    to_read: list[str] = []
     doubts: list[Problem] = []
     aside = set_aside_codes(store)  # Moodle may yet draw their variants, so their keys are corrected too
     sheets = all_sheets(store, set_aside_too=True)
@@ -92,7 +94,9 @@ def compare_marks(
             continue
         answered = AnsweredSheet.load(store, sheet)
         after = replace(answered, sheet=replace(sheet, questions=tuple(placed)), regrades=regrades)
-        changes += _change(answered, after)
+        for change in _change(answered, after):
+            changes.append(change)
+            to_read += (after.describe(x.label) for _, x in change.parts if needs_its_digits(after, x))
         held += _held_by_hand(answered, after)
     notices = [*proposal.notices, *doubts, *_about_texts(corrected), *_about_mistakes(changes, proposal)]
     if held:
@@ -100,6 +104,13 @@ def compare_marks(
             Problem(
                 f"These would have changed, but keep the mark set by hand: {', '.join(held)}. "
                 "`quizgen override --withdraw`, or clearing a marker's mark, lets the rules decide."
+            )
+        )
+    if to_read:
+        notices.append(
+            Problem(
+                "These were confirmed from a script as rounded, and the student's own digits may still pass: "
+                f"{first_few(to_read, _MAX_NAMED)}. Afterwards, read them again at the desk."
             )
         )
     if exam.boundaries != store.exam.boundaries:

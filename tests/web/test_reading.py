@@ -16,7 +16,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import quizgen
-from quizgen.api.review import history, override, pending_groups, regrade
+from quizgen.api.regrade import run_regrade
+from quizgen.api.review import history, override, pending_groups
 from quizgen.documents.options import PrintOptions
 from quizgen.generation.render import write_solution
 from quizgen.paper.scripts.pictures import script_pages
@@ -337,7 +338,8 @@ def test_a_confirmed_key_that_a_narrower_tolerance_fails_is_read_again(room, sca
     for label in ("Q1b", "Q1c", "Q2a", "Q4a"):
         override(room.folder, first, label, 0, "Not wanted here.")
     assert not quizgen.feedback(room.folder, formats=["md"], students=[first]).notices
-    regrade(room.folder, Request(("Q1a",), tolerance="0.0000001"), apply=True)
+    (notice,) = run_regrade(room.folder, Request(("Q1a",), tolerance="0.0000001"), apply=True).notices
+    assert "own digits may still pass" in notice.message and notice.message.count("Q1a of") == 1
     assert [is_listed_to_read(room, PRECISION, code) for code in (first, second)] == [True, False]
     assert not offered(room, PRECISION, first)
     (notice,) = quizgen.feedback(room.folder, formats=["md"], students=[first]).notices
@@ -359,7 +361,7 @@ def test_readings_follow_an_accepted_answer_a_corrected_key_and_a_dropped_part(r
         (Request(corrected=tmp_path / "f1-score.md"), [0, 1]),
         (Request(("Q1a",), drop=True), [0, 0]),
     ]:
-        regrade(room.folder, request, apply=True)
+        run_regrade(room.folder, request, apply=True)
         assert [results(room.folder, "Q1a")[code].marks for code in (first, second)] == marks
         assert not any(is_listed_to_read(room, PRECISION, code) for code in (first, second))
     assert f"Read {PRECISION}" in words(room.teacher.get("/desk/marking"))
@@ -377,6 +379,18 @@ def test_a_part_that_others_build_on_is_read_even_if_it_has_a_mark(room, scanned
     assert [is_listed_to_read(room, part, code) for part in (PRECISION, F1)] == [True, False]
     read(room, PRECISION, code, text="0.123")
     assert results(room.folder, "Q1a")[code].marks == 0.5 and not is_listed_to_read(room, PRECISION, code)
+
+
+def test_a_wrong_answer_waits_for_the_unread_one_that_it_may_follow_from(room, scanned):
+    code = next(iter(scanned[1]))
+    override(room.folder, code, "Q1a", 0, "Plainly wrong.")
+    read(room, RECALL, code, text="0.6")
+    read(room, F1, code, text="0.3")
+    waiting = results(room.folder, "Q1c")[code]
+    assert waiting.marks is None and "Q1a, which nobody has read" in waiting.note
+    override(room.folder, code, "Q1a", None, "To be read first.")
+    read(room, PRECISION, code, text="0.2")
+    assert verdicts(room, code, "Q1a", "Q1c") == ["wrong", "follow_through"]
 
 
 def test_marks_outlast_a_rescan_but_wait_for_a_look_at_a_new_spare_page(room, scanned):
@@ -447,5 +461,5 @@ def test_a_drawn_curve_is_offered_as_pictures_and_stored_exactly(tmp_path, place
         )
         assert len(set(pictures)) == 1 + len(mistakes) > 1
         read(room, "roc-draw.curve", page.code, says=key)
-        regrade(folder, Request(("Q1a",), tolerance="0.0000001"), apply=True)
+        run_regrade(folder, Request(("Q1a",), tolerance="0.0000001"), apply=True)
         assert "/" in key and verdicts(room, page.code, "Q1a") == ["correct"]
