@@ -69,6 +69,7 @@ def written_exam(tmp_path, data):
     (folder / "exam.toml").write_text(f'title = "Quiz"\nbank = "."\n[[questions]]\n{entry}\n')
     (folder / "roster.csv").write_text("id,name\ns1,Ada One\ns2,Ben Two\ns3,Cy Three\n")
     (folder / "answers.csv").write_text("student,Q1a,Q1b\ns1,0.95,It misses the sick.\ns2,0.3,No idea.\n")
-    exam = quizgen.generate(folder / "exam.toml", folder / "quiz", roster=folder / "roster.csv", formats=())
+    roster = folder / "roster.csv"
+    exam = quizgen.generate(folder / "exam.toml", folder / "quiz", roster=roster, seed=1, formats=())
     quizgen.grade(exam.folder, folder / "answers.csv")
     return exam.folder

@@ -54,7 +54,8 @@ def test_every_typed_answer_gets_a_fair_verdict(run):
 
 def test_a_class_of_thirty_fills_in_answers_csv_and_is_graded(run):
     write_csv("class.csv", [("id", "name"), *((f"{n:04}", f"Invented {n}") for n in range(30))])
-    run("generate", "--questions", 8, "--roster", "class.csv", "--format", "md", "--jobs", 1, "-o", "exam")
+    options = ("--questions", 8, "--roster", "class.csv", "--seed", 1, "--format", "md", "--jobs", 1)
+    run("generate", *options, "-o", "exam")
     sheets = json.loads(run("export", "exam", "--format", "json").stdout)["sheets"]
     assert len({json.dumps(question["values"]) for sheet in sheets for question in sheet["questions"]}) == 240
     rows = read_csv("exam/answers.csv")

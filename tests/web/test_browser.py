@@ -249,7 +249,9 @@ def test_own_minutes_in_the_teachers_zone_and_replaced_addresses(person, worked_
 def test_a_written_answer_grows_saves_itself_and_is_never_cut(person, tmp_path, data):
     (tmp_path / "exam.toml").write_text('[[questions]]\nid = "explain-accuracy"\n', encoding="utf-8")
     roster = data / "class-files" / "roster.csv"
-    folder = quizgen.generate(tmp_path / "exam.toml", tmp_path / "exam", roster=roster, formats=()).folder
+    folder = quizgen.generate(
+        tmp_path / "exam.toml", tmp_path / "exam", roster=roster, seed=1, formats=()
+    ).folder
     with server_process(folder) as (_, desk):
         open_exam(person, desk)
         student = person(links(folder)[ZOE]["link"], viewport=PHONE)
@@ -281,7 +283,7 @@ def test_a_table_and_a_curve_are_saved_as_they_are_filled_in(person, tmp_path, d
         '[[questions]]\nid = "roc-draw"\nset = { labels = [1, 0, 1, 0], scores = [0.9, 0.8, 0.7, 0.6] }\n'
     )
     roster = data / "class-files" / "roster.csv"
-    folder = quizgen.generate(exam_file, tmp_path / "exam", roster=roster, formats=()).folder
+    folder = quizgen.generate(exam_file, tmp_path / "exam", roster=roster, seed=1, formats=()).folder
     with server_process(folder) as (_, desk):
         open_exam(person, desk)
         page = person(links(folder)[SAM]["link"], viewport=PHONE, has_touch=True)

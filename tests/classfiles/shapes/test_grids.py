@@ -19,7 +19,9 @@ def graded(tmp_path):
     (tmp_path / "bank" / "grid.md").write_text(question_text(f"[parts.z]\n{PART}"), encoding="utf-8")
     (tmp_path / "exam.toml").write_text('title = "T"\nbank = "bank"\n[[questions]]\nid = "grid"\n')
     (tmp_path / "roster.csv").write_text("id,name\ns1,Invented\n")
-    quizgen.generate(tmp_path / "exam.toml", tmp_path / "exam", roster=tmp_path / "roster.csv", formats=())
+    quizgen.generate(
+        tmp_path / "exam.toml", tmp_path / "exam", roster=tmp_path / "roster.csv", seed=1, formats=()
+    )
 
     def graded(text):
         (tmp_path / "class.csv").write_text(text)
