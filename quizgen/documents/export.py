@@ -21,6 +21,7 @@ KEY_FILE = "answer-key.pdf"
 
 _PDFS_WORTH_A_PROCESS = 15
 _PAGES_WORTH_A_PROCESS = 100  # of Markdown or HTML, which are several times quicker
+_SHEETS_AT_ONCE = 5  # for each opening of exam.db
 _KEYS_AT_ONCE = 100  # Typst needs memory in proportion to a document's length
 
 # What to print for one sheet. It is sent to other processes, so it must pickle.
@@ -32,16 +33,22 @@ def print_each(
 ) -> Iterator[Printed]:
     """Yields each sheet's files, in order. They are the same for any number of processes."""
     worth = len(codes) // (_PDFS_WORTH_A_PROCESS if "pdf" in formats else _PAGES_WORTH_A_PROCESS)
-    return in_parallel(partial(_worker, store.folder, look, job), codes, min(jobs, worth))
+    batches = (codes[at : at + _SHEETS_AT_ONCE] for at in range(0, len(codes), _SHEETS_AT_ONCE))
+    for printed in in_parallel(partial(_worker, store.folder, look, job), batches, min(jobs, worth)):
+        yield from printed
 
 
-def _worker(folder: Path, look: PrintOptions, job: Job) -> Callable[[str], Printed]:
+def _worker(folder: Path, look: PrintOptions, job: Job) -> Callable[[Sequence[str]], list[Printed]]:
     with open_store(folder, verify=False) as store:
         printer = Printer(look.applied(store.exam))
 
-    def work(code: str) -> Printed:
-        with open_store(folder, verify=False) as store, store.transaction(write=False):
+    def print_one(store: Store, code: str) -> Printed:
+        with store.transaction(write=False):
             return job(printer, store, one_sheet(store, code))
+
+    def work(codes: Sequence[str]) -> list[Printed]:
+        with open_store(folder, verify=False) as store:
+            return [print_one(store, code) for code in codes]
 
     return work
 

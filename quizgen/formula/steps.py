@@ -57,7 +57,7 @@ class Working:
             is_simpler = _size(latex(value)) < _size(stages[-1][0])
             return [_line(left.text, stages + [(latex(value), True)] * is_simpler)]
         worked = Typesetter(self._scope, self.numbers, in_decimals=numeric.has_rounded, works_terms=True)
-        terms = worked.formula(tree)
+        terms = worked.formula(tree) if numeric.has_calls else substituted
         if terms.text != forms[-1][0].text:
             forms.append((terms, not worked.has_rounded))
         if type(value) is tuple:

@@ -115,6 +115,7 @@ class Typesetter:
         self._works_terms = works_terms
         self.has_rounded = False
         self.has_decimals = False
+        self.has_calls = False  # only a call has terms to work out
 
     def formula(self, node: ast.expr) -> Tex:
         return self._node(node, _Locals({}, {}))
@@ -180,7 +181,7 @@ class Typesetter:
                 items = self._node(node.value, local).items
                 return items[position] if items and type(position) is int else None
             case ast.Call():
-                name = function_name(node)
+                name, self.has_calls = function_name(node), True
                 if name in (*ENTRY_BY_ENTRY, "matmul", "norm"):
                     return self._array_call(name, node, local)
                 terms = self._worked_terms(name, node.args, local)

@@ -60,8 +60,9 @@ class Candidate:
         for part, key in keys.values():
             flaws = list(KINDS[part.kind].flaws(part, key))
             for way, names in routes(self.question)[part.name]:
-                if not flaws and key.mistakes and is_sound(way, part, key, variant):
-                    flaws += flaws_after_rounding(way, key, [keys[name] for name in names], self.scope)
+                if not flaws and key.mistakes:
+                    found = flaws_after_rounding(way, key, [keys[name] for name in names], self.scope)
+                    flaws += (flaw for flaw in found if is_sound(way, part, key, variant))
             for flaw in flaws:
                 involved = [*part.formulas, *(x.answer for x in part.mistakes if x.name == flaw.mistake)]
                 # Options are drawn even when the values are pinned.
