@@ -6,13 +6,20 @@ Every page is a real exported script, written on and captured on both sides by t
 import importlib
 import io
 import math
+import re
 import shutil
+import sqlite3
+import subprocess
+import sys
+import timeit
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import numpy as np
 from PIL import Image
@@ -139,7 +146,27 @@ def scripts(scratch: Path) -> None:
     report("CPU a page, for the whole command", cost.cpu / len(written), "s")
     report("Memory", cost.memory, "MB")
     report("All of exam.db, a page", (folder / FILE_NAME).stat().st_size / 1000 / len(written), "kB")
-    report("Then grade", quizgen("grade", folder).cpu, "s")
+    _report_use("Then", folder)
+    with closing(sqlite3.connect(folder / FILE_NAME)) as database:
+        database.executescript("UPDATE pictures SET content = x''; VACUUM")
+    _report_use("With every picture emptied,", folder)
+
+
+def _report_use(when: str, folder: Path) -> None:
+    """Times `grade` and the desk's pages about the whole class, at the best of a few tries."""
+    report(f"{when} grade", min(quizgen("grade", folder).cpu for _ in range(3)), "s")
+    command = [sys.executable, "-m", "quizgen", "serve", str(folder), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            link = server.stdout and re.search(r"(http\S+/desk)/\S+", server.stdout.readline())
+            assert link, "the server did not start"
+            browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+            browser.open(link[0]).read()
+            pages = [f"{link[1]}/{page}" for page in ("", "marks", "marking", "scans")]
+            seconds = timeit.repeat(lambda: [browser.open(x).read() for x in pages], number=1, repeat=3)
+        finally:
+            server.terminate()
+    report(f"{when} four pages of the desk", min(seconds), "s")
 
 
 def memory(scratch: Path, sizes: tuple[int, ...] = (300, 3000)) -> None:
