@@ -81,8 +81,8 @@ def _mark_question(
             # An unclear answer that has its mark anyway must not keep later parts waiting.
             is_settled = judgement.verdict == "review" and result.marks is not None
             candidates = carried_forward(reading, judgement, part, key)
-            carried, is_unread = WRONG if is_settled else judgement, bool(response.scan and response.doubt)
-            earlier[part.name] = Earlier(label, part, key, carried, candidates, is_unread)
+            carried = WRONG if is_settled else judgement
+            earlier[part.name] = Earlier(label, part, key, carried, candidates, response.is_unread)
         yield result
 
 

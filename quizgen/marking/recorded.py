@@ -89,6 +89,8 @@ def _bases(
                 [n for n, x in regrades.items() if _concerns(x, placed.entry, question.id, part.name)],
                 sorted([passed_on[name] for name in uses[part.name]]),
             )
+            if given and given.is_unread:  # later parts wait for it
+                basis = passed_on[part.name] = _digest(basis, "unread")
             if override := overrides.get(label):
                 undecided = record.get(basis)
                 basis = _digest(basis, override.typed, str(override.marks), override.read_as, override.reason)

@@ -39,6 +39,11 @@ class Response(msgspec.Struct, frozen=True, gc=False):  # a class has very many
         return bool(self.picture or self.scan)
 
     @property
+    def is_unread(self) -> bool:
+        """Whether it is on a script, where only a person can tell what it says."""
+        return bool(self.scan and self.doubt)
+
+    @property
     def digest(self) -> str:
         """Identifies what a marker is shown. It is stored, so it must stay the same for ever."""
         shown = self.text.strip().encode(errors="replace") + b"\0" + (self.picture or self.scan.encode())

@@ -10,8 +10,11 @@ import pytest
 
 import quizgen
 from quizgen.marking import mark
+from quizgen.marking.recorded import mark_with_record
+from quizgen.model.submission import Response
 from quizgen.store.database import open_store
 from quizgen.store.recording import outdated_codes
+from quizgen.store.sheets import all_sheets
 from tests.reviewing.course import PINNED, Course, read_rows, write_rows
 
 
@@ -143,3 +146,17 @@ def test_the_basis_of_a_mark_never_changes(marked):
         query = "SELECT parts FROM marks JOIN sheets ON sheet = code WHERE student = 's2'"
         parts = json.loads(store.connection.execute(query).fetchone()[0])
     assert [part[0] for part in parts[:3]] == ["ca6a701c526ef5f2", "125f3b86ac619396", "b3e8a85bacc24c4f"]
+
+
+def test_a_mark_recorded_from_a_bubble_sheet_does_not_stand_for_an_unread_script(tmp_path):
+    folder = quizgen.generate({"questions": [{"id": "f1-score"}]}, tmp_path / "f1", seed=1, formats=()).folder
+    with open_store(folder) as store:
+        (sheet,) = all_sheets(store)
+
+    def marked(record, **where):
+        answers = {"Q1a": Response("Q1a", "", "Handwritten.", **where), "Q1c": Response("Q1c", "0.011")}
+        return mark_with_record(sheet, answers, {}, None, {}, record, {})
+
+    bubbles = marked({}, picture=b"ink")
+    script = marked({mark.basis: mark for mark in bubbles.marks}, scan="page")
+    assert [x.result.parts[2].verdict for x in (bubbles, script)] == ["wrong", "review"]
